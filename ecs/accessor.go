@@ -1,0 +1,95 @@
+package ecs
+
+import "unsafe"
+
+// Accessor reads and changes one component type, entity by entity. Make it once
+// and keep it.
+type Accessor[T any] struct {
+	world     *World
+	component *component
+}
+
+// NewAccessor returns an accessor for T.
+func NewAccessor[T any](w *World) *Accessor[T] {
+	return &Accessor[T]{w, must(componentOf[T](w))}
+}
+
+// Get returns e's T, or nil if e is dead or has none. The pointer is valid until
+// the next call that spawns, despawns, adds, removes, reserves, shrinks,
+// restores or loads, and no later than the end of the outermost loop.
+func (a *Accessor[T]) Get(e Entity) *T { return (*T)(a.world.find(e, a.component)) }
+
+// Has reports whether e has a T.
+func (a *Accessor[T]) Has(e Entity) bool { return a.world.find(e, a.component) != nil }
+
+// Set adds or overwrites e's T, and returns false if e is dead. Inside a loop,
+// accessors see an add at once, and queries when the outermost loop ends.
+func (a *Accessor[T]) Set(e Entity, value T) bool {
+	c := a.component
+	dst, added := a.world.include(e, c)
+	if dst == nil {
+		return false
+	}
+	if c.keeps {
+		put(c, dst, value)
+	} else {
+		*(*T)(dst) = value // include returns a cell of c's type
+	}
+	if added && len(c.onAdd) > 0 {
+		a.world.announceAdd(e, c)
+	}
+	return true
+}
+
+// Remove takes e's T away, and returns false if e is dead or has none. Inside a
+// loop, accessors see it gone at once, and queries when the outermost loop ends.
+func (a *Accessor[T]) Remove(e Entity) bool { return a.world.exclude(e, a.component) }
+
+// find returns the cell of c for e, or nil.
+func (w *World) find(e Entity, c *component) unsafe.Pointer {
+	at := w.slots.Get(e.handle)
+	if at == nil {
+		return nil
+	}
+	if at.flags&edited != 0 {
+		return w.findEdited(e, at, c)
+	}
+	return c.cellAt(at)
+}
+
+func (c *component) cellAt(at *place) unsafe.Pointer {
+	base := c.bases[at.table]
+	if base == nil {
+		return nil
+	}
+	return c.at(base, int(at.row))
+}
+
+// include returns the cell of c for e, adding it if need be, or nil if e is dead.
+func (w *World) include(e Entity, c *component) (dst unsafe.Pointer, added bool) {
+	at := w.slots.Get(e.handle)
+	if at == nil {
+		return nil, false
+	}
+	if w.depth > 0 {
+		return w.includeLater(e, at, c)
+	}
+	if added = c.bases[at.table] == nil; added {
+		w.move(e, at, c)
+	}
+	return c.at(c.bases[at.table], int(at.row)), added
+}
+
+func (w *World) exclude(e Entity, c *component) bool {
+	at := w.slots.Get(e.handle)
+	switch {
+	case at == nil:
+		return false
+	case w.depth > 0 || len(c.onRemove) > 0:
+		return w.excludeLater(e, at, c)
+	case c.bases[at.table] == nil:
+		return false
+	}
+	w.move(e, at, c)
+	return true
+}

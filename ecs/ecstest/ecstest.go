@@ -1,0 +1,54 @@
+// Package ecstest helps a game's own tests hold it to zero allocations.
+package ecstest
+
+import (
+	"runtime"
+	"testing"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// NoAllocs runs the schedule for the given number of ticks, and fails the test
+// at the first tick that allocates, naming each system that did. It counts from
+// the first tick; to allow a warm-up, run some ticks before calling it. The
+// count is the whole process's, so do not use it in a parallel test.
+func NoAllocs(t testing.TB, s *ecs.Schedule, ticks int) {
+	t.Helper()
+	defer quieten()()
+	var stats runtime.MemStats
+	var tick int
+	var failed bool
+	after := func(system string) {
+		before := stats.Mallocs
+		if runtime.ReadMemStats(&stats); stats.Mallocs != before {
+			failed = true
+			t.Helper()
+			t.Errorf("system %q made %d allocations in tick %d of %d", system, stats.Mallocs-before, tick+1, ticks)
+			runtime.ReadMemStats(&stats)
+		}
+	}
+	runtime.ReadMemStats(&stats)
+	for ; tick < ticks && !failed; tick++ {
+		s.TickFunc(after)
+	}
+}
+
+// Allocs returns exactly how many allocations one call of fn makes. Unlike
+// [testing.AllocsPerRun] it neither warms up nor rounds down.
+func Allocs(fn func()) uint64 {
+	defer quieten()()
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	fn()
+	runtime.ReadMemStats(&after)
+	return after.Mallocs - before.Mallocs
+}
+
+// quieten keeps the runtime's own allocations out of the count: it finishes any
+// collection, and leaves no second processor to start a thread for.
+func quieten() (restore func()) {
+	procs := runtime.GOMAXPROCS(1)
+	runtime.GC()
+	runtime.Gosched()
+	return func() { runtime.GOMAXPROCS(procs) }
+}

@@ -1,0 +1,86 @@
+package ecs
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// Entity is a handle: 8 bytes, comparable, and meaningful only in the world
+// that issued it. Once its entity dies it stays dead, even though the ID is
+// reused. The zero Entity is never alive.
+type Entity struct{ handle pools.Handle }
+
+// IsZero reports whether e is the zero Entity.
+func (e Entity) IsZero() bool { return e.handle == 0 }
+
+// Index returns a small number that no other live entity has and that stays the
+// same while e lives, for indexing a slice beside the world. It is reused.
+func (e Entity) Index() int { return int(e.handle.Index()) }
+
+// String returns the index and which of its lives this is, such as "12v3".
+func (e Entity) String() string { return fmt.Sprintf("%dv%d", e.handle.Index(), e.handle>>33) }
+
+// MarshalText returns the text of String.
+func (e Entity) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+
+// UnmarshalText reads the text of String.
+func (e *Entity) UnmarshalText(text []byte) error {
+	before, after, _ := strings.Cut(string(text), "v")
+	index, indexErr := strconv.ParseUint(before, 10, 32)
+	life, lifeErr := strconv.ParseUint(after, 10, 31)
+	if indexErr != nil || lifeErr != nil {
+		return fmt.Errorf("ecs: %q is not an entity, which looks like \"12v3\"", text)
+	}
+	if life > 0 {
+		index |= (life<<1 | 1) << 32
+	}
+	return e.set(index)
+}
+
+// MarshalBinary returns 8 bytes: the index, then the generation, each a
+// little-endian uint32.
+func (e Entity) MarshalBinary() ([]byte, error) {
+	return binary.LittleEndian.AppendUint64(nil, uint64(e.handle)), nil
+}
+
+// UnmarshalBinary reads the bytes of MarshalBinary.
+func (e *Entity) UnmarshalBinary(data []byte) error {
+	if len(data) != 8 {
+		return fmt.Errorf("ecs: an entity is 8 bytes, not %d", len(data))
+	}
+	return e.set(binary.LittleEndian.Uint64(data))
+}
+
+// set refuses what is never issued. An even generation would match a free slot.
+func (e *Entity) set(bits uint64) error {
+	index, generation := uint32(bits), uint32(bits>>32)
+	if bits != 0 && (index == 0 || generation&1 == 0 || generation == 1) {
+		return fmt.Errorf("ecs: no entity has index %d and generation %d", index, generation)
+	}
+	e.handle = pools.Handle(bits)
+	return nil
+}
+
+// place is what an entity's slot holds.
+type place struct {
+	row   uint32
+	table uint32
+	pool  uint16 // 0 for an entity from World.Spawn
+	flags flags
+}
+
+// flags are the reasons why an entity needs more than the shortest path.
+type flags uint16
+
+const (
+	guest    flags = 1 << iota // its row is not one that its pool reserves
+	edited                     // it has adds or removes that wait for the loop's end
+	kin                        // it has, or has had, a parent or children
+	doomed                     // a running Clear has yet to reach it
+	dying                      // dead, but readable until its hooks have run
+	lastRite                   // dying, and its hooks have started
+)

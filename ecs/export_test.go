@@ -1,0 +1,33 @@
+package ecs
+
+import "encoding/binary"
+
+// Debug reports whether the invariant checks are built in.
+const Debug = debug
+
+// CheckInvariants runs those checks in any build.
+func (w *World) CheckInvariants() error { return w.checkInvariants() }
+
+// Age moves the live entity e to the last life but n of its slot.
+func (w *World) Age(e Entity, n uint32) Entity {
+	data, _ := w.slots.MarshalBinary()
+	binary.LittleEndian.PutUint32(data[4+4*e.Index():], 1<<32-1-2*n)
+	old := w.slots
+	must(w, w.slots.UnmarshalBinary(data))
+	for i := range uint32(old.Span()) {
+		*w.slots.At(i) = *old.At(i)
+	}
+	w.reserveIDs(w.claimed)
+	w.fitIDArrays()
+	aged := Entity{w.slots.Handle(e.handle.Index())}
+	at := w.slots.Get(aged.handle)
+	w.tables[at.table].rows.Owners()[at.row] = aged
+	return aged
+}
+
+// CopyAsBytes makes the world move T as Arche would: with no write barriers.
+// It must come before T's first table.
+func CopyAsBytes[T any](w *World) { typeOf[T](w).pointers = false }
+
+// Seal puts a valid header before a body.
+func Seal(body []byte) []byte { return must(seal(append(make([]byte, headerSize), body...))) }

@@ -1,0 +1,439 @@
+package ecs_test
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+type modelEntity struct {
+	pool, parent         int
+	values               map[int]int
+	visible              []int // the kinds that queries see; nil while it is staged
+	children             []int
+	leaving              map[int]bool
+	dying, mourned, gone bool
+}
+
+type modelPool struct {
+	config pools.Config
+	stats  pools.Stats
+	order  []int
+	trimTo int
+	inHook int
+}
+
+type modelState struct {
+	entities []*modelEntity
+	pools    []modelPool
+}
+
+func (s modelState) clone() (c modelState) {
+	for _, e := range s.entities {
+		e := *e
+		e.values, e.children, e.leaving = maps.Clone(e.values), slices.Clone(e.children), map[int]bool{}
+		c.entities = append(c.entities, &e)
+	}
+	for _, p := range s.pools {
+		p.order = slices.Clone(p.order)
+		c.pools = append(c.pools, p)
+	}
+	return c
+}
+
+type model struct {
+	modelState
+	saved    modelState
+	depth    int
+	visits   [][]int
+	hooks    map[int]*func(string, int)
+	observer func(string, int)
+	observed int
+}
+
+func newModel(visits [][]int) *model {
+	m := &model{visits: visits, hooks: map[int]*func(string, int){}}
+	for _, spec := range modelPools {
+		m.pools = append(m.pools, modelPool{config: spec.config, stats: pools.Stats{Idle: spec.config.Warm}, trimTo: math.MaxInt})
+	}
+	return m
+}
+
+func (m *model) born() int        { return len(m.entities) }
+func (m *model) alive(e int) bool { return e != nobody && !m.entities[e].dying }
+func (m *model) shrink()          {}
+func (m *model) lend()            {}
+func (m *model) reload() bool     { return m.depth == 0 }
+
+func (m *model) inLoop(fn func()) {
+	m.depth++
+	fn()
+	m.depth--
+	m.settle()
+}
+
+func (m *model) inHook(pool int, fn func()) {
+	if pool != noPool {
+		m.pools[pool].inHook++
+		defer func() { m.pools[pool].inHook-- }()
+	}
+	m.inLoop(fn)
+}
+
+func (m *model) settle() {
+	if m.depth > 0 {
+		return
+	}
+	for _, e := range m.entities {
+		e.visible = slices.AppendSeq([]int{}, maps.Keys(e.values))
+	}
+	for i := range m.pools {
+		m.trim(i, m.pools[i].trimTo)
+		m.pools[i].trimTo = math.MaxInt
+	}
+}
+
+func (p *modelPool) shed() {
+	s, c := &p.stats, p.config
+	for s.Idle > 0 && (c.Max > 0 && s.Live+s.Idle > c.Max || c.MaxIdle > 0 && s.Idle > c.MaxIdle) {
+		s.Idle--
+		s.Disposed++
+	}
+}
+
+func (m *model) admit(pool int) bool {
+	p := &m.pools[pool]
+	s := &p.stats
+	switch {
+	case p.config.Max == 0 || s.Live < p.config.Max || p.config.Overflow == pools.Grow:
+		if s.Live++; s.Idle > 0 {
+			s.Idle--
+			s.Hits++
+		} else {
+			s.Misses++
+		}
+		s.Peak = max(s.Peak, s.Live)
+	case p.config.Overflow == pools.EvictOldest && p.inHook == 0 && len(p.order) > 0:
+		s.Hits++
+		s.Evicted++
+		m.kill(p.order[0], true)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *model) create(pool, value int) int {
+	e := &modelEntity{pool: pool, parent: nobody, values: map[int]int{1: value}, leaving: map[int]bool{}}
+	if pool != noPool {
+		clear(e.values)
+		for _, k := range modelPools[pool].kinds {
+			e.values[k] = shown(k, prefabValue)
+		}
+		m.pools[pool].order = append(m.pools[pool].order, m.born())
+	}
+	e.values[0] = value
+	m.entities = append(m.entities, e)
+	m.settle()
+	return m.born() - 1
+}
+
+// shown is what a value reads back as: a tag holds nothing.
+func shown(kind, value int) int {
+	if kind == kinds-1 {
+		return 0
+	}
+	return value
+}
+
+func (m *model) announce(pool int, born ...int) {
+	m.inHook(pool, func() {
+		for _, e := range born {
+			if pool == noPool && m.observed == 1 || pool != noPool && slices.Contains(modelPools[pool].kinds, m.observed) {
+				m.added(e, m.observed)
+			}
+			if fn := m.hooks[pool]; fn != nil && m.alive(e) {
+				(*fn)(fmt.Sprint("pool", pool, " in"), e)
+			}
+		}
+	})
+}
+
+func (m *model) added(e, k int) {
+	if _, has := m.entities[e].values[k]; has && m.observer != nil && k == m.observed && m.alive(e) {
+		m.observer("kind in", e)
+	}
+}
+
+func (m *model) spawn(pool, value int) bool {
+	if pool == noPool {
+		m.announce(pool, m.create(pool, value))
+		return true
+	}
+	return m.batch(pool, 1, value) == 1
+}
+
+func (m *model) batch(pool, n, value int) (spawned int) {
+	for spawned < n {
+		got := 0
+		for spawned+got < n && m.admit(pool) {
+			got++
+		}
+		if got == 0 {
+			m.pools[pool].stats.Rejected += uint64(n - spawned)
+			break
+		}
+		var born []int
+		for range got {
+			born = append(born, m.create(pool, value))
+		}
+		m.announce(pool, born...)
+		spawned += got
+	}
+	return spawned
+}
+
+func (m *model) despawn(e int) bool {
+	alive := m.alive(e)
+	if alive {
+		m.kill(e, false)
+	}
+	return alive
+}
+
+func (m *model) kill(e int, evicted bool) {
+	m.inLoop(func() {
+		m.condemn(e, evicted)
+		m.finish(e)
+	})
+}
+
+func without(list []int, e int) []int {
+	return slices.DeleteFunc(list, func(o int) bool { return o == e })
+}
+
+func (m *model) condemn(e int, evicted bool) {
+	m.entities[e].dying = true
+	if pool := m.entities[e].pool; pool != noPool {
+		p := &m.pools[pool]
+		if p.order = without(p.order, e); !evicted {
+			p.stats.Live--
+			p.stats.Idle++
+			p.shed()
+		}
+	}
+}
+
+func (m *model) finish(n int) {
+	e := m.entities[n]
+	for len(e.children) > 0 {
+		child := e.children[0]
+		if m.entities[child].mourned {
+			m.link(child, nobody)
+			continue
+		}
+		if m.alive(child) {
+			m.condemn(child, false)
+		}
+		m.finish(child)
+	}
+	if !e.mourned {
+		e.mourned = true
+		m.inHook(e.pool, func() {
+			if fn := m.hooks[e.pool]; fn != nil {
+				(*fn)(fmt.Sprint("pool", e.pool, " out"), n)
+			}
+			if _, has := e.values[m.observed]; has && m.observer != nil && !e.leaving[m.observed] {
+				m.observer("kind out", n)
+			}
+		})
+	}
+	m.link(n, nobody)
+	e.gone = true
+	clear(e.values)
+}
+
+func (m *model) link(child, parent int) {
+	if old := m.entities[child].parent; old != nobody {
+		m.entities[old].children = without(m.entities[old].children, child)
+	}
+	if m.entities[child].parent = parent; parent != nobody {
+		m.entities[parent].children = append(m.entities[parent].children, child)
+	}
+}
+
+func (m *model) setParent(child, parent int) bool {
+	if !m.alive(child) || parent != nobody && !m.alive(parent) {
+		return false
+	}
+	for e := parent; e != nobody; e = m.entities[e].parent {
+		if e == child {
+			return false
+		}
+	}
+	if m.entities[child].parent != parent {
+		m.link(child, parent)
+	}
+	return true
+}
+
+func (m *model) set(n, k, value int) bool {
+	if !m.alive(n) {
+		return false
+	}
+	e := m.entities[n]
+	_, had := e.values[k]
+	added := !had || e.leaving[k]
+	e.values[k], e.leaving[k] = shown(k, value), false
+	if m.settle(); added {
+		m.inHook(e.pool, func() { m.added(n, k) })
+	}
+	return true
+}
+
+func (m *model) remove(n, k int) bool {
+	if !m.alive(n) {
+		return false
+	}
+	e := m.entities[n]
+	if _, has := e.values[k]; !has || e.leaving[k] {
+		return false
+	}
+	m.inHook(e.pool, func() {
+		if e.leaving[k] = true; m.observer != nil && k == m.observed {
+			m.observer("kind out", n)
+		}
+		if e.leaving[k] {
+			delete(e.values, k)
+		}
+		e.leaving[k] = false
+	})
+	return true
+}
+
+func (m *model) matches(e, k int) bool {
+	return m.alive(e) && slices.Contains(m.entities[e].visible, k)
+}
+
+func (m *model) loop(_ bool, body func(int) bool) {
+	order := m.visits[0]
+	m.visits = m.visits[1:]
+	m.inLoop(func() {
+		for i, e := range order {
+			if !m.matches(e, 0) || slices.Contains(order[:i], e) {
+				panic(fmt.Sprint("a loop wrongly visited ", e))
+			}
+			if !body(e) {
+				return
+			}
+		}
+		for e := range m.entities {
+			if m.matches(e, 0) && !slices.Contains(order, e) {
+				panic(fmt.Sprint("a loop missed ", e))
+			}
+		}
+	})
+}
+
+func (m *model) children(e int, body func(int) bool) {
+	if e == nobody {
+		return
+	}
+	m.inLoop(func() {
+		for _, child := range slices.Clone(m.entities[e].children) {
+			if c := m.entities[child]; m.alive(child) && c.visible != nil && c.parent == e && !body(child) {
+				return
+			}
+		}
+	})
+}
+
+func (m *model) clear(pool int) {
+	m.inLoop(func() {
+		for n, e := range m.entities {
+			if pool == noPool || e.pool == pool {
+				m.despawn(n)
+			}
+		}
+	})
+}
+
+func (m *model) warmUp(pool, n int) (made int) {
+	s, c := &m.pools[pool].stats, m.pools[pool].config
+	for ; made < n && (c.Max == 0 || s.Live+s.Idle < c.Max) && (c.MaxIdle == 0 || s.Idle < c.MaxIdle); made++ {
+		s.Idle++
+	}
+	return made
+}
+
+func (m *model) trim(pool, keep int) int {
+	p := &m.pools[pool]
+	n := max(0, min(p.stats.Idle, p.trimTo)-keep)
+	if m.depth > 0 {
+		p.trimTo = min(p.trimTo, keep)
+		return n
+	}
+	n = max(0, p.stats.Idle-keep)
+	p.stats.Idle -= n
+	p.stats.Disposed += uint64(n)
+	return n
+}
+
+func (m *model) configure(pool int, c pools.Config) bool {
+	if c.Validate() != nil {
+		return false
+	}
+	p := &m.pools[pool]
+	p.config = c
+	p.shed()
+	m.warmUp(pool, c.Warm-p.stats.Live-p.stats.Idle)
+	return true
+}
+
+func (m *model) hook(pool int, fn func(string, int)) {
+	if m.hooks[pool] = nil; fn != nil {
+		m.hooks[pool] = &fn
+	}
+}
+
+func (m *model) observe(k int, fn func(string, int)) { m.observer, m.observed = fn, k }
+
+func (m *model) snapshot() bool {
+	if m.depth == 0 {
+		m.saved = m.clone()
+	}
+	return m.depth == 0
+}
+
+func (m *model) restore() bool {
+	if m.depth > 0 || m.saved.pools == nil {
+		return false
+	}
+	m.modelState = m.saved.clone()
+	return true
+}
+
+func (m *model) describe() string {
+	var d description
+	var counts [kinds + 1]int
+	for n, e := range m.entities {
+		if !e.gone {
+			d.entity(n, m.alive(n), e.pool, e.parent, e.values)
+		}
+		for k := range counts {
+			if m.matches(n, k) || k == kinds && m.alive(n) {
+				counts[k]++
+			}
+		}
+	}
+	for _, p := range m.pools {
+		d.add(p.stats)
+	}
+	for _, n := range counts {
+		d.add(n)
+	}
+	return d.String()
+}

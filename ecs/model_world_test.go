@@ -1,0 +1,273 @@
+package ecs_test
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// kind lets the script treat each component type as a number.
+type kind struct {
+	value   func(int) ecs.ComponentValue
+	get     func(ecs.Entity) (int, bool)
+	set     func(ecs.Entity, int) bool
+	remove  func(ecs.Entity) bool
+	count   func() int
+	observe func(onAdd, onRemove func(ecs.Entity)) []func()
+}
+
+func kindOf[T any](w *ecs.World, from func(int) T, to func(*T) int) kind {
+	a := ecs.NewAccessor[T](w)
+	return kind{
+		value: func(n int) ecs.ComponentValue { return ecs.Value(from(n)) },
+		get: func(e ecs.Entity) (int, bool) {
+			if v := a.Get(e); v != nil {
+				return to(v), a.Has(e)
+			}
+			return 0, a.Has(e)
+		},
+		set:    func(e ecs.Entity, n int) bool { return a.Set(e, from(n)) },
+		remove: a.Remove,
+		count:  ecs.NewQuery1[T](w).Count,
+		observe: func(onAdd, onRemove func(ecs.Entity)) []func() {
+			return []func(){a.OnAdd(onAdd), a.OnRemove(onRemove)}
+		},
+	}
+}
+
+type worldSubject struct {
+	w        *ecs.World
+	kinds    [kinds]kind
+	pools    []*ecs.Pool
+	spawners []*ecs.Spawner1[Position]
+	query    *ecs.Query1[Position]
+	handles  []ecs.Entity
+	cancels  map[string][]func()
+	visits   [][]int // for each loop, in the order that they started
+
+	saved        ecs.Snapshot
+	savedHandles []ecs.Entity
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func newWorldSubject() *worldSubject {
+	w := ecs.NewWorld()
+	s := &worldSubject{w: w, query: ecs.NewQuery1[Position](w), cancels: map[string][]func(){}}
+	s.kinds = [kinds]kind{
+		kindOf(w, func(n int) Position { return Position{X: float32(n)} }, func(v *Position) int { return int(v.X) }),
+		kindOf(w, func(n int) Health { return Health{int32(n)} }, func(v *Health) int { return int(v.Points) }),
+		kindOf(w, func(n int) Label { return Label{strings.Repeat("x", n)} }, func(v *Label) int { return len(v.Text) }),
+		kindOf(w, func(n int) Trail { return Trail{Points: []int{n}} }, func(v *Trail) int { return v.Points[0] }),
+		kindOf(w, func(n int) Odd { return Odd{A: 1, C: 2, E: int32(n)} }, func(v *Odd) int { return int(v.E * v.A * v.C / 2) }),
+		kindOf(w, func(int) Frozen { return Frozen{} }, func(*Frozen) int { return 0 }),
+	}
+	for i, spec := range modelPools {
+		var prefab ecs.Prefab
+		for _, k := range spec.kinds {
+			prefab = append(prefab, s.kinds[k].value(prefabValue))
+		}
+		p, err := ecs.NewPool(w, strconv.Itoa(i), prefab, spec.config)
+		check(err)
+		s.pools, s.spawners = append(s.pools, p), append(s.spawners, ecs.NewSpawner1[Position](p))
+	}
+	return s
+}
+
+func (s *worldSubject) born() int { return len(s.handles) }
+
+func (s *worldSubject) handle(e int) ecs.Entity {
+	if e == nobody {
+		return ecs.Entity{}
+	}
+	return s.handles[e]
+}
+
+// number gives a handle the next number when it is first seen.
+func (s *worldSubject) number(e ecs.Entity) int {
+	if !e.IsZero() && !slices.Contains(s.handles, e) {
+		s.handles = append(s.handles, e)
+	}
+	return slices.Index(s.handles, e)
+}
+
+func (s *worldSubject) spawn(pool, value int) bool {
+	e, spawned := ecs.Entity{}, true
+	switch {
+	case pool == noPool:
+		e = s.w.Spawn(s.kinds[1].value(value), s.kinds[0].value(value))
+	case value == prefabValue:
+		e, spawned = s.pools[pool].Spawn()
+	default:
+		e, spawned = s.spawners[pool].Spawn(Position{X: float32(value)})
+	}
+	s.number(e)
+	return spawned
+}
+
+func (s *worldSubject) batch(pool, n, value int) int {
+	return s.spawners[pool].SpawnBatch(n, func(born []ecs.Entity, at []Position) {
+		for i, e := range born {
+			s.number(e)
+			at[i].X += float32(value - prefabValue)
+		}
+	})
+}
+
+func (s *worldSubject) despawn(e int) bool   { return s.w.Despawn(s.handle(e)) }
+func (s *worldSubject) set(e, k, v int) bool { return s.kinds[k].set(s.handle(e), v) }
+func (s *worldSubject) remove(e, k int) bool { return s.kinds[k].remove(s.handle(e)) }
+func (s *worldSubject) warmUp(p, n int) int  { return s.pools[p].WarmUp(n) }
+func (s *worldSubject) trim(p, keep int) int { return s.pools[p].Trim(keep) }
+func (s *worldSubject) shrink()              { s.w.Shrink() }
+func (s *worldSubject) setParent(c, p int) bool {
+	return s.w.SetParent(s.handle(c), s.handle(p)) == nil
+}
+
+func (s *worldSubject) configure(p int, c pools.Config) bool { return s.pools[p].Configure(c) == nil }
+
+func (s *worldSubject) lend() {
+	s.w.Arche(func(aw *arche.World) {
+		q := aw.Query(arche.All())
+		if q.Count() != s.w.Len() {
+			panic("Arche sees parked rows")
+		}
+		if s.w.Len()%2 == 0 { // otherwise leave it locked, as a break would
+			q.Close()
+		}
+	})
+}
+
+func (s *worldSubject) loop(chunks bool, body func(int) bool) {
+	id := len(s.visits)
+	s.visits = append(s.visits, nil)
+	visit := func(e ecs.Entity, at *Position) bool {
+		s.visits[id] = append(s.visits[id], s.number(e))
+		more := body(s.number(e))
+		if v, has := s.kinds[0].get(e); has && v != int(at.X) {
+			panic("a pointer from a loop has lost its entity")
+		}
+		return more
+	}
+	if !chunks {
+		for e, row := range s.query.All() {
+			if !visit(e, row.Get()) {
+				break
+			}
+		}
+		return
+	}
+	more := true
+	s.query.Chunks(func(entities []ecs.Entity, at []Position) {
+		if len(entities) == 0 || slices.Contains(entities, ecs.Entity{}) {
+			panic("a chunk is empty or starts out with a dead row")
+		}
+		for i, e := range entities {
+			more = more && (e.IsZero() || visit(e, &at[i]))
+		}
+	})
+}
+
+func (s *worldSubject) children(e int, body func(int) bool) {
+	for child := range s.w.Children(s.handle(e)) {
+		if !body(s.number(child)) {
+			break
+		}
+	}
+}
+
+func (s *worldSubject) clear(pool int) {
+	if pool == noPool {
+		s.w.Clear()
+	} else {
+		s.pools[pool].Clear()
+	}
+}
+
+func (s *worldSubject) listen(key string, fn func(string, int), add func(in, out func(ecs.Entity)) []func()) {
+	for _, cancel := range s.cancels[key] {
+		cancel()
+	}
+	if s.cancels[key] = nil; fn != nil {
+		s.cancels[key] = add(func(e ecs.Entity) { fn(key+" in", s.number(e)) }, func(e ecs.Entity) { fn(key+" out", s.number(e)) })
+	}
+}
+
+func (s *worldSubject) hook(pool int, fn func(string, int)) {
+	if key := fmt.Sprint("pool", pool); (fn == nil) != (s.cancels[key] == nil) {
+		s.listen(key, fn, func(in, out func(ecs.Entity)) []func() {
+			return []func(){s.pools[pool].OnSpawn(in), s.pools[pool].OnDespawn(out)}
+		})
+	}
+}
+
+// observe keeps to one kind at a time, since the order among kinds is free.
+func (s *worldSubject) observe(k int, fn func(string, int)) { s.listen("kind", fn, s.kinds[k].observe) }
+
+func (s *worldSubject) snapshot() bool {
+	if s.w.Snapshot(&s.saved) != nil {
+		return false
+	}
+	s.savedHandles = slices.Clone(s.handles)
+	return true
+}
+
+func (s *worldSubject) restore() bool {
+	if s.w.Restore(&s.saved) != nil {
+		return false
+	}
+	s.handles = slices.Clone(s.savedHandles)
+	return true
+}
+
+func (s *worldSubject) reload() bool {
+	var file bytes.Buffer
+	if s.w.Save(&file) != nil {
+		return false
+	}
+	check(s.w.Load(&file))
+	return true
+}
+
+func (s *worldSubject) describe() string {
+	check(s.w.CheckInvariants())
+	var d description
+	for i, e := range s.handles {
+		values := map[int]int{}
+		for k := range s.kinds {
+			if v, has := s.kinds[k].get(e); has {
+				values[k] = v
+			}
+		}
+		d.entity(i, s.w.Alive(e), slices.Index(s.pools, s.w.PoolOf(e)), s.number(s.w.Parent(e)), values)
+	}
+	for _, p := range s.pools {
+		d.add(p.Stats())
+	}
+	for _, k := range s.kinds {
+		d.add(k.count())
+	}
+	d.add(s.w.Len())
+	return d.String()
+}
+
+type description struct{ strings.Builder }
+
+func (d *description) add(v any) { fmt.Fprint(d, v, " ") }
+
+func (d *description) entity(e int, alive bool, pool, parent int, values map[int]int) {
+	if alive || pool != noPool || parent != nobody || len(values) > 0 {
+		fmt.Fprintln(d, e, alive, pool, parent, values)
+	}
+}

@@ -1,0 +1,170 @@
+package ecs
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"math"
+	"sync"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// This file is the save format; docs/state.md describes it. A released version
+// must open for good, so a change here needs a new version and a migration.
+
+const (
+	saveMagic   = "RESPAWN\x00"
+	saveVersion = 1
+)
+
+type saveHeader struct {
+	Magic    [8]byte
+	Version  uint32
+	Checksum uint32 // CRC-32 (IEEE) of the body
+	Length   uint64 // of the body
+}
+
+const headerSize = 24
+
+// The long lists are byte strings, so that no count in the file can ask for
+// more memory than the bytes behind it account for.
+type savedWorld struct {
+	Tick      uint64        `cbor:"tick"`
+	Slots     []byte        `cbor:"slots"`
+	Pools     []savedPool   `cbor:"pools"`
+	Tables    []savedTable  `cbor:"tables"`
+	Links     []byte        `cbor:"links"` // child and parent IDs, in sibling order
+	Resources []savedValues `cbor:"resources"`
+	Events    []savedQueue  `cbor:"events"`
+}
+
+type savedPool struct {
+	Name    string    `cbor:"name"`
+	Limits  [3]int64  `cbor:"limits"`  // Warm, Max, MaxIdle
+	Changed bool      `cbor:"changed"` // the limits are not those it was made with
+	Idle    int       `cbor:"idle"`
+	Peak    int       `cbor:"peak"`
+	Counts  [5]uint64 `cbor:"counts"` // Hits, Misses, Rejected, Evicted, Disposed
+	Ages    []byte    `cbor:"ages"`   // IDs, longest-lived first, if it evicts
+}
+
+type savedTable struct {
+	Rows    []byte        `cbor:"rows"` // for each row an ID, and 1 + its index in Pools or 0
+	Columns []savedValues `cbor:"columns"`
+}
+
+type savedValues struct {
+	Type    string `cbor:"type"`
+	Omitted bool   `cbor:"omitted,omitempty"` // the type was not saved, or has no size
+	Values  []byte `cbor:"values"`            // one CBOR item after another
+}
+
+type savedQueue struct {
+	savedValues
+	Count  int      `cbor:"count"`
+	Unread []unread `cbor:"unread"`
+}
+
+// words is a list of little-endian uint32.
+type words []byte
+
+func (w words) len() int        { return len(w) / 4 }
+func (w words) at(i int) uint32 { return binary.LittleEndian.Uint32(w[4*i:]) }
+
+func appendWords(list []byte, values ...uint32) []byte {
+	for _, v := range values {
+		list = binary.LittleEndian.AppendUint32(list, v)
+	}
+	return list
+}
+
+// Floats keep their bits, strings their bytes, and maps a fixed order.
+var (
+	encodingMode = sync.OnceValue(func() cbor.UserBufferEncMode {
+		return must(cbor.EncOptions{
+			Sort: cbor.SortBytewiseLexical, NaNConvert: cbor.NaNConvertNone, InfConvert: cbor.InfConvertNone,
+			Time: cbor.TimeRFC3339Nano, TextMarshaler: cbor.TextMarshalerTextString,
+		}.UserBufferEncMode())
+	})
+	valueDecoding = sync.OnceValue(func() cbor.DecMode { return decoding(math.MaxInt32) })
+	worldDecoding = sync.OnceValue(func() cbor.DecMode { return decoding(MaxPools) })
+)
+
+func decoding(maxLength int) cbor.DecMode {
+	return must(cbor.DecOptions{
+		MaxArrayElements: maxLength, MaxMapPairs: maxLength, MaxNestedLevels: maxNesting + 56,
+		UTF8: cbor.UTF8DecodeInvalid, FieldNameMatching: cbor.FieldNameMatchingCaseSensitive,
+		TextUnmarshaler: cbor.TextUnmarshalerTextString,
+	}.DecMode())
+}
+
+// encode returns the whole file.
+func (saved *savedWorld) encode() ([]byte, error) {
+	size := len(saved.Slots) + len(saved.Links) + 4096
+	for _, t := range saved.Tables {
+		size += len(t.Rows)
+		for _, c := range t.Columns {
+			size += len(c.Values) + len(c.Type) + 32
+		}
+	}
+	out := bytes.NewBuffer(make([]byte, headerSize, min(size, MaxSaveSize)))
+	if err := encodingMode().MarshalToBuffer(saved, out); err != nil {
+		return nil, err
+	}
+	if out.Len() > MaxSaveSize {
+		return nil, errTooLarge(uint64(out.Len()))
+	}
+	return seal(out.Bytes())
+}
+
+// seal fills in the header at the start of file.
+func seal(file []byte) ([]byte, error) {
+	body := file[headerSize:]
+	_, err := binary.Encode(file, binary.LittleEndian, saveHeader{[8]byte([]byte(saveMagic)), saveVersion, crc32.ChecksumIEEE(body), uint64(len(body))})
+	return file, err
+}
+
+func errTooLarge(size uint64) error {
+	return fmt.Errorf("the save is %d bytes, past the limit of %d", size, MaxSaveSize)
+}
+
+// readSave reads exactly one save from r.
+func readSave(r io.Reader) (*savedWorld, error) {
+	var h saveHeader
+	err := binary.Read(r, binary.LittleEndian, &h)
+	switch {
+	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, errors.New("the file is cut short, or is not a Respawn save: it ends within the header")
+	case err != nil:
+		return nil, err
+	case string(h.Magic[:]) != saveMagic || h.Version == 0:
+		return nil, errors.New("the file is not a Respawn save")
+	case h.Version > saveVersion:
+		return nil, fmt.Errorf("the save has format version %d, newer than this program's %d; update the program", h.Version, saveVersion)
+	case h.Length > MaxSaveSize-headerSize:
+		return nil, errTooLarge(h.Length)
+	}
+	// The length may lie, so memory grows only as bytes arrive.
+	body, err := io.ReadAll(io.LimitReader(r, int64(h.Length)))
+	switch {
+	case err != nil:
+		return nil, err
+	case uint64(len(body)) < h.Length:
+		return nil, fmt.Errorf("the save is cut short: it has %d of its %d bytes", len(body), h.Length)
+	case crc32.ChecksumIEEE(body) != h.Checksum:
+		return nil, errors.New("the save is corrupt: its checksum does not match")
+	}
+	saved := &savedWorld{}
+	if err := worldDecoding().Unmarshal(body, saved); err != nil {
+		return nil, corrupt("%w", err)
+	}
+	return saved, nil
+}
+
+func corrupt(format string, args ...any) error {
+	return fmt.Errorf("the save is corrupt: "+format, args...)
+}

@@ -1,0 +1,130 @@
+package ecs
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"runtime/pprof"
+	"time"
+)
+
+// System is one step of a tick.
+type System interface{ Update(Tick) }
+
+// SystemFunc makes a function a [System].
+type SystemFunc func(Tick)
+
+// Update calls f.
+func (f SystemFunc) Update(t Tick) { f(t) }
+
+// Tick is what a system knows of time.
+type Tick struct {
+	_ struct{}
+	// N is how many ticks the world has finished, so 0 in the first.
+	N uint64
+	// Dt is the length of the tick in seconds.
+	Dt float64
+}
+
+// Timing is how long one system has taken.
+type Timing struct {
+	_           struct{}
+	Name        string
+	Last, Total time.Duration
+}
+
+// Schedule runs systems in the order added, at a fixed step. Each runs under
+// [World.Guard] and with the pprof label "system" set to its name; a tick
+// leaves the goroutine with no labels.
+type Schedule struct {
+	world   *World
+	step    time.Duration
+	owed    time.Duration
+	systems []*scheduled
+	running bool
+}
+
+type scheduled struct {
+	system System
+	labels context.Context
+	timing Timing
+}
+
+// maxCatchUp is the most time that one Advance makes up for. Without a cap, a
+// slow frame owes more ticks, which make the next frame slower still.
+const maxCatchUp = 250 * time.Millisecond
+
+// NewSchedule returns a schedule whose ticks each stand for step. The tick
+// count belongs to the world, which so can roll it back.
+func NewSchedule(w *World, step time.Duration) *Schedule {
+	if step <= 0 {
+		panic(fmt.Sprintf("ecs: a schedule's step must be positive, not %v; try time.Second/60", step))
+	}
+	return &Schedule{world: w, step: step}
+}
+
+// Add puts a system last. The name appears in timings and profiles.
+func (s *Schedule) Add(name string, system System) {
+	if system == nil {
+		panic(fmt.Sprintf("ecs: system %q is nil", name))
+	}
+	s.systems = append(s.systems, &scheduled{
+		system: system,
+		labels: pprof.WithLabels(context.Background(), pprof.Labels("system", name)),
+		timing: Timing{Name: name},
+	})
+}
+
+// Tick runs every system once.
+func (s *Schedule) Tick() { s.TickFunc(nil) }
+
+// TickFunc is Tick, with a call to after, if not nil, as each system ends. It
+// is for tools that measure or check systems one by one.
+func (s *Schedule) TickFunc(after func(system string)) {
+	if s.running {
+		panic("ecs: a system cannot tick its own schedule; tick it from the game loop")
+	}
+	w := s.world
+	s.running = true
+	defer func(outer context.Context) {
+		s.running, w.labels = false, outer
+		pprof.SetGoroutineLabels(outer)
+	}(w.labels)
+	epoch, start := time.Now(), time.Duration(0)
+	for _, e := range s.systems {
+		w.labels = e.labels
+		pprof.SetGoroutineLabels(e.labels)
+		w.Guard(func() { e.system.Update(Tick{N: w.tick, Dt: s.step.Seconds()}) })
+		end := time.Since(epoch)
+		e.timing.Last = end - start
+		e.timing.Total += end - start
+		if start = end; after != nil {
+			after(e.timing.Name)
+			start = time.Since(epoch)
+		}
+	}
+	w.tick++
+}
+
+// Advance runs the ticks that elapsed pays for, and returns how far, from 0 up
+// to 1, the time left over reaches into the next, for interpolation. One call
+// makes up for at most a quarter of a second, or one step if that is longer.
+func (s *Schedule) Advance(elapsed time.Duration) (alpha float64) {
+	s.owed += min(max(elapsed, 0), max(maxCatchUp, s.step))
+	for s.owed >= s.step {
+		s.owed -= s.step
+		s.Tick()
+	}
+	return float64(s.owed) / float64(s.step)
+}
+
+// Timings lists the systems in order, with their times.
+func (s *Schedule) Timings() iter.Seq[Timing] {
+	return func(yield func(Timing) bool) {
+		for _, e := range s.systems {
+			if !yield(e.timing) {
+				return
+			}
+		}
+	}
+}

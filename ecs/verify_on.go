@@ -1,0 +1,5 @@
+//go:build respawn_debug
+
+package ecs
+
+const debug = true

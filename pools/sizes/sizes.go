@@ -1,0 +1,164 @@
+// Package sizes keeps pool budgets in a TOML file that a designer can edit. One
+// profiling run writes it, and the game loads it at start:
+//
+//	[bullet]
+//	warm = 1200
+//	max = 4096
+//	max_idle = 0
+//
+// There is one table for each pool. A pool or key that is left out keeps the
+// value from the code. Keys match in any letter case, and so do pool names
+// where that is not ambiguous.
+package sizes
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+	"github.com/natefinch/atomic"
+
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// MaxFileSize is the largest file that Load reads.
+const MaxFileSize = 1 << 20
+
+// Pool is what *pools.Pool, *pools.Sync and *ecs.Pool have in common.
+type Pool interface {
+	Config() pools.Config
+	Configure(pools.Config) error
+	Stats() pools.Stats
+}
+
+type entry struct {
+	Warm    int `toml:"warm"`
+	Max     int `toml:"max"`
+	MaxIdle int `toml:"max_idle"`
+}
+
+// Write replaces the file at path with what [pools.Advise] recommends for each
+// named pool. It writes the whole file or leaves the old one.
+func Write(path string, named map[string]Pool) error {
+	var out bytes.Buffer
+	out.WriteString("# Pool sizes. warm: made at start. max: most live at once.\n" +
+		"# max_idle: most kept for reuse. A max or max_idle of 0 is no limit.\n")
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		a := pools.Advise(named[name].Config(), named[name].Stats())
+		fmt.Fprintf(&out, "\n# %v: %s\n", a.Verdict, a.Reason)
+		encoder := toml.NewEncoder(&out)
+		encoder.Indent = ""
+		if err := encoder.Encode(map[string]entry{name: {a.Config.Warm, a.Config.Max, a.Config.MaxIdle}}); err != nil {
+			return fmt.Errorf("sizes: pool %q: %w", name, err)
+		}
+	}
+	if err := atomic.WriteFile(path, &out); err != nil {
+		return fmt.Errorf("sizes: %s: %w", path, err)
+	}
+	return nil
+}
+
+// Load configures the named pools from the file at path. If anything in the
+// file is wrong, the error names it and every pool keeps its budget.
+func Load(path string, named map[string]Pool) error {
+	configs, err := read(path, named)
+	if err == nil {
+		err = apply(configs, named)
+	}
+	if err != nil {
+		return fmt.Errorf("sizes: %s: %w", path, err)
+	}
+	return nil
+}
+
+func read(path string, named map[string]Pool) (map[string]pools.Config, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, MaxFileSize+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > MaxFileSize {
+		return nil, errors.New("the file is over the limit of 1 MiB")
+	}
+	var tables map[string]any
+	if err := toml.Unmarshal(data, &tables); err != nil {
+		return nil, err
+	}
+	configs := map[string]pools.Config{}
+	for _, written := range slices.Sorted(maps.Keys(tables)) {
+		keys, isTable := tables[written].(map[string]any)
+		if !isTable {
+			return nil, fmt.Errorf("%q must be a pool's table, such as [bullet], with the keys below it", written)
+		}
+		name, err := resolve(written, named)
+		if err != nil {
+			return nil, err
+		}
+		if _, twice := configs[name]; twice {
+			return nil, fmt.Errorf("pool %q is listed twice", name)
+		}
+		if configs[name], err = overlay(named[name].Config(), keys); err != nil {
+			return nil, fmt.Errorf("pool %q: %w", name, err)
+		}
+	}
+	return configs, nil
+}
+
+func resolve(written string, named map[string]Pool) (string, error) {
+	if _, exact := named[written]; exact {
+		return written, nil
+	}
+	known := slices.Sorted(maps.Keys(named))
+	like := slices.DeleteFunc(slices.Clone(known), func(name string) bool { return !strings.EqualFold(name, written) })
+	if len(like) != 1 {
+		return "", fmt.Errorf("unknown pool %q; the pools are %q", written, known)
+	}
+	return like[0], nil
+}
+
+func overlay(c pools.Config, keys map[string]any) (pools.Config, error) {
+	fields := map[string]*int{"warm": &c.Warm, "max": &c.Max, "max_idle": &c.MaxIdle}
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		lower := strings.ToLower(key)
+		field, known := fields[lower]
+		n, whole := keys[key].(int64)
+		switch {
+		case !known:
+			return c, fmt.Errorf("unknown key %q; the keys are warm, max and max_idle", key)
+		case field == nil:
+			return c, fmt.Errorf("key %q is given twice", lower)
+		case !whole || int64(int(n)) != n:
+			return c, fmt.Errorf("%s must be a whole number with no quotes or point, not %#v", key, keys[key])
+		}
+		*field, fields[lower] = int(n), nil
+	}
+	return c, c.Validate()
+}
+
+// apply can still fail on a valid Config, at a limit that only the pool knows.
+// It then puts back the budgets that it has changed.
+func apply(configs map[string]pools.Config, named map[string]Pool) error {
+	before := map[string]pools.Config{}
+	for _, name := range slices.Sorted(maps.Keys(configs)) {
+		old := named[name].Config()
+		if err := named[name].Configure(configs[name]); err != nil {
+			err = fmt.Errorf("pool %q: %w", name, err)
+			for changed, c := range before {
+				err = errors.Join(err, named[changed].Configure(c))
+			}
+			return err
+		}
+		before[name] = old
+	}
+	return nil
+}
