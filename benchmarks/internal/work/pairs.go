@@ -1,0 +1,209 @@
+package work
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"runtime"
+	"sync"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems"
+)
+
+// Setup prepares some work, and returns one round of it.
+type Setup func() (run func())
+
+// Pair is two pieces of work whose times are compared.
+type Pair struct {
+	Name, Against string
+	// Goal bounds the time of Work over that of Base, in words.
+	Goal       string
+	Work, Base Setup
+}
+
+// Pairs returns the comparisons that have no side on another ECS.
+func Pairs() []Pair {
+	threads := runtime.GOMAXPROCS(0)
+	return []Pair{
+		{"Object pool, 1,000 out", "sync.Pool", "below 1", objectPool(1000), syncPool},
+		{"Object pool, 1,000 out", "heap allocation", "at most 0.33", objectPool(1000), heapObjects},
+		{"Object pool, 1,000,000 out", "1,000 out", "at most 2", objectPool(1_000_000), objectPool(1000)},
+		{"Snapshot, 100,000", "copy of its bytes", "at most 2", snapshot(false), plainCopy},
+		{"Restore, 100,000", "copy of its bytes", "at most 2", snapshot(true), plainCopy},
+		{"Save, 1,000,000", "100,000", "at most 12", saving(1_000_000, false), saving(100_000, false)},
+		{"Load, 1,000,000", "100,000", "at most 12", saving(1_000_000, true), saving(100_000, true)},
+		{"ParallelChunks, 100,000", "Chunks", "at most 0.62", heavy(100_000, threads), heavy(100_000, 0)},
+		{"ParallelChunks, 1,000", "Chunks", "about 1", heavy(1000, threads), heavy(1000, 0)},
+		{"Movement with workers, 1,000,000", "none", "below 1", movement(1_000_000, threads), movement(1_000_000, 1)},
+		{"Collisions, 100,000", "10,000", "about 10", collisions(100_000), collisions(10_000)},
+		{"Spawn, move, despawn in 1,000 pools", "100", "about 10", manyPools(1000, false), manyPools(100, false)},
+		{"The same in 1,000 archetypes", "100", "about 10", manyPools(1000, true), manyPools(100, true)},
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// object is 128 bytes where a pointer has 8.
+type object struct {
+	owner *int
+	data  [15]int64
+}
+
+// Each round replaces this many objects, oldest first.
+const objectRound = 1000
+
+func objectPool(out int) Setup {
+	return func() func() {
+		p, err := pools.New(pools.Config{Warm: out, Max: out}, pools.Hooks[object]{})
+		check(err)
+		refs, next := make([]pools.Ref[object], out), 0
+		for i := range refs {
+			refs[i], _ = p.Get()
+		}
+		return func() {
+			round := refs[next : next+objectRound]
+			next = (next + objectRound) % out
+			for i := range round {
+				p.Recycle(round[i])
+				round[i], _ = p.Get()
+				round[i].Value().data[0] = int64(i)
+			}
+		}
+	}
+}
+
+func syncPool() func() {
+	p, objects := sync.Pool{New: func() any { return new(object) }}, make([]*object, objectRound)
+	for i := range objects {
+		objects[i] = new(object)
+	}
+	return func() {
+		for i, o := range objects {
+			*o = object{owner: nil} // as clean as the object pool leaves it
+			p.Put(o)
+			objects[i] = p.Get().(*object)
+			objects[i].data[0] = int64(i)
+		}
+	}
+}
+
+func heapObjects() func() {
+	objects := make([]*object, objectRound)
+	return func() {
+		for i := range objects {
+			objects[i] = new(object)
+			objects[i].data[0] = int64(i)
+		}
+	}
+}
+
+func snapshot(restore bool) Setup {
+	return func() func() {
+		w, _ := respawnBullets(100_000)
+		s := new(ecs.Snapshot)
+		check(w.Snapshot(s))
+		if restore {
+			return func() { check(w.Restore(s)) }
+		}
+		return func() { check(w.Snapshot(s)) }
+	}
+}
+
+func plainCopy() func() {
+	const size = 100_000 * (44 + 8 + 16) // components, owner and ID slot
+	dst, src := make([]byte, size), bytes.Repeat([]byte{1}, size)
+	return func() { copy(dst, src) }
+}
+
+func saving(n int, load bool) Setup {
+	return func() func() {
+		w, _ := respawnBullets(n)
+		var file bytes.Buffer
+		check(w.Save(&file))
+		if load {
+			return func() { check(w.Load(bytes.NewReader(file.Bytes()))) }
+		}
+		return func() {
+			file.Reset()
+			check(w.Save(&file))
+		}
+	}
+}
+
+// heavy steers each entity by some trigonometry; with 0 workers, through Chunks.
+func heavy(n, workers int) Setup {
+	return func() func() {
+		w, _ := respawnFilled(n, ecs.WithWorkers(max(1, workers)))
+		query := ecs.NewQuery2[position, velocity](w)
+		if workers == 0 {
+			return func() { query.Chunks(steer) }
+		}
+		return func() { query.ParallelChunks(steer) }
+	}
+}
+
+//go:noinline
+func steer(_ []ecs.Entity, positions []position, velocities []velocity) {
+	for i, at := range positions {
+		sin, cos := math.Sincos(math.Atan2(float64(at.Y), float64(at.X)))
+		velocities[i] = velocity{X: float32(cos), Y: float32(sin)}
+	}
+}
+
+func movement(n, workers int) Setup {
+	return func() func() {
+		w, _ := respawnFilled(n, ecs.WithWorkers(workers))
+		m := systems.NewMovement(w)
+		return func() { m.Update(ecs.Tick{Dt: dt}) }
+	}
+}
+
+// collisions scatters circles at one density, whatever their number.
+func collisions(n int) Setup {
+	return func() func() {
+		w, side := ecs.NewWorld(), int32(math.Sqrt(float64(n))*16)
+		for i, x := range shuffled(n, 1) {
+			w.Spawn(ecs.Value(position{X: float32(x % side), Y: float32(int32(i) % side)}), ecs.Value(components.Collider{Radius: 4}))
+		}
+		c := systems.NewCollisions(w, n)
+		return func() { c.Update(ecs.Tick{}) }
+	}
+}
+
+// manyPools gives each pool 64 entities, and an archetype of its own if asked.
+func manyPools(n int, archetypes bool) Setup {
+	return func() func() {
+		w := ecs.NewWorld()
+		tags := append(respawnTags(), value[tag[[8]int]](), value[tag[[9]int]]())
+		all, handles := make([]*ecs.Pool, n), make([]ecs.Entity, 0, 64*n)
+		for i := range all {
+			prefab := ecs.Prefab{value[position](), value[velocity]()}
+			if archetypes {
+				prefab = withTags(prefab, tags, i)
+			}
+			var err error
+			all[i], err = ecs.NewPool(w, fmt.Sprint(i), prefab, pools.Config{Warm: 64, Max: 64})
+			check(err)
+		}
+		m := systems.NewMovement(w)
+		return func() {
+			born := handles
+			for _, p := range all {
+				for e, ok := p.Spawn(); ok; e, ok = p.Spawn() {
+					born = append(born, e)
+				}
+			}
+			m.Update(ecs.Tick{Dt: dt})
+			for _, e := range born {
+				w.Despawn(e)
+			}
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package components
+
+import (
+	"hash/crc32"
+	"image/color"
+)
+
+// Image refers to a picture in an atlas. It is a hash of the picture's name, so
+// it needs no atlas to make, and stays right in a save when the atlas changes.
+type Image uint32
+
+// ImageNamed returns the Image for a name. Call it once and keep the result.
+func ImageNamed(name string) Image { return Image(crc32.ChecksumIEEE([]byte(name))) }
+
+// Sprite draws a picture centred on Position.
+type Sprite struct {
+	_     struct{}
+	Image Image
+	// Scale multiplies its size; 0 is 1.
+	Scale float32
+	// Tint multiplies its colours; the zero Tint leaves them alone.
+	Tint color.NRGBA
+	// Frame picks from a picture that has several, and wraps around.
+	Frame uint16
+	// Layer orders drawing, lowest first. Within a layer, two sprites keep
+	// their order for as long as both live.
+	Layer int8
+}
+
+// Animation steps a Sprite through its frames.
+type Animation struct {
+	_ struct{}
+	// First and Count pick the frames, and Rate is how many pass in a second.
+	First, Count uint16
+	Rate         float32
+	// Once stops at the last frame instead of starting again.
+	Once bool
+	// Elapsed is the time since the first frame; set it to 0 to start again.
+	Elapsed float32
+}
+
+// Camera is a resource that says what is on screen. The zero Camera shows the
+// world from its origin at the top left.
+type Camera struct {
+	_ struct{}
+	// X and Y are the point of the world at the screen's top left.
+	X, Y float32
+	// Zoom is pixels for each world unit; 0 is 1.
+	Zoom float32
+}
+
+// ToWorld returns the point of the world under a pixel, such as the cursor's.
+func (c Camera) ToWorld(x, y float32) Position {
+	if c.Zoom != 0 {
+		x, y = x/c.Zoom, y/c.Zoom
+	}
+	return Position{X: c.X + x, Y: c.Y + y}
+}

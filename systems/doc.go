@@ -1,0 +1,9 @@
+// Package systems holds the stock systems, which act on package components. Add
+// those that a game needs to its schedule; this order suits most:
+//
+//	[Emitters], [Movement], [Follow], [Bounds], [Collisions], [Animation], [Lifecycle]
+//
+// All of their state is in the world, so snapshots and saves include it. None
+// allocates, except to pass its own high-water mark. This package draws
+// nothing and links no Ebitengine; see package render for that.
+package systems

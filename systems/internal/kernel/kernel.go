@@ -1,0 +1,44 @@
+// Package kernel holds the column scans that dominate a tick. Each has a
+// portable form, and on amd64 an AVX2 form that gives the same bits; the tag
+// purego leaves that out.
+package kernel
+
+import "github.com/respawn-ecs/respawn/components"
+
+// AgeBlock is the most lifetimes that one call of Age takes.
+const AgeBlock = 4096
+
+// Expired has a bit for each lifetime of a block, lowest bit first.
+type Expired [AgeBlock / 64]uint64
+
+// Move adds velocity times dt to each position.
+func Move(positions []components.Position, velocities []components.Velocity, dt float32) {
+	velocities = velocities[:len(positions)]
+	done := moveVectors(positions, velocities, dt)
+	movePortable(positions[done:], velocities[done:], dt)
+}
+
+// Age takes dt from each lifetime, and marks those that are then not above limit.
+func Age(lifetimes []components.Lifetime, dt, limit float32, expired *Expired) {
+	clear(expired[:(len(lifetimes)+63)/64])
+	agePortable(lifetimes, ageVectors(lifetimes, dt, limit, expired), dt, limit, expired)
+}
+
+func movePortable(positions []components.Position, velocities []components.Velocity, dt float32) {
+	velocities = velocities[:len(positions)]
+	for i := range positions {
+		// The conversions forbid a fused multiply-add, which rounds differently.
+		positions[i].X += float32(velocities[i].X * dt)
+		positions[i].Y += float32(velocities[i].Y * dt)
+	}
+}
+
+func agePortable(lifetimes []components.Lifetime, from int, dt, limit float32, expired *Expired) {
+	for i := uint(from); i < uint(len(lifetimes)); i++ {
+		left := lifetimes[i].Remaining - dt
+		lifetimes[i].Remaining = left
+		if !(left > limit) {
+			expired[i/64] |= 1 << (i % 64)
+		}
+	}
+}

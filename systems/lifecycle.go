@@ -1,0 +1,110 @@
+package systems
+
+import (
+	"math/bits"
+	"slices"
+	"time"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/kernel"
+)
+
+// choreShare is how many idle one tick warms or trims, across all pools.
+const choreShare = 1024
+
+// Lifecycle despawns entities whose Lifetime has run out, which hands their IDs
+// and rows back to their pools, and spreads warm-ups and trims over ticks.
+type Lifecycle struct {
+	world     *ecs.World
+	query     *ecs.Query1[components.Lifetime]
+	lifetimes *ecs.Accessor[components.Lifetime]
+	chores    *chores
+	expired   kernel.Expired
+}
+
+// chores is a resource, so that a rollback brings back the unfinished ones.
+type chores struct{ List []chore }
+
+type chore struct {
+	Pool *ecs.Pool
+	Trim bool
+	N    int // how many more to warm, or how many to keep
+}
+
+func (c *chores) CopyFrom(src *chores) { c.List = append(c.List[:0], src.List...) }
+
+// NewLifecycle returns the system.
+func NewLifecycle(w *ecs.World) *Lifecycle {
+	ecs.Register[chores](w, ecs.SaveAs("respawn.chores"))
+	return &Lifecycle{
+		world: w, query: ecs.NewQuery1[components.Lifetime](w),
+		lifetimes: ecs.NewAccessor[components.Lifetime](w), chores: ecs.Resource[chores](w),
+	}
+}
+
+// DespawnAfter despawns e after a delay, unless it is due sooner, and returns
+// false if e is dead. The delay is e's Lifetime, so it dies with e and cannot
+// hit the next owner of the ID; remove the Lifetime to call it off.
+func (l *Lifecycle) DespawnAfter(e ecs.Entity, delay time.Duration) bool {
+	due := components.Lifetime{Remaining: float32(delay.Seconds())}
+	if old := l.lifetimes.Get(e); old != nil {
+		due.Remaining = min(due.Remaining, old.Remaining)
+	}
+	return l.lifetimes.Set(e, due)
+}
+
+// WarmUp has the coming ticks reserve up to n more idle in p, 1,024 a tick. It
+// replaces what was asked for p before.
+func (l *Lifecycle) WarmUp(p *ecs.Pool, n int) { l.ask(chore{Pool: p, N: max(0, n)}) }
+
+// Trim has the coming ticks drop p's idle beyond keep, 1,024 a tick. It
+// replaces what was asked for p before.
+func (l *Lifecycle) Trim(p *ecs.Pool, keep int) { l.ask(chore{Pool: p, Trim: true, N: max(0, keep)}) }
+
+// Busy reports whether a WarmUp or Trim is unfinished.
+func (l *Lifecycle) Busy() bool { return len(l.chores.List) > 0 }
+
+func (l *Lifecycle) ask(c chore) {
+	l.chores.List = append(slices.DeleteFunc(l.chores.List, func(o chore) bool { return o.Pool == c.Pool }), c)
+}
+
+// Update ages every entity by one tick, then does its share of the chores.
+func (l *Lifecycle) Update(t ecs.Tick) {
+	// Half a tick of slack absorbs the rounding of repeated subtraction.
+	dt, limit := float32(t.Dt), float32(t.Dt/2)
+	l.query.Chunks(func(entities []ecs.Entity, lifetimes []components.Lifetime) {
+		for from := 0; from < len(entities); from += kernel.AgeBlock {
+			block := lifetimes[from:min(from+kernel.AgeBlock, len(entities))]
+			kernel.Age(block, dt, limit, &l.expired)
+			for word, set := range l.expired[:(len(block)+63)/64] {
+				for ; set != 0; set &= set - 1 {
+					// A hook of an earlier death may have given it more time.
+					if i := 64*word + bits.TrailingZeros64(set); !(block[i].Remaining > limit) {
+						l.world.Despawn(entities[from+i])
+					}
+				}
+			}
+		}
+	})
+	for share := choreShare; share > 0 && l.Busy(); {
+		done, finished := l.chores.List[0].work(share)
+		if share -= done; finished {
+			l.chores.List = slices.Delete(l.chores.List, 0, 1)
+		}
+	}
+}
+
+func (c *chore) work(share int) (done int, finished bool) {
+	switch {
+	case c.Pool == nil:
+		return 0, true
+	case c.Trim:
+		idle := c.Pool.Stats().Idle
+		done = c.Pool.Trim(max(c.N, idle-share))
+		return done, done == 0 || idle-done <= c.N
+	}
+	done = c.Pool.WarmUp(min(share, c.N))
+	c.N -= done
+	return done, c.N <= 0 || done < share
+}
