@@ -17,10 +17,24 @@ func NewAccessor[T any](w *World) *Accessor[T] {
 // Get returns e's T, or nil if e is dead or has none. The pointer is valid until
 // the next call that spawns, despawns, adds, removes, reserves, shrinks,
 // restores or loads, and no later than the end of the outermost loop.
-func (a *Accessor[T]) Get(e Entity) *T { return (*T)(a.world.find(e, a.component)) }
+func (a *Accessor[T]) Get(e Entity) *T {
+	// This is find again, with a size that the compiler knows.
+	at := a.world.slots.Get(e.handle)
+	if at == nil {
+		return nil
+	}
+	if at.flags&edited != 0 {
+		return (*T)(a.world.findEdited(e, at, a.component))
+	}
+	base := a.component.bases[at.table]
+	if base == nil {
+		return nil
+	}
+	return cell[T](base, int(at.row))
+}
 
 // Has reports whether e has a T.
-func (a *Accessor[T]) Has(e Entity) bool { return a.world.find(e, a.component) != nil }
+func (a *Accessor[T]) Has(e Entity) bool { return a.Get(e) != nil }
 
 // Set adds or overwrites e's T, and returns false if e is dead. Inside a loop,
 // accessors see an add at once, and queries when the outermost loop ends.

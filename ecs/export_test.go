@@ -1,6 +1,9 @@
 package ecs
 
-import "encoding/binary"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // Debug reports whether the invariant checks are built in.
 const Debug = debug
@@ -30,4 +33,17 @@ func (w *World) Age(e Entity, n uint32) Entity {
 func CopyAsBytes[T any](w *World) { typeOf[T](w).pointers = false }
 
 // Seal puts a valid header before a body.
-func Seal(body []byte) []byte { return must(seal(append(make([]byte, headerSize), body...))) }
+func Seal(body []byte) []byte { return bytes.Join(must(seal(body)), nil) }
+
+// SavedWorld is a save, decoded.
+type SavedWorld = savedWorld
+
+// Bytes lets a test change a blob.
+func (b *blob) Bytes() *[]byte { return &b.bytes }
+
+// Rewrite returns a well-formed save with changed contents.
+func Rewrite(file []byte, change func(*SavedWorld)) []byte {
+	saved := must(readSave(bytes.NewReader(file)))
+	change(saved)
+	return bytes.Join(must(saved.encode()), nil)
+}

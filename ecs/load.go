@@ -78,7 +78,7 @@ func (w *World) load(saved *savedWorld) error {
 }
 
 func (l *loader) loadIDs() error {
-	if err := l.snapshot.slots.UnmarshalBinary(l.saved.Slots); err != nil {
+	if err := l.snapshot.slots.UnmarshalBinary(l.saved.Slots.bytes); err != nil {
 		return corrupt("%w", err)
 	}
 	l.placed = make([]bool, l.snapshot.slots.Span())
@@ -133,7 +133,7 @@ func (l *loader) loadPools() error {
 			return fmt.Errorf("pool %q would pass the limit of %d entities, or of %d rows for its components", p.name, pools.MaxSize, p.home.limit)
 		}
 		if p.evicts {
-			if err := l.loadAges(p, saved.Ages, state); err != nil {
+			if err := l.loadAges(p, saved.Ages.bytes, state); err != nil {
 				return err
 			}
 		}
@@ -193,7 +193,7 @@ func (l *loader) loadAges(p *Pool, ages words, state *poolState) error {
 }
 
 func (l *loader) loadLinks() error {
-	links, f := words(l.saved.Links), &l.snapshot.family
+	links, f := words(l.saved.Links.bytes), &l.snapshot.family
 	if len(links) == 0 {
 		return nil
 	}

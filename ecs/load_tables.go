@@ -11,10 +11,10 @@ func (l *loader) loadTables() error {
 	}
 	rows := 0
 	for _, saved := range l.saved.Tables {
-		if len(saved.Rows) == 0 || len(saved.Rows)%8 != 0 {
-			return corrupt("a table's list of rows has %d bytes", len(saved.Rows))
+		if len(saved.Rows.bytes) == 0 || len(saved.Rows.bytes)%8 != 0 {
+			return corrupt("a table's list of rows has %d bytes", len(saved.Rows.bytes))
 		}
-		rows += len(saved.Rows) / 8
+		rows += len(saved.Rows.bytes) / 8
 	}
 	if rows != l.snapshot.slots.Len() {
 		return corrupt("it has %d live IDs but %d rows", l.snapshot.slots.Len(), rows)
@@ -52,13 +52,13 @@ func (l *loader) loadTable(saved savedTable) error {
 	if l.tables[t] != nil {
 		return corrupt("two tables have the same components")
 	}
-	n := len(saved.Rows) / 8
+	n := len(saved.Rows.bytes) / 8
 	if n > t.limit {
 		return fmt.Errorf("a table has %d rows, past the limit of %d for its components", n, t.limit)
 	}
 	state := &tableState{owners: make([]Entity, n), columns: make([]buffer, len(t.columns))}
 	l.tables[t] = state
-	if err := l.loadRows(t, saved.Rows, state); err != nil {
+	if err := l.loadRows(t, saved.Rows.bytes, state); err != nil {
 		return err
 	}
 	for i, c := range t.columns {
@@ -112,8 +112,8 @@ func (l *loader) values(saved savedValues, n int) (v *valueType, values buffer, 
 	if v, err = l.names.find(saved.Type); err != nil || saved.Omitted || v.unsaved {
 		return v, values, err
 	}
-	if n < 0 || n > len(saved.Values) || n > rowLimit([]*component{{valueType: v}}) {
-		return v, values, corrupt("%d values of %q are claimed in %d bytes", n, saved.Type, len(saved.Values))
+	if n < 0 || n > len(saved.Values.bytes) || n > rowLimit([]*component{{valueType: v}}) {
+		return v, values, corrupt("%d values of %q are claimed in %d bytes", n, saved.Type, len(saved.Values.bytes))
 	}
 	path := v.typ.String()
 	walk, err := l.shapes.check(v.typ, path)
@@ -121,7 +121,7 @@ func (l *loader) values(saved savedValues, n int) (v *valueType, values buffer, 
 		return v, values, err
 	}
 	values = buffer{v.alloc(n), n, n}
-	rest, mode := saved.Values, valueDecoding()
+	rest, mode := saved.Values.bytes, valueDecoding()
 	for i := range n {
 		if len(rest) == 0 {
 			return v, values, corrupt("it has %d values of %q, not %d", i, saved.Type, n)

@@ -20,7 +20,7 @@ func (w *World) Save(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if _, err := out.Write(file); err != nil {
+	if _, err := io.Copy(out, file); err != nil {
 		return fmt.Errorf("ecs: Save: %w", err)
 	}
 	return nil
@@ -32,24 +32,29 @@ func (w *World) SaveFile(path string) error {
 	if err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(file)); err != nil {
+	if err := atomic.WriteFile(path, file); err != nil {
 		return fmt.Errorf("ecs: Save: %s: %w", path, err)
 	}
 	return nil
 }
 
-func (w *World) encode() (file []byte, err error) {
+func (w *World) encode() (io.Reader, error) {
 	if err := w.checkOutsideLoop("Save"); err != nil {
 		return nil, err
 	}
 	s := saver{walker: walker{world: w, shapes: shapes{}, seen: map[uintptr]bool{}}, names: w.typeNames()}
-	if err = s.saveWorld(); err == nil {
-		file, err = s.saved.encode()
+	if err := s.saveWorld(); err != nil {
+		return nil, fmt.Errorf("ecs: Save: %w", err)
 	}
+	parts, err := s.saved.encode()
 	if err != nil {
 		return nil, fmt.Errorf("ecs: Save: %w", err)
 	}
-	return file, nil
+	readers := make([]io.Reader, len(parts))
+	for i, part := range parts {
+		readers[i] = bytes.NewReader(part)
+	}
+	return io.MultiReader(readers...), nil
 }
 
 type saver struct {
@@ -62,7 +67,7 @@ type saver struct {
 func (s *saver) saveWorld() (err error) {
 	w := s.world
 	s.saved.Tick = w.tick
-	if s.saved.Slots, err = w.slots.MarshalBinary(); err != nil {
+	if s.saved.Slots.bytes, err = w.slots.MarshalBinary(); err != nil {
 		return err
 	}
 	for p := range w.Pools() {
@@ -75,7 +80,7 @@ func (s *saver) saveWorld() (err error) {
 	}
 	for parent, children := range w.family.children {
 		for child := children.Front(); child != 0; child = w.family.siblings[child].Next() {
-			s.saved.Links = appendWords(s.saved.Links, child, uint32(parent))
+			s.saved.Links.bytes = appendWords(s.saved.Links.bytes, child, uint32(parent))
 		}
 	}
 	for _, v := range w.resources {
@@ -111,7 +116,7 @@ func (p *Pool) saved() savedPool {
 		Idle: s.Idle, Peak: s.Peak, Counts: [5]uint64{s.Hits, s.Misses, s.Rejected, s.Evicted, s.Disposed},
 	}
 	for id := p.ages.Front(); id != 0; id = p.world.ages[id].Next() {
-		saved.Ages = appendWords(saved.Ages, id)
+		saved.Ages.bytes = appendWords(saved.Ages.bytes, id)
 	}
 	return saved
 }
@@ -120,10 +125,10 @@ func (s *saver) saveTable(t *table) error {
 	if t.rows.Len() == 0 {
 		return nil
 	}
-	saved := savedTable{Rows: make([]byte, 0, 8*t.rows.Len())}
+	saved := savedTable{Rows: blob{bytes: make([]byte, 0, 8*t.rows.Len())}}
 	for _, e := range t.rows.Owners() {
 		id := e.handle.Index()
-		saved.Rows = appendWords(saved.Rows, id, uint32(s.world.slots.At(id).pool))
+		saved.Rows.bytes = appendWords(saved.Rows.bytes, id, uint32(s.world.slots.At(id).pool))
 	}
 	for i := range t.columns {
 		c, n := &t.columns[i], t.rows.Len()
@@ -169,6 +174,6 @@ func (s *saver) values(v *valueType, n int, at func(int) unsafe.Pointer) (savedV
 		}
 	}
 	s.size += out.Len()
-	saved.Values = out.Bytes()
+	saved.Values.bytes = out.Bytes()
 	return saved, nil
 }

@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -30,14 +29,13 @@ type saveHeader struct {
 
 const headerSize = 24
 
-// The long lists are byte strings, so that no count in the file can ask for
-// more memory than the bytes behind it account for.
+// The body is this index, then the bytes of its blobs.
 type savedWorld struct {
 	Tick      uint64        `cbor:"tick"`
-	Slots     []byte        `cbor:"slots"`
+	Slots     blob          `cbor:"slots"`
 	Pools     []savedPool   `cbor:"pools"`
 	Tables    []savedTable  `cbor:"tables"`
-	Links     []byte        `cbor:"links"` // child and parent IDs, in sibling order
+	Links     blob          `cbor:"links"` // child and parent IDs, in sibling order
 	Resources []savedValues `cbor:"resources"`
 	Events    []savedQueue  `cbor:"events"`
 }
@@ -49,24 +47,57 @@ type savedPool struct {
 	Idle    int       `cbor:"idle"`
 	Peak    int       `cbor:"peak"`
 	Counts  [5]uint64 `cbor:"counts"` // Hits, Misses, Rejected, Evicted, Disposed
-	Ages    []byte    `cbor:"ages"`   // IDs, longest-lived first, if it evicts
+	Ages    blob      `cbor:"ages"`   // IDs, longest-lived first, if it evicts
 }
 
 type savedTable struct {
-	Rows    []byte        `cbor:"rows"` // for each row an ID, and 1 + its index in Pools or 0
+	Rows    blob          `cbor:"rows"` // for each row an ID, and 1 + its index in Pools or 0
 	Columns []savedValues `cbor:"columns"`
 }
 
 type savedValues struct {
 	Type    string `cbor:"type"`
 	Omitted bool   `cbor:"omitted,omitempty"` // the type was not saved, or has no size
-	Values  []byte `cbor:"values"`            // one CBOR item after another
+	Values  blob   `cbor:"values"`            // one CBOR item after another
 }
 
 type savedQueue struct {
 	savedValues
 	Count  int      `cbor:"count"`
 	Unread []unread `cbor:"unread"`
+}
+
+// blob is a long list, of which the index holds only the length. So no count
+// can ask for more memory than the bytes behind it account for, and neither
+// Save nor Load has to copy it.
+type blob struct {
+	bytes  []byte
+	length uint64 // as read from the index
+}
+
+func (b blob) MarshalCBOR() ([]byte, error)     { return cbor.Marshal(len(b.bytes)) }
+func (b *blob) UnmarshalCBOR(data []byte) error { return cbor.Unmarshal(data, &b.length) }
+
+// blobs lists them in the order of the file.
+func (saved *savedWorld) blobs() []*blob {
+	list := []*blob{&saved.Slots, &saved.Links}
+	for i := range saved.Pools {
+		list = append(list, &saved.Pools[i].Ages)
+	}
+	for i := range saved.Tables {
+		t := &saved.Tables[i]
+		list = append(list, &t.Rows)
+		for i := range t.Columns {
+			list = append(list, &t.Columns[i].Values)
+		}
+	}
+	for i := range saved.Resources {
+		list = append(list, &saved.Resources[i].Values)
+	}
+	for i := range saved.Events {
+		list = append(list, &saved.Events[i].Values)
+	}
+	return list
 }
 
 // words is a list of little-endian uint32.
@@ -102,30 +133,31 @@ func decoding(maxLength int) cbor.DecMode {
 	}.DecMode())
 }
 
-// encode returns the whole file.
-func (saved *savedWorld) encode() ([]byte, error) {
-	size := len(saved.Slots) + len(saved.Links) + 4096
-	for _, t := range saved.Tables {
-		size += len(t.Rows)
-		for _, c := range t.Columns {
-			size += len(c.Values) + len(c.Type) + 32
-		}
-	}
-	out := bytes.NewBuffer(make([]byte, headerSize, min(size, MaxSaveSize)))
-	if err := encodingMode().MarshalToBuffer(saved, out); err != nil {
+// encode returns the file, in parts.
+func (saved *savedWorld) encode() ([][]byte, error) {
+	index, err := encodingMode().Marshal(saved)
+	if err != nil {
 		return nil, err
 	}
-	if out.Len() > MaxSaveSize {
-		return nil, errTooLarge(uint64(out.Len()))
+	body := [][]byte{index}
+	for _, b := range saved.blobs() {
+		body = append(body, b.bytes)
 	}
-	return seal(out.Bytes())
+	return seal(body...)
 }
 
-// seal fills in the header at the start of file.
-func seal(file []byte) ([]byte, error) {
-	body := file[headerSize:]
-	_, err := binary.Encode(file, binary.LittleEndian, saveHeader{[8]byte([]byte(saveMagic)), saveVersion, crc32.ChecksumIEEE(body), uint64(len(body))})
-	return file, err
+// seal puts the header before the parts of a body.
+func seal(body ...[]byte) ([][]byte, error) {
+	h := saveHeader{Magic: [8]byte([]byte(saveMagic)), Version: saveVersion}
+	for _, part := range body {
+		h.Checksum = crc32.Update(h.Checksum, crc32.IEEETable, part)
+		h.Length += uint64(len(part))
+	}
+	if h.Length > MaxSaveSize-headerSize {
+		return nil, errTooLarge(h.Length)
+	}
+	header, err := binary.Append(nil, binary.LittleEndian, h)
+	return append([][]byte{header}, body...), err
 }
 
 func errTooLarge(size uint64) error {
@@ -159,8 +191,18 @@ func readSave(r io.Reader) (*savedWorld, error) {
 		return nil, errors.New("the save is corrupt: its checksum does not match")
 	}
 	saved := &savedWorld{}
-	if err := worldDecoding().Unmarshal(body, saved); err != nil {
+	rest, err := worldDecoding().UnmarshalFirst(body, saved)
+	if err != nil {
 		return nil, corrupt("%w", err)
+	}
+	for _, b := range saved.blobs() {
+		if b.length > uint64(len(rest)) {
+			return nil, corrupt("a list claims %d bytes, but %d are left", b.length, len(rest))
+		}
+		b.bytes, rest = rest[:b.length:b.length], rest[b.length:]
+	}
+	if len(rest) > 0 {
+		return nil, corrupt("%d bytes are not accounted for", len(rest))
 	}
 	return saved, nil
 }

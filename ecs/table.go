@@ -118,6 +118,10 @@ func (w *World) grow(t *table) {
 	if had, need := t.rows.Cap(), t.claimed(); need > had {
 		// A batch at a time, since each call into Arche has a fixed cost.
 		w.storage.extend(t, w.components, min(t.limit, max(need, had+had/16+minRows)))
+		// Writing the new rows makes their page faults fall here, not in a frame.
+		for i := range t.columns {
+			t.columns[i].zero(t.columns[i].row(had), t.rows.Cap()-had)
+		}
 		t.primeFrom(had)
 	}
 }

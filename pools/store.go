@@ -64,6 +64,7 @@ func (s *store[T]) place() uint32 {
 	if slab.count == 0 {
 		if slab.objects, s.spare = s.spare, nil; slab.objects == nil {
 			slab.objects = make([]T, 1<<s.shift)
+			touch(slab.objects)
 		}
 	}
 	slab.count++
@@ -109,3 +110,9 @@ func (s *store[T]) vacate(i uint32) {
 		s.fitArrays()
 	}
 }
+
+// touch writes to fresh memory, so that its page faults fall in the warm-up and
+// not in a frame.
+//
+//go:noinline
+func touch[T any](objects []T) { clear(objects) }
