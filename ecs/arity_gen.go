@@ -30,7 +30,7 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 		q.query.world.enter()
 	tables:
 		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].cursor(t)
+			a := q.query.columns[0].bases[t.index]
 			for i, owner := range t.rows.Owners() {
 				if owner.handle != 0 && !yield(owner, Row1[A]{pick[A](a, i)}) {
 					break tables
@@ -156,8 +156,8 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 		q.query.world.enter()
 	tables:
 		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].cursor(t)
-			b := q.query.columns[1].cursor(t)
+			a := q.query.columns[0].bases[t.index]
+			b := q.query.columns[1].bases[t.index]
 			for i, owner := range t.rows.Owners() {
 				if owner.handle != 0 && !yield(owner, Row2[A, B]{pick[A](a, i), pick[B](b, i)}) {
 					break tables
@@ -287,9 +287,9 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 		q.query.world.enter()
 	tables:
 		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].cursor(t)
-			b := q.query.columns[1].cursor(t)
-			c := q.query.columns[2].cursor(t)
+			a := q.query.columns[0].bases[t.index]
+			b := q.query.columns[1].bases[t.index]
+			c := q.query.columns[2].bases[t.index]
 			for i, owner := range t.rows.Owners() {
 				if owner.handle != 0 && !yield(owner, Row3[A, B, C]{pick[A](a, i), pick[B](b, i), pick[C](c, i)}) {
 					break tables
@@ -423,10 +423,10 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 		q.query.world.enter()
 	tables:
 		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].cursor(t)
-			b := q.query.columns[1].cursor(t)
-			c := q.query.columns[2].cursor(t)
-			d := q.query.columns[3].cursor(t)
+			a := q.query.columns[0].bases[t.index]
+			b := q.query.columns[1].bases[t.index]
+			c := q.query.columns[2].bases[t.index]
+			d := q.query.columns[3].bases[t.index]
 			for i, owner := range t.rows.Owners() {
 				if owner.handle != 0 && !yield(owner, Row4[A, B, C, D]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i)}) {
 					break tables
@@ -564,11 +564,11 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 		q.query.world.enter()
 	tables:
 		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].cursor(t)
-			b := q.query.columns[1].cursor(t)
-			c := q.query.columns[2].cursor(t)
-			d := q.query.columns[3].cursor(t)
-			e := q.query.columns[4].cursor(t)
+			a := q.query.columns[0].bases[t.index]
+			b := q.query.columns[1].bases[t.index]
+			c := q.query.columns[2].bases[t.index]
+			d := q.query.columns[3].bases[t.index]
+			e := q.query.columns[4].bases[t.index]
 			for i, owner := range t.rows.Owners() {
 				if owner.handle != 0 && !yield(owner, Row5[A, B, C, D, E]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i)}) {
 					break tables
@@ -710,12 +710,12 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 		q.query.world.enter()
 	tables:
 		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].cursor(t)
-			b := q.query.columns[1].cursor(t)
-			c := q.query.columns[2].cursor(t)
-			d := q.query.columns[3].cursor(t)
-			e := q.query.columns[4].cursor(t)
-			f := q.query.columns[5].cursor(t)
+			a := q.query.columns[0].bases[t.index]
+			b := q.query.columns[1].bases[t.index]
+			c := q.query.columns[2].bases[t.index]
+			d := q.query.columns[3].bases[t.index]
+			e := q.query.columns[4].bases[t.index]
+			f := q.query.columns[5].bases[t.index]
 			for i, owner := range t.rows.Owners() {
 				if owner.handle != 0 && !yield(owner, Row6[A, B, C, D, E, F]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i), pick[F](f, i)}) {
 					break tables

@@ -34,21 +34,14 @@ func span[T any](base unsafe.Pointer, from, to int) []T {
 	return unsafe.Slice(cell[T](base, from), to-from)
 }
 
-// cursor walks a column. For an optional column that is absent it is zero, and
-// so gives nil for every row without a branch.
-type cursor struct {
-	base   unsafe.Pointer
-	stride uintptr
-}
-
-func (c *component) cursor(t *table) cursor {
-	if base := c.bases[t.index]; base != nil {
-		return cursor{base, c.size}
+// pick is cell for a column that may be absent. The test cannot be traded for a
+// stride of 0: the compiler takes any sum from unsafe.Add to be non-nil.
+func pick[T any](base unsafe.Pointer, i int) *T {
+	if base == nil {
+		return nil
 	}
-	return cursor{}
+	return cell[T](base, i)
 }
-
-func pick[T any](c cursor, i int) *T { return (*T)(unsafe.Add(c.base, uintptr(i)*c.stride)) }
 
 // copyBytes is for the odd sizes; below about 64 bytes it beats a call to memmove.
 func copyBytes(dst, src unsafe.Pointer, size uintptr) {

@@ -71,7 +71,7 @@ func Advise(c Config, s Stats) Advice {
 		a.Reason = fmt.Sprintf("It holds %d, but no more than %d were ever live.", held, s.Peak)
 	default:
 		a.Verdict = RightSize
-		a.Reason = fmt.Sprintf("It served all %d requests by reuse, and peaked at %d of %d.", gets, s.Peak, held)
+		a.Reason = fmt.Sprintf("It served every request (%d) by reuse, and peaked at %d of %d.", gets, s.Peak, held)
 		if c.Warm >= s.Peak {
 			a.Config = c
 		}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+)
+
+func runHeadless(interrupted <-chan struct{}, s *session, ticks int64) {
+	bar := progress{total: ticks, line: make([]byte, 0, 80), terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	settleRuntime()
+	bar.next = time.Now().Add(time.Second)
+	defer bar.erase()
+	s.meter.start()
+	defer s.meter.stop()
+	for s.meter.ticks < ticks && !closed(interrupted) {
+		start := time.Now()
+		s.Schedule.Tick()
+		end := time.Now()
+		s.meter.record(end.Sub(start))
+		bar.update(end, s.meter.ticks)
+	}
+}
+
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
+
+// settleRuntime gets the runtime's own allocations out of the way, since the
+// count is the whole process's: it finishes the collector's work on the set-up,
+// and starts the threads that the scheduler would otherwise start mid-run.
+func settleRuntime() {
+	release, started := make(chan struct{}), make(chan struct{})
+	for range runtime.GOMAXPROCS(0) + 2 {
+		go func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			started <- struct{}{}
+			<-release
+		}()
+		<-started
+	}
+	close(release)
+	debug.FreeOSMemory()
+	time.Sleep(10 * time.Millisecond)
+}
+
+// progress rewrites one line of a terminal, once a run has lasted a second.
+type progress struct {
+	terminal bool
+	total    int64
+	next     time.Time
+	line     []byte
+}
+
+func (p *progress) update(now time.Time, done int64) {
+	if !p.terminal || now.Before(p.next) {
+		return
+	}
+	p.next = now.Add(time.Second / 4)
+	p.line = strconv.AppendInt(append(p.line[:0], "\rtick "...), done, 10)
+	p.line = strconv.AppendInt(append(p.line, " of "...), p.total, 10)
+	_, _ = os.Stderr.Write(p.line) // the run matters more than its progress
+}
+
+func (p *progress) erase() {
+	if len(p.line) > 0 {
+		_, _ = os.Stderr.WriteString("\r" + strings.Repeat(" ", len(p.line)) + "\r")
+	}
+}

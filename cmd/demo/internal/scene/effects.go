@@ -1,0 +1,90 @@
+package scene
+
+import (
+	"image/color"
+	"math"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/render"
+)
+
+var (
+	white, grey = rgb(0xf0f4ff), rgb(0x8890b8)
+	cyan, pink  = rgb(0x38d8ff), rgb(0xff3d8e)
+	amber, gold = rgb(0xffae2e), rgb(0xffe14a)
+	green       = rgb(0x45ec8e)
+	violet      = rgb(0xa066ff)
+
+	hazeImage, sparkImage = image("haze"), image("spark")
+)
+
+// particles throws sparks. When there are too many the oldest give way, since
+// they have faded most.
+type particles struct {
+	scene   *Scene
+	spawner *ecs.Spawner3[position, velocity, sprite]
+}
+
+func newParticles(s *Scene, size int) particles {
+	const life = 0.6
+	return particles{s, ecs.NewSpawner3[position, velocity, sprite](s.pool("particle", size, pools.EvictOldest,
+		ecs.Value(position{}), ecs.Value(velocity{}), ecs.Value(sprite{}),
+		ecs.Value(lifetime{Remaining: life}), ecs.Value(components.Animation{Count: 8, Rate: 8 / life, Once: true})))}
+}
+
+func (p particles) burst(at position, n int, speed float32, tint color.NRGBA) {
+	s := p.scene
+	for range n {
+		look := sprite{Image: sparkImage, Tint: tint, Scale: s.between(0.7, 1.8), Layer: 5}
+		p.spawner.Spawn(at, heading(s.between(0, 2*math.Pi), speed*s.between(0.1, 1)), look)
+	}
+}
+
+// trail leaves exhaust behind something that faces right.
+func (p particles) trail(at position, tint color.NRGBA) {
+	s := p.scene
+	for range 3 {
+		look := sprite{Image: sparkImage, Tint: tint, Scale: s.between(0.3, 0.7)}
+		p.spawner.Spawn(position{X: at.X - 26, Y: at.Y}, heading(math.Pi+s.between(-0.2, 0.2), s.between(60, 220)), look)
+	}
+}
+
+func heading(angle, speed float32) velocity {
+	sin, cos := math.Sincos(float64(angle))
+	return velocity{X: speed * float32(cos), Y: speed * float32(sin)}
+}
+
+// sky paints a dark backdrop with two clouds of colour.
+func sky(left, right color.NRGBA) func(*render.Canvas) {
+	left.A, right.A = 70, 70
+	return func(c *render.Canvas) {
+		c.Rect(0, 0, Width, Height, rgb(0x070818))
+		c.Sprite(Width*0.2, Height*0.85, 0, sprite{Image: hazeImage, Scale: 3.5, Tint: left})
+		c.Sprite(Width*0.8, Height*0.2, 0, sprite{Image: hazeImage, Scale: 4, Tint: right})
+	}
+}
+
+func banner(c *render.Canvas, y, scale float32, colour color.NRGBA, text string) {
+	c.Pen((Width-float32(len(text))*render.GlyphWidth*scale)/2, y, scale, colour).Text(text)
+}
+
+// ending is the pause between a lost game and the next.
+type ending struct {
+	Over  bool
+	Ticks int
+}
+
+// restarts counts the pause, and reports when the next game begins.
+func (e *ending) restarts(in *Input) bool {
+	e.Ticks++
+	return in.Manual && in.Pressed && e.Ticks > 20 || !in.Manual && e.Ticks > 120
+}
+
+func (e *ending) paint(c *render.Canvas) {
+	if e.Over {
+		banner(c, Height/2-50, 5, white, "GAME OVER")
+		banner(c, Height/2+20, 2, grey, "SPACE restarts")
+	}
+}

@@ -1,0 +1,60 @@
+package scene
+
+import (
+	"slices"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/render"
+)
+
+const popupTicks, maxPopups = 45, 16
+
+// popups are the points that float up from a kill. They only decorate, so they
+// are objects from a pool rather than entities, and stay out of saves.
+type popups struct {
+	pool *pools.Pool[popup]
+	refs []pools.Ref[popup]
+}
+
+type popup struct {
+	at          position
+	points, age int
+}
+
+func newPopups(s *Scene) *popups {
+	p := &popups{
+		must(pools.New(pools.Config{Warm: maxPopups, Max: maxPopups, Overflow: pools.EvictOldest}, pools.Hooks[popup]{})),
+		make([]pools.Ref[popup], 0, 4*maxPopups),
+	}
+	s.Objects["popup"] = p.pool
+	return p
+}
+
+func (p *popups) show(at position, points int) {
+	if ref, ok := p.pool.Get(); ok {
+		*ref.Value() = popup{at: at, points: points}
+		p.refs = append(p.refs, ref)
+	}
+}
+
+// Update forgets the refs that have gone stale, by age or by eviction.
+func (p *popups) Update(ecs.Tick) {
+	p.refs = slices.DeleteFunc(p.refs, func(ref pools.Ref[popup]) bool {
+		if up := ref.Value(); up != nil {
+			if up.age++; up.age == popupTicks {
+				ref.Recycle()
+			}
+		}
+		return ref.Value() == nil
+	})
+}
+
+func (p *popups) paint(c *render.Canvas) {
+	for _, ref := range p.refs {
+		if up, colour := ref.Value(), gold; up != nil {
+			colour.A = uint8(255 - 255*up.age/popupTicks)
+			c.Pen(up.at.X-24, up.at.Y-30-float32(up.age), 2, colour).Text("+").Int(up.points)
+		}
+	}
+}

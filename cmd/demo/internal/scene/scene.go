@@ -1,0 +1,166 @@
+// Package scene holds the runner's games. Each is written against the public
+// API only, and keeps all of its state in its world, so that it can be rolled
+// back and saved.
+package scene
+
+import (
+	"fmt"
+	"image/color"
+	"maps"
+	"math/rand/v2"
+
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/sizes"
+	"github.com/respawn-ecs/respawn/systems/render"
+)
+
+// The screen in pixels, and the tick.
+const (
+	Width, Height = 960, 600
+	Step          = time.Second / 60
+)
+
+// Names lists the scenes.
+var Names = []string{"shooter", "match3", "runner", "swarm"}
+
+var builders = []func(*Scene, Options){buildShooter, buildMatch3, buildRunner, buildSwarm}
+
+// Options are the choices at a scene's start.
+type Options struct {
+	Seed     uint64
+	Entities int // for swarm
+}
+
+// Scene is one game, ready to tick.
+type Scene struct {
+	Name string
+	// Help names its controls.
+	Help     string
+	World    *ecs.World
+	Schedule *ecs.Schedule
+	// Objects are its pools of things that are not entities.
+	Objects     map[string]sizes.Pool
+	Input       Input
+	Under, Over func(*render.Canvas)
+	// Points returns the player's score.
+	Points func() int
+
+	random *rand.Rand
+	states []any // pointers to its resources, for the checksum
+}
+
+// Input is what the player is doing. It is no part of the world.
+type Input struct {
+	// Manual switches the autopilot off.
+	Manual bool
+	// X and Y steer, from -1 to 1, and Held is the action key.
+	X, Y float32
+	Held bool
+	// These wait here until the end of the next tick: a press of the action
+	// key, and a press and a release of the mouse button.
+	Pressed    bool
+	Grab, Drop Click
+}
+
+// Click is a use of the mouse button, at a point on the screen.
+type Click struct {
+	Happened bool
+	X, Y     float32
+}
+
+// Check returns an error unless name is a scene's.
+func Check(name string) error {
+	if !slices.Contains(Names, name) {
+		return fmt.Errorf("unknown scene %q; the scenes are %s", name, strings.Join(Names, ", "))
+	}
+	return nil
+}
+
+// New builds the scene of a name that [Check] accepts.
+func New(name string, o Options) *Scene {
+	s := &Scene{Name: name, Objects: map[string]sizes.Pool{}}
+	builders[slices.Index(Names, name)](s, o)
+	s.system("input", func(ecs.Tick) { s.Input.Pressed, s.Input.Grab, s.Input.Drop = false, Click{}, Click{} })
+	return s
+}
+
+// Pools returns the entity pools and the object pools, by name.
+func (s *Scene) Pools() map[string]sizes.Pool {
+	all := maps.Clone(s.Objects)
+	for p := range s.World.Pools() {
+		all[p.Name()] = p
+	}
+	return all
+}
+
+// Load replaces the game with one that was saved in the same scene.
+func (s *Scene) Load(path string) error {
+	err := s.World.LoadFile(path)
+	if err != nil && strings.Contains(err.Error(), "unknown pool") {
+		return fmt.Errorf("%s is not a save of %s; choose its scene with -scene", path, s.Name)
+	}
+	return err
+}
+
+func (s *Scene) start(o Options, options ...ecs.WorldOption) *ecs.World {
+	s.World = ecs.NewWorld(options...)
+	s.Schedule = ecs.NewSchedule(s.World, Step)
+	source := state[rand.PCG](s, "random")
+	source.Seed(o.Seed, 0)
+	s.random = rand.New(source)
+	return s.World
+}
+
+// state returns a resource, pinned to a name that saves keep.
+func state[T any](s *Scene, name string) *T {
+	ecs.Register[T](s.World, ecs.SaveAs(name))
+	s.states = append(s.states, ecs.Resource[T](s.World))
+	return ecs.Resource[T](s.World)
+}
+
+func (s *Scene) system(name string, update ecs.SystemFunc) { s.Schedule.Add(name, update) }
+
+// pool returns a pool that is warmed to its Max, so that it never allocates.
+func (s *Scene) pool(name string, size int, overflow pools.Overflow, prefab ...ecs.ComponentValue) *ecs.Pool {
+	return must(ecs.NewPool(s.World, name, prefab, pools.Config{Warm: size, Max: size, Overflow: overflow}))
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+// check is for errors that only a mistake in a scene's own code can cause.
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func (s *Scene) between(low, high float32) float32 { return low + (high-low)*s.random.Float32() }
+
+type (
+	position = components.Position
+	velocity = components.Velocity
+	rotation = components.Rotation
+	sprite   = components.Sprite
+	collider = components.Collider
+	bounded  = components.Bounded
+	lifetime = components.Lifetime
+	emitter  = components.Emitter
+)
+
+var (
+	screen = components.Rect{MaxX: Width, MaxY: Height}
+	image  = components.ImageNamed
+)
+
+func rgb(hex uint32) color.NRGBA {
+	return color.NRGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 255}
+}

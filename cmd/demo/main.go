@@ -1,0 +1,72 @@
+// Command demo runs Respawn's example games, in a window or headless, and
+// profiles them. Run it with -help for the flags.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+)
+
+func main() {
+	o, err := parseOptions(os.Args[1:])
+	if errors.Is(err, flag.ErrHelp) {
+		return
+	}
+	if err != nil {
+		complain(err)
+		os.Exit(2)
+	}
+	if err := run(o); err != nil {
+		complain(err)
+		os.Exit(1)
+	}
+}
+
+func complain(err error) {
+	fmt.Fprintln(os.Stderr, "demo:", strings.ReplaceAll(err.Error(), "\n", "; "))
+}
+
+func run(o options) error {
+	if err := o.checkPaths(); err != nil {
+		return err
+	}
+	s := newSession(o.scene, o)
+	if err := s.loadFiles(o); err != nil {
+		return err
+	}
+	// The first Ctrl-C ends the run in good order, and a second one at once.
+	interrupted, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stopListening()
+	context.AfterFunc(interrupted, stopListening)
+
+	stopProfiles, err := startProfiles(o)
+	if err != nil {
+		return err
+	}
+	s, err = play(interrupted.Done(), s, o)
+	if err != nil {
+		return errors.Join(err, stopProfiles())
+	}
+	s.meter.stop()
+	err = stopProfiles()
+	return errors.Join(err, s.saveFiles(o), newReport(s, o).write(os.Stdout, o.json))
+}
+
+// play returns the session that was running at the end.
+func play(interrupted <-chan struct{}, s *session, o options) (*session, error) {
+	if !o.headless {
+		last, err := runWindow(interrupted, s, o)
+		if !errors.Is(err, errNoWindow) || o.screenshot != "" {
+			return last, err
+		}
+		complain(fmt.Errorf("%w. Running headless instead", err))
+	}
+	runHeadless(interrupted, s, o.ticksOr(headlessTicks))
+	return s, nil
+}

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+)
+
+// How many ticks run when -ticks is not given. A window has no end.
+const headlessTicks, screenshotTicks = 3600, 600
+
+type options struct {
+	scene.Options
+	scene                              string
+	ticks                              int64 // -1 if not given
+	headless, json, overlay, autopilot bool
+	pprof                              string
+
+	screenshot, cpuProfile, memProfile, trace string
+	sizes, writeSizes, load, save             string
+}
+
+func (o options) ticksOr(usual int64) int64 {
+	if o.ticks < 0 {
+		return usual
+	}
+	return o.ticks
+}
+
+func parseOptions(args []string) (options, error) {
+	o := options{Options: scene.Options{Seed: 1, Entities: scene.DefaultEntities}, ticks: -1}
+	f := flag.NewFlagSet("demo", flag.ContinueOnError)
+	f.SetOutput(io.Discard)
+	number := func(name, usage string, low, high uint64, set func(uint64)) {
+		f.Func(name, usage, func(text string) error {
+			n, err := strconv.ParseUint(text, 10, 64)
+			if err != nil || n < low || n > high {
+				return fmt.Errorf("it must be a whole number from %d to %d", low, high)
+			}
+			set(n)
+			return nil
+		})
+	}
+	f.StringVar(&o.scene, "scene", scene.Names[0], "the `name` of the game: "+strings.Join(scene.Names, ", "))
+	f.BoolVar(&o.headless, "headless", false, "run as fast as possible, with no window")
+	number("ticks", "stop after `N` ticks, counted after -load (default 3600 headless, 600 for a screenshot)", 0, math.MaxInt64, func(n uint64) { o.ticks = int64(n) })
+	number("seed", "seed the game's random numbers with `N` (default 1)", 0, math.MaxUint64, func(n uint64) { o.Seed = n })
+	number("entities", "give the swarm `N` entities (default 100000)", 1, scene.MaxEntities, func(n uint64) { o.Entities = int(n) })
+	f.BoolVar(&o.json, "json", false, "print the report as one JSON object")
+	f.BoolVar(&o.overlay, "overlay", false, "start with the overlay open")
+	f.BoolVar(&o.autopilot, "autopilot", true, "let the autopilot play until a control is used")
+	f.StringVar(&o.screenshot, "screenshot", "", "run the ticks in a window, write a PNG `file`, and exit")
+	f.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile to `file`")
+	f.StringVar(&o.memProfile, "memprofile", "", "write a heap profile to `file` at the end")
+	f.StringVar(&o.trace, "trace", "", "write an execution trace to `file`")
+	f.StringVar(&o.pprof, "pprof", "", "serve net/http/pprof at `address`, such as :6060; with no host, on loopback")
+	f.StringVar(&o.sizes, "sizes", "", "read pool sizes from a TOML `file` at the start")
+	f.StringVar(&o.writeSizes, "write-sizes", "", "write the advised pool sizes to a TOML `file` at the end")
+	f.StringVar(&o.load, "load", "", "load the game from `file` at the start")
+	f.StringVar(&o.save, "save", "", "save the game to `file` at the end")
+
+	switch err := f.Parse(args); {
+	case errors.Is(err, flag.ErrHelp):
+		f.SetOutput(os.Stdout)
+		f.Usage()
+		return o, err
+	case err != nil:
+		return o, fmt.Errorf("%w; see -help", err)
+	case f.NArg() > 0:
+		return o, fmt.Errorf("unexpected argument %q; a scene is chosen with -scene", f.Arg(0))
+	case o.headless && o.screenshot != "":
+		return o, errors.New("-screenshot needs a window, so it cannot go with -headless")
+	}
+	o.scene = strings.ToLower(o.scene)
+	return o, scene.Check(o.scene)
+}

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// checkPaths finds, before the run and without changing any file, an output
+// that could not be written or that would overwrite another flag's file.
+func (o options) checkPaths() error {
+	files := []struct {
+		flag, path, kind string
+		// An output that is replaced goes through a new file in its folder.
+		output, replaced bool
+	}{
+		{"load", o.load, "save", false, false}, {"save", o.save, "save", true, true},
+		{"sizes", o.sizes, "sizes", false, false}, {"write-sizes", o.writeSizes, "sizes", true, true},
+		{"screenshot", o.screenshot, "png", true, false}, {"trace", o.trace, "trace", true, false},
+		{"cpuprofile", o.cpuProfile, "cpu", true, false}, {"memprofile", o.memProfile, "heap", true, false},
+	}
+	for i, f := range files {
+		if f.path == "" || !f.output {
+			continue
+		}
+		for _, other := range append(files[:i:i], files[i+1:]...) {
+			if other.path != "" && other.kind != f.kind && samePath(other.path, f.path) {
+				return fmt.Errorf("-%s and -%s both name %s", f.flag, other.flag, f.path)
+			}
+		}
+		if err := checkWritable(f.path, f.replaced); err != nil {
+			return fmt.Errorf("-%s: cannot write %s: %w", f.flag, f.path, cmp.Or(errors.Unwrap(err), err))
+		}
+	}
+	return nil
+}
+
+func samePath(a, b string) bool {
+	absA, errA := filepath.Abs(a)
+	absB, errB := filepath.Abs(b)
+	return errA == nil && errB == nil && absA == absB
+}
+
+func checkWritable(path string, replaced bool) error {
+	switch info, err := os.Stat(path); {
+	case errors.Is(err, os.ErrNotExist):
+	case err != nil:
+		return err
+	case info.IsDir() || replaced && !info.Mode().IsRegular():
+		return errors.New("it is not a plain file")
+	case !info.Mode().IsRegular():
+		return nil // a pipe or device, which a trial could block on
+	default:
+		f, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		if err := f.Close(); err != nil || !replaced {
+			return err
+		}
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), ".demo")
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Close(), os.Remove(f.Name()))
+}

@@ -1,0 +1,156 @@
+package render
+
+import (
+	"image/color"
+	"time"
+)
+
+var (
+	panelColour = color.NRGBA{R: 8, G: 10, B: 20, A: 225}
+	trackColour = color.NRGBA{R: 36, G: 42, B: 62, A: 255}
+	idleColour  = color.NRGBA{R: 52, G: 88, B: 140, A: 255}
+	liveColour  = color.NRGBA{R: 80, G: 220, B: 150, A: 255}
+	textColour  = color.NRGBA{R: 225, G: 232, B: 245, A: 255}
+	dimColour   = color.NRGBA{R: 130, G: 142, B: 170, A: 255}
+	alarmColour = color.NRGBA{R: 255, G: 110, B: 90, A: 255}
+)
+
+// The panel's measures, in pixels.
+const (
+	padding     = 8
+	nameWidth   = 11 * GlyphWidth
+	cellWidth   = 6 * GlyphWidth
+	innerWidth  = nameWidth + 7*cellWidth
+	lineHeight  = GlyphHeight + 1
+	gaugeHeight = lineHeight + 6
+	graphHeight = 40
+)
+
+const (
+	alarmTime = 400 * time.Millisecond
+	// The graph's middle line is a frame at 60 Hz.
+	graphTop = 2 * time.Second / 60
+)
+
+// panel writes lines down the overlay.
+type panel struct {
+	*Canvas
+	x, y float32
+}
+
+func (o *Overlay) paint(c *Canvas) {
+	width, height := c.Size()
+	systems := 0
+	for range o.schedule.Timings() {
+		systems++
+	}
+	// A screen too short for everything shows the first of each list.
+	const fixed = 6*padding + 3*lineHeight + graphHeight
+	room := max(0, int(height)-fixed)
+	gauges := min(len(o.gauges), max(room/2, room-systems*lineHeight)/gaugeHeight)
+	lines := min(systems, (room-gauges*gaugeHeight)/lineHeight)
+
+	p := panel{c, max(2*padding, width-innerWidth-2*padding), 2 * padding}
+	c.Rect(p.x-padding, padding, innerWidth+2*padding, float32(fixed-2*padding+gauges*gaugeHeight+lines*lineHeight), panelColour)
+	o.paintPools(&p, gauges)
+	p.y += padding
+	o.paintSystems(&p, lines, systems)
+	p.y += padding
+	o.paintFrames(&p)
+}
+
+func (o *Overlay) paintPools(p *panel, shown int) {
+	p.heading("pools", shown, len(o.gauges))
+	p.Pen(p.x+nameWidth, p.y, 1, dimColour).Text("  live  idle  peak   max  miss  rej. evict")
+	p.y += lineHeight
+	for _, g := range o.gauges[:shown] {
+		s, limit := g.stats, g.pool.Config().Max
+		p.name(g.name)
+		for i, n := range [...]int{s.Live, s.Idle, s.Peak, limit} {
+			p.cell(i, uint64(n), textColour)
+		}
+		for i, n := range troubles(s) {
+			colour := dimColour
+			if o.lastFrame.Sub(g.rose[i]) < alarmTime {
+				colour = alarmColour
+			}
+			p.cell(4+i, n, colour)
+		}
+		unit, y := innerWidth/float32(max(1, limit, s.Peak, s.Live+s.Idle)), p.y+lineHeight
+		p.Rect(p.x, y, innerWidth, 3, trackColour)
+		p.Rect(p.x, y, unit*float32(s.Live+s.Idle), 3, idleColour)
+		p.Rect(p.x, y, unit*float32(s.Live), 3, liveColour)
+		p.Rect(p.x+unit*float32(s.Peak)-1, y-1, 2, 5, textColour)
+		p.y += gaugeHeight
+	}
+}
+
+func (o *Overlay) paintSystems(p *panel, shown, all int) {
+	total := 0.0
+	for _, cost := range o.costs {
+		total += cost
+	}
+	p.heading("systems", shown, all)
+	p.Pen(p.x+nameWidth+cellWidth+GlyphWidth, p.y, 1, dimColour).Float(total, 0).Text(" us a tick")
+	p.y += lineHeight
+	i := 0
+	for t := range o.schedule.Timings() {
+		if i == shown {
+			break
+		}
+		const left = nameWidth + cellWidth + GlyphWidth
+		p.name(t.Name)
+		p.cell(0, uint64(o.costs[i]+0.5), textColour)
+		p.Rect(p.x+left, p.y+3, float32((innerWidth-left)*o.costs[i]/max(total, 1)), 7, idleColour)
+		p.y += lineHeight
+		i++
+	}
+}
+
+func (o *Overlay) paintFrames(p *panel) {
+	const barWidth = float32(innerWidth) / graphFrames
+	var worst time.Duration
+	top := p.y + lineHeight
+	p.Rect(p.x, top, innerWidth, graphHeight, trackColour)
+	for i := range graphFrames {
+		f, colour := o.frames[(o.next+i)%graphFrames], liveColour
+		if worst = max(worst, f.length); f.collected {
+			colour = alarmColour
+		}
+		bar := graphHeight * float32(min(f.length, graphTop)) / float32(graphTop)
+		p.Rect(p.x+float32(i)*barWidth, top+graphHeight-bar, barWidth, bar, colour)
+	}
+	p.Rect(p.x, top+graphHeight/2, innerWidth, 1, textColour)
+	last := o.frames[(o.next+graphFrames-1)%graphFrames].length
+	p.Pen(p.x, p.y, 1, dimColour).Text("frame ").Float(last.Seconds()*1e3, 1).Text(" ms  worst ").Float(worst.Seconds()*1e3, 1).
+		Text(" ms  GC cycles ").Int(int(o.cycles))
+}
+
+func (p *panel) heading(title string, shown, all int) {
+	if pen := p.Pen(p.x, p.y, 1, dimColour).Text(title); shown < all {
+		pen.Text(" ").Int(shown).Text("/").Int(all)
+	}
+}
+
+func (p *panel) name(name string) {
+	pen := p.Pen(p.x, p.y, 1, textColour)
+	for _, r := range name {
+		if pen.x < p.x+nameWidth {
+			pen.put(max(r, ' '))
+		}
+	}
+}
+
+// cell writes n against the right edge of a column, in at most five characters.
+func (p *panel) cell(column int, n uint64, colour color.NRGBA) {
+	const units = "kMGTPE"
+	unit := ""
+	for i := 0; n >= 100_000 || i > 0 && n >= 10_000; i++ {
+		n, unit = n/1000, units[i:i+1]
+	}
+	length := 1 + len(unit)
+	for rest := n; rest >= 10; rest /= 10 {
+		length++
+	}
+	p.Pen(p.x+float32(nameWidth+(column+1)*cellWidth-length*GlyphWidth), p.y, 1, colour).Int(int(n)).Text(unit)
+}
