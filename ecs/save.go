@@ -91,7 +91,11 @@ func (s *saver) saveWorld() (err error) {
 		if err != nil {
 			return err
 		}
-		s.saved.Resources = append(s.saved.Resources, values)
+		// Load zeroes a resource that the save lacks. So one that was only looked
+		// at, as a renderer does its camera, need not be known to a headless loader.
+		if !v.isZero(v.resource) {
+			s.saved.Resources = append(s.saved.Resources, values)
+		}
 	}
 	for _, q := range w.queues {
 		if q.unsaved || q.len() == 0 {

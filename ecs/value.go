@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -168,6 +169,12 @@ func (v *valueType) fill(dst, value unsafe.Pointer, n int) {
 		v.assign(v.at(dst, done), dst, step)
 		done += step
 	}
+}
+
+// isZero reports whether every byte of the value at p is 0. Reading a pointer
+// as bytes is harmless.
+func (v *valueType) isZero(p unsafe.Pointer) bool {
+	return bytes.Count(view[byte](p, int(v.size)), []byte{0}) == int(v.size)
 }
 
 // reflected returns the value at p, addressable.

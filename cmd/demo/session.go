@@ -28,10 +28,11 @@ func (s *session) loadFiles(o options) error {
 			return fmt.Errorf("-load: %w", err)
 		}
 	}
-	if o.sizes != "" {
-		return sizes.Load(o.sizes, s.Pools())
+	if o.sizes == "" {
+		return nil
 	}
-	return nil
+	defer s.World.Shrink()
+	return sizes.Load(o.sizes, s.Pools())
 }
 
 func (s *session) saveFiles(o options) (err error) {

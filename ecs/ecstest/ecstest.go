@@ -3,7 +3,9 @@ package ecstest
 
 import (
 	"runtime"
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/respawn-ecs/respawn/ecs"
 )
@@ -44,11 +46,16 @@ func Allocs(fn func()) uint64 {
 	return after.Mallocs - before.Mallocs
 }
 
-// quieten keeps the runtime's own allocations out of the count: it finishes any
-// collection, and leaves no second processor to start a thread for.
+// quieten keeps the runtime's own allocations out of the count. It leaves no
+// second processor to start a thread for, no collection or clean-up to finish,
+// and room in the timer heap for the scavenger, which naps between its rounds.
 func quieten() (restore func()) {
 	procs := runtime.GOMAXPROCS(1)
 	runtime.GC()
-	runtime.Gosched()
+	var naps sync.WaitGroup
+	for range 8 {
+		naps.Go(func() { time.Sleep(time.Millisecond) })
+	}
+	naps.Wait()
 	return func() { runtime.GOMAXPROCS(procs) }
 }

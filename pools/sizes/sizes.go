@@ -35,6 +35,7 @@ type Pool interface {
 	Config() pools.Config
 	Configure(pools.Config) error
 	Stats() pools.Stats
+	Trim(keep int) int
 }
 
 type entry struct {
@@ -64,8 +65,10 @@ func Write(path string, named map[string]Pool) error {
 	return nil
 }
 
-// Load configures the named pools from the file at path. If anything in the
-// file is wrong, the error names it and every pool keeps its budget.
+// Load configures the named pools from the file at path, and trims each that it
+// lists to its Warm; for entity pools, ecs.World.Shrink then frees the memory.
+// If anything in the file is wrong, the error names it and every pool keeps its
+// budget.
 func Load(path string, named map[string]Pool) error {
 	configs, err := read(path, named)
 	if err == nil {
@@ -159,6 +162,9 @@ func apply(configs map[string]pools.Config, named map[string]Pool) error {
 			return err
 		}
 		before[name] = old
+	}
+	for _, name := range slices.Sorted(maps.Keys(configs)) {
+		named[name].Trim(configs[name].Warm - named[name].Stats().Live)
 	}
 	return nil
 }

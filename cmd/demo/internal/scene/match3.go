@@ -42,16 +42,14 @@ type match3 struct {
 	sparks    particles
 }
 
-func buildMatch3(s *Scene, o Options) { newMatch3(s, o) }
-
-func newMatch3(s *Scene, o Options) *match3 {
-	w := s.start(o)
+func newMatch3(o Options) *match3 {
+	s, w := start("match3", o)
 	g := &match3{Scene: s, match3State: state[match3State](s, "match3"), positions: ecs.NewAccessor[position](w), sparks: newParticles(s, 512)}
 	g.gems = s.pool("gem", len(g.Gems), pools.Reject, ecs.Value(position{}), ecs.Value(sprite{}))
 	g.dropper = ecs.NewSpawner2[position, sprite](g.gems)
 	g.deal()
 
-	s.system("board", g.play)
+	s.system("board", g.advance)
 	s.Schedule.Add("movement", systems.NewMovement(w))
 	s.Schedule.Add("animation", systems.NewAnimation(w))
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
@@ -95,7 +93,7 @@ func (g *match3) drop(c cell, rows int) {
 	g.Gems[c], _ = g.dropper.Spawn(at, sprite{Image: gemImage, Frame: g.Kinds[c]})
 }
 
-func (g *match3) play(ecs.Tick) {
+func (g *match3) advance(ecs.Tick) {
 	if g.glide() {
 		g.Still = 0
 		return
@@ -109,7 +107,7 @@ func (g *match3) play(ecs.Tick) {
 		g.exchange(swapped[0], swapped[1]) // it matched nothing, so it goes back
 	case g.Still == 0 && g.Kinds.countMoves() == 0:
 		g.deal()
-	case g.Input.Manual:
+	case g.input.Manual:
 		g.Still++
 		g.choose()
 	default:
@@ -131,12 +129,12 @@ func (g *match3) glide() (moved bool) {
 }
 
 func (g *match3) choose() {
-	if grabbed := cellUnder(g.Input.Grab); g.Selected.beside(grabbed) {
+	if grabbed := cellUnder(g.input.Grab); g.Selected.beside(grabbed) {
 		g.swap(g.Selected, grabbed)
-	} else if g.Input.Grab.Happened {
+	} else if g.input.Grab.Happened {
 		g.Selected = grabbed
 	}
-	if dropped := cellUnder(g.Input.Drop); g.Selected.beside(dropped) {
+	if dropped := cellUnder(g.input.Drop); g.Selected.beside(dropped) {
 		g.swap(g.Selected, dropped)
 	}
 }

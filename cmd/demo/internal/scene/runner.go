@@ -48,10 +48,8 @@ type runner struct {
 	ahead      []ecs.Entity
 }
 
-func buildRunner(s *Scene, o Options) { newRunner(s, o) }
-
-func newRunner(s *Scene, o Options) *runner {
-	w := s.start(o)
+func newRunner(o Options) *runner {
+	s, w := start("runner", o)
 	ecs.Register[scrolling](w, ecs.SaveAs("scrolling"))
 	g := &runner{
 		Scene: s, runnerState: state[runnerState](s, "runner"), sparks: newParticles(s, 256),
@@ -108,14 +106,14 @@ func (g *runner) restart() {
 
 func (g *runner) run(t ecs.Tick) {
 	if g.Ending.Over {
-		if g.Ending.restarts(&g.Input) {
+		if g.Ending.restarts(&g.input) {
 			g.restart()
 		}
 		return
 	}
 	g.Speed = min(topSpeed, g.Speed+speedUp*float32(t.Dt))
-	jump := g.Input.Pressed || g.Input.Held || g.Input.Y < 0
-	if !g.Input.Manual {
+	jump := g.input.Pressed || g.input.Held || g.input.Y < 0
+	if !g.input.Manual {
 		// A jump that starts now peaks over a crate in this region.
 		peak := runnerX + g.Speed*airTime/2
 		g.ahead = g.collisions.AppendWithin(g.ahead[:0], components.Rect{MinX: runnerX, MaxX: peak - 22, MaxY: Height}, enemyLayer)

@@ -29,7 +29,12 @@ const (
 // Names lists the scenes.
 var Names = []string{"shooter", "match3", "runner", "swarm"}
 
-var builders = []func(*Scene, Options){buildShooter, buildMatch3, buildRunner, buildSwarm}
+var builders = []func(Options) *Scene{
+	func(o Options) *Scene { return newShooter(o).Scene },
+	func(o Options) *Scene { return newMatch3(o).Scene },
+	func(o Options) *Scene { return newRunner(o).Scene },
+	func(o Options) *Scene { return newSwarm(o).Scene },
+}
 
 // Options are the choices at a scene's start.
 type Options struct {
@@ -51,6 +56,7 @@ type Scene struct {
 	// Points returns the player's score.
 	Points func() int
 
+	input  Input // this tick's
 	random *rand.Rand
 	states []any // pointers to its resources, for the checksum
 }
@@ -62,7 +68,7 @@ type Input struct {
 	// X and Y steer, from -1 to 1, and Held is the action key.
 	X, Y float32
 	Held bool
-	// These wait here until the end of the next tick: a press of the action
+	// These wait here for the next tick: a press of the action
 	// key, and a press and a release of the mouse button.
 	Pressed    bool
 	Grab, Drop Click
@@ -84,10 +90,7 @@ func Check(name string) error {
 
 // New builds the scene of a name that [Check] accepts.
 func New(name string, o Options) *Scene {
-	s := &Scene{Name: name, Objects: map[string]sizes.Pool{}}
-	builders[slices.Index(Names, name)](s, o)
-	s.system("input", func(ecs.Tick) { s.Input.Pressed, s.Input.Grab, s.Input.Drop = false, Click{}, Click{} })
-	return s
+	return builders[slices.Index(Names, name)](o)
 }
 
 // Pools returns the entity pools and the object pools, by name.
@@ -108,13 +111,17 @@ func (s *Scene) Load(path string) error {
 	return err
 }
 
-func (s *Scene) start(o Options, options ...ecs.WorldOption) *ecs.World {
-	s.World = ecs.NewWorld(options...)
-	s.Schedule = ecs.NewSchedule(s.World, Step)
+func start(name string, o Options, options ...ecs.WorldOption) (*Scene, *ecs.World) {
+	w := ecs.NewWorld(options...)
+	s := &Scene{Name: name, World: w, Schedule: ecs.NewSchedule(w, Step), Objects: map[string]sizes.Pool{}}
+	s.system("input", func(ecs.Tick) {
+		s.input = s.Input
+		s.Input.Pressed, s.Input.Grab, s.Input.Drop = false, Click{}, Click{}
+	})
 	source := state[rand.PCG](s, "random")
 	source.Seed(o.Seed, 0)
 	s.random = rand.New(source)
-	return s.World
+	return s, w
 }
 
 // state returns a resource, pinned to a name that saves keep.

@@ -56,10 +56,8 @@ type shooter struct {
 	nearby     []ecs.Entity
 }
 
-func buildShooter(s *Scene, o Options) { newShooter(s, o) }
-
-func newShooter(s *Scene, o Options) *shooter {
-	w := s.start(o, ecs.WithHierarchy())
+func newShooter(o Options) *shooter {
+	s, w := start("shooter", o, ecs.WithHierarchy())
 	ecs.Register[armour](w, ecs.SaveAs("armour"))
 	g := &shooter{
 		Scene: s, shooterState: state[shooterState](s, "shooter"), sparks: newParticles(s, 1024), popups: newPopups(s),
@@ -124,12 +122,12 @@ func (g *shooter) pilot(ecs.Tick) {
 	g.Shake = max(0, g.Shake-1)
 	g.camera.X, g.camera.Y = float32(g.Shake)*g.between(-0.4, 0.4), float32(g.Shake)*g.between(-0.4, 0.4)
 	if g.Ending.Over {
-		if g.Ending.restarts(&g.Input) {
+		if g.Ending.restarts(&g.input) {
 			g.restart()
 		}
 		return
 	}
-	in := g.Input
+	in := g.input
 	if !in.Manual {
 		in = g.autopilot()
 	}

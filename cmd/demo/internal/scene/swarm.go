@@ -32,12 +32,12 @@ type swarm struct {
 	spawner *ecs.Spawner4[position, velocity, lifetime, sprite]
 }
 
-func buildSwarm(s *Scene, o Options) {
+func newSwarm(o Options) *swarm {
 	workers := 1
 	if o.Entities > 2*DefaultEntities {
 		workers = min(runtime.GOMAXPROCS(0), 8)
 	}
-	w := s.start(o, ecs.WithWorkers(workers))
+	s, w := start("swarm", o, ecs.WithWorkers(workers))
 	g := &swarm{Scene: s, swarmState: state[swarmState](s, "swarm")}
 	g.Size, g.Centre = o.Entities, position{X: Width / 2, Y: Height / 2}
 	motes := s.pool("mote", 0, pools.Reject, ecs.Value(position{}), ecs.Value(velocity{}), ecs.Value(lifetime{}), ecs.Value(sprite{}))
@@ -51,11 +51,12 @@ func buildSwarm(s *Scene, o Options) {
 	s.Schedule.Add("movement", systems.NewMovement(w))
 	s.Help, s.Under, s.Over = "arrows or a click move the swarm", sky(violet, cyan), g.paint
 	s.Points = func() int { return g.Reborn }
+	return g
 }
 
 func (g *swarm) respawn(t ecs.Tick) {
 	g.Elapsed += t.Dt
-	in := g.Input
+	in := g.input
 	if !in.Manual {
 		in.X, in.Y = 0.3*float32(math.Cos(g.Elapsed*0.8)), 0.15*float32(math.Cos(g.Elapsed*1.3))
 	}

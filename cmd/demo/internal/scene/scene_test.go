@@ -1,0 +1,92 @@
+package scene
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
+)
+
+var small = Options{Seed: 1, Entities: 3000}
+
+func (s *Scene) play(ticks int) *Scene {
+	for range ticks {
+		s.Schedule.Tick()
+	}
+	return s
+}
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func everyScene(t *testing.T, test func(t *testing.T, name string)) {
+	for _, name := range Names {
+		t.Run(name, func(t *testing.T) { test(t, name) })
+	}
+}
+
+func TestNoSceneAllocatesFromItsFirstTick(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		for seed := range uint64(3) {
+			s := New(name, Options{Seed: seed, Entities: 3000})
+			equal(t, "allocations", ecstest.Allocs(func() { s.play(7200) }), 0)
+		}
+	})
+}
+
+func TestTheSeedDecidesTheGame(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		first := New(name, small).play(900).Checksum()
+		equal(t, "the same seed", New(name, small).play(900).Checksum(), first)
+		equal(t, "another seed gives the same", New(name, Options{Seed: 2, Entities: 3000}).play(900).Checksum() == first, false)
+	})
+}
+
+func TestRollingBackEightTicksOnEveryTickChangesNothing(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		s := New(name, small)
+		var history [8]ecs.Snapshot
+		for tick := range 1200 {
+			if tick >= 8 {
+				check(s.World.Restore(&history[tick%8]))
+				s.play(8)
+			}
+			check(s.World.Snapshot(&history[tick%8]))
+			s.play(1)
+		}
+		straight := New(name, small).play(1200)
+		equal(t, "checksum", s.Checksum(), straight.Checksum())
+		var got, want bytes.Buffer
+		check(s.World.Save(&got))
+		check(straight.World.Save(&want))
+		equal(t, "the saves are equal", bytes.Equal(got.Bytes(), want.Bytes()), true)
+	})
+}
+
+// The files in testdata were saved by the first release, and must never be rewritten.
+func TestSavesOfFormatVersion1Open(t *testing.T) {
+	want := map[string]string{"shooter": "14ecdc68d6864b0d", "match3": "5769a3cf64fa5802", "runner": "a8d6491aa3ebddfe", "swarm": "20cfa920b9e8fc3b"}
+	everyScene(t, func(t *testing.T, name string) {
+		s := New(name, small)
+		check(s.Load(filepath.Join("testdata", name+".v1")))
+		equal(t, "checksum", s.Checksum(), want[name])
+		s.play(120)
+	})
+}
+
+func TestAnotherScenesSaveIsRefused(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		for _, other := range Names {
+			if err := New(other, small).Load(filepath.Join("testdata", name+".v1")); other != name {
+				equal(t, "it says so", err != nil && strings.Contains(err.Error(), "not a save of "+other), true)
+			}
+		}
+	})
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"testing"
+	"time"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+func TestRewindGoesBackFiveSecondsAndNoFurther(t *testing.T) {
+	for _, c := range []struct{ entities, perFrame, afterTen, oldest int64 }{{1, 1, 1190, 900}, {1, 4, 1188, 900}, {30_000, 1, 1188, 900}} {
+		w := ecs.NewWorld()
+		for range c.entities {
+			w.Spawn()
+		}
+		r, clock := newRewinder(w), ecs.Resource[int64](w)
+		ok(t, r.played(0))
+		for *clock < 1200 {
+			*clock += c.perFrame
+			ok(t, r.played(c.perFrame))
+		}
+		ok(t, r.back(10))
+		equal(t, "ten ticks back", *clock, c.afterTen)
+		ok(t, r.back(1000))
+		equal(t, "all the way back", *clock, c.oldest)
+	}
+}
+
+func TestMeterQuantilesAreWithinOnePercent(t *testing.T) {
+	m := meter{world: ecs.NewWorld()}
+	for i := range 1000 {
+		m.record(time.Duration(i+1) * time.Microsecond)
+	}
+	for q, want := range map[float64]time.Duration{0.5: 500 * time.Microsecond, 0.99: 990 * time.Microsecond} {
+		equal(t, "within 1%", (m.quantile(q)-want).Abs() < want/100, true)
+	}
+	equal(t, "longest", m.longest, time.Millisecond)
+}

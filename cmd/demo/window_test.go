@@ -1,0 +1,235 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// startDisplay gives the test an X server of its own, just as large as the window.
+func startDisplay(t *testing.T) {
+	t.Helper()
+	for _, tool := range []string{"Xvfb", "xdotool"} {
+		if _, err := exec.LookPath(tool); err != nil && os.Getenv("RESPAWN_NEED_WINDOW") != "" {
+			t.Fatal(err)
+		} else if err != nil {
+			t.Skipf("a real window needs %s, which is not installed", tool)
+		}
+	}
+	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", fmt.Sprintf("%dx%dx24", scene.Width, scene.Height))
+	pipe, err := server.StdoutPipe()
+	ok(t, err)
+	ok(t, server.Start())
+	t.Cleanup(func() {
+		_ = server.Process.Signal(os.Interrupt)
+		_ = server.Wait()
+	})
+	number, err := bufio.NewReader(pipe).ReadString('\n')
+	ok(t, err)
+	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
+}
+
+// player works a demo in a window, and sees its state through F5.
+type player struct {
+	*running
+	scene string
+}
+
+func sitDown(t *testing.T, name string, args ...string) player {
+	t.Helper()
+	startDisplay(t)
+	program := build(t, "demo", ".")
+	patience, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	t.Cleanup(cancel)
+	cmd := exec.CommandContext(patience, program, append(args, "-json", "-entities", "500", "-scene", name)...)
+	cmd.Dir = t.TempDir()
+	p := player{start(t, cmd), name}
+	output(t, exec.CommandContext(patience, "xdotool", "search", "--sync", "--onlyvisible", "--name", "^Respawn$", "windowfocus", "--sync"))
+	return p
+}
+
+func (p player) do(format string, args ...any) {
+	p.t.Helper()
+	output(p.t, exec.Command("xdotool", strings.Fields(fmt.Sprintf(format, args...))...))
+}
+
+func (p player) look() *scene.Scene {
+	p.t.Helper()
+	p.do("key F5")
+	s := scene.New(p.scene, scene.Options{Entities: 1})
+	ok(p.t, s.Load(filepath.Join(p.Dir, p.await("saved "))))
+	return s
+}
+
+// until looks again and again, for as long as the demo is allowed to run.
+func (p player) until(done func(*scene.Scene) bool) {
+	p.t.Helper()
+	for !done(p.look()) {
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func (p player) quit() report {
+	p.t.Helper()
+	p.do("key Escape")
+	return p.report()
+}
+
+func placesOf(s *scene.Scene, pool string) (places []components.Position) {
+	for e, row := range ecs.NewQuery1[components.Position](s.World).All() {
+		if p := s.World.PoolOf(e); p != nil && p.Name() == pool {
+			places = append(places, *row.Get())
+		}
+	}
+	return places
+}
+
+func tickOf(s *scene.Scene) (n uint64) {
+	probe := ecs.NewSchedule(s.World, scene.Step)
+	probe.Add("probe", ecs.SystemFunc(func(t ecs.Tick) { n = t.N }))
+	probe.Tick()
+	return n
+}
+
+func TestWindowKeysTakeOverFromTheAutopilot(t *testing.T) {
+	p := sitDown(t, "shooter")
+	p.until(func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
+	p.do("keydown Up keydown Left")
+	p.until(func(s *scene.Scene) bool {
+		ship := placesOf(s, "ship")
+		return len(ship) == 1 && ship[0].X < 30 && ship[0].Y < 30 && len(placesOf(s, "shot")) == 0
+	})
+	p.do("keydown space")
+	p.until(func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
+	equal(t, "scene", p.quit().Scene, "shooter")
+}
+
+func TestWindowSpaceJumps(t *testing.T) {
+	p := sitDown(t, "runner", "-autopilot=false")
+	p.until(func(s *scene.Scene) bool {
+		p.do("key space")
+		at := placesOf(s, "player")
+		return len(at) == 1 && at[0].Y < 400
+	})
+}
+
+func TestWindowMouseSwapsGems(t *testing.T) {
+	// The autopilot's first swap, played here, shows a move that scores.
+	guide := scene.New("match3", scene.Options{Seed: 1})
+	var moved []components.Position
+	for tick := 0; len(moved) == 0; tick++ {
+		before := placesOf(guide, "gem")
+		guide.Schedule.Tick()
+		for i, at := range placesOf(guide, "gem") {
+			if tick > 50 && at != before[i] {
+				moved = append(moved, before[i])
+			}
+		}
+	}
+	p := sitDown(t, "match3", "-autopilot=false")
+	p.until(func(s *scene.Scene) bool { return tickOf(s) > 100 })
+	equal(t, "score before the clicks", p.look().Points(), 0)
+	for _, at := range moved {
+		p.do("mousemove %d %d", int(at.X), int(at.Y))
+		p.look() // a frame passes
+		p.do("click 1")
+		from := tickOf(p.look())
+		p.until(func(s *scene.Scene) bool { return tickOf(s) > from })
+	}
+	p.until(func(s *scene.Scene) bool { return s.Points() >= 30 })
+}
+
+func TestWindowRewindsLoadsAndSwitchesScenes(t *testing.T) {
+	p := sitDown(t, "swarm")
+	p.until(func(s *scene.Scene) bool { return tickOf(s) > 90 })
+	file := filepath.Join(p.Dir, "respawn-swarm.save")
+	later, err := os.ReadFile(file)
+	ok(t, err)
+	p.do("keydown r")
+	p.until(func(s *scene.Scene) bool { return tickOf(s) < 45 })
+	ok(t, os.WriteFile(file, later, 0o666))
+	p.do("key F9") // with R still down, so that no tick runs
+	p.await("loaded")
+	equal(t, "it is at the saved tick again", tickOf(p.look()) > 90, true)
+	p.do("keyup r key Tab")
+	p.await("playing shooter")
+	p.do("key F9")
+	p.await("no such file")
+	equal(t, "scene", p.quit().Scene, "shooter")
+}
+
+func screenshot(t *testing.T, args ...string) (image.Image, report) {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "shot.png")
+	r := decode(t, output(t, demo(t, append(args, "-screenshot", file, "-json")...)))
+	data, err := os.ReadFile(file)
+	ok(t, err)
+	picture, err := png.Decode(bytes.NewReader(data))
+	ok(t, err)
+	return picture, r
+}
+
+// count returns how many pixels between the score and the help line pass the test.
+func count(picture image.Image, test func(color.RGBA) bool) (n int) {
+	for i := 100 * scene.Width; i < (scene.Height-30)*scene.Width; i++ {
+		if test(color.RGBAModel.Convert(picture.At(i%scene.Width, i/scene.Width)).(color.RGBA)) {
+			n++
+		}
+	}
+	return n
+}
+
+func TestWindowDrawsEverySceneAndPlaysItAsHeadlessDoes(t *testing.T) {
+	startDisplay(t)
+	for _, name := range scene.Names {
+		picture, r := screenshot(t, "-scene", name, "-ticks", "300", "-entities", "5000")
+		equal(t, name+" size", picture.Bounds().Size(), image.Pt(scene.Width, scene.Height))
+		equal(t, name+" has bright sprites", count(picture, func(c color.RGBA) bool { return c.R > 220 }) > 500, true)
+		equal(t, name, r.Checksum, headless(t, "-scene", name, "-ticks", "300", "-entities", "5000").Checksum)
+	}
+	equal(t, "ticks in real time", decode(t, output(t, demo(t, "-ticks", "30", "-json"))).Checksum, headless(t, "-ticks", "30").Checksum)
+}
+
+func TestWindowF1OpensTheOverlay(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "shot.png")
+	// With the overlay open a screenshot draws its last ticks, which leaves time to close it.
+	p := sitDown(t, "runner", "-overlay", "-screenshot", file, "-ticks", "160")
+	p.do("key F1")
+	p.report()
+	data, err := os.ReadFile(file)
+	ok(t, err)
+	closed, err := png.Decode(bytes.NewReader(data))
+	ok(t, err)
+	open, _ := screenshot(t, "-scene", "runner", "-overlay", "-ticks", "20")
+	gauge := func(c color.RGBA) bool { return c == color.RGBA{R: 52, G: 88, B: 140, A: 255} }
+	equal(t, "gauges are drawn", count(open, gauge) > 100, true)
+	equal(t, "gauge pixels after F1", count(closed, gauge), 0)
+}
+
+func TestWindowAllocationsDoNotGrowWithTheSprites(t *testing.T) {
+	startDisplay(t)
+	rows := strings.Split(string(output(t, exec.Command(build(t, "sprites", "../../benchmarks/sprites")))), "\n")[2:5]
+	var allocs [3]int
+	for i, row := range rows {
+		_, err := fmt.Sscan(strings.Split(row, "|")[5], &allocs[i])
+		ok(t, err)
+	}
+	// Ebitengine's own count wavers by a few. One for each batch would be 24 more.
+	if allocs[2] > allocs[0]+10 {
+		t.Errorf("allocations a frame for 500, 5,000 and 50,000 sprites: %v", allocs)
+	}
+}
