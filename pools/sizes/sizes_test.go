@@ -1,0 +1,114 @@
+package sizes_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/sizes"
+)
+
+// A name that would break out of a table header that was not quoted.
+const awkward = "voice]\n[\"é.#"
+
+type game struct {
+	bullets *ecs.Pool
+	voices  *pools.Pool[[64]byte]
+	named   map[string]sizes.Pool
+	file    string
+}
+
+var small = pools.Config{Warm: 4, Max: 8, MaxIdle: 6, Overflow: pools.Grow}
+
+func newGame(t *testing.T, text string) game {
+	g := game{file: filepath.Join(t.TempDir(), "sizes.toml")}
+	g.bullets, _ = ecs.NewPool(ecs.NewWorld(), "bullet", ecs.Prefab{ecs.Value([1024]byte{})}, small)
+	g.voices, _ = pools.New(small, pools.Hooks[[64]byte]{})
+	g.named = map[string]sizes.Pool{"bullet": g.bullets, awkward: g.voices, "voice": g.voices}
+	if err := os.WriteFile(g.file, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+func (g game) play() {
+	for wave := range 10 {
+		for range 50 * wave {
+			g.bullets.Spawn()
+			g.voices.Get()
+		}
+		g.bullets.Clear()
+		g.voices.Clear()
+	}
+}
+
+func TestOneRunsAdviceRemovesTheNextRunsMissesAndAllocations(t *testing.T) {
+	first, second := newGame(t, ""), newGame(t, "")
+	if ecstest.Allocs(first.play) == 0 {
+		t.Fatal("the undersized pools did not allocate")
+	}
+	if err := sizes.Write(first.file, first.named); err != nil {
+		t.Fatal(err)
+	}
+	if err := sizes.Load(first.file, second.named); err != nil {
+		t.Fatal(err)
+	}
+	allocs := ecstest.Allocs(second.play)
+	if misses := second.bullets.Stats().Misses + second.voices.Stats().Misses; misses != 0 || allocs != 0 {
+		t.Errorf("%d misses and %d allocations", misses, allocs)
+	}
+}
+
+func TestAFileAsPeopleTypeItGivesTheSameSizes(t *testing.T) {
+	for _, text := range []string{
+		"[bullet]\nwarm = 2\nmax = 1000\n",
+		"\ufeff# mine\r\n\r\n  [Bullet]  \r\nWARM=2 # few\r\n\r\n\tMax = 1_000",
+		"bullet = { warm = 2, max = 1000 }",
+	} {
+		g := newGame(t, text)
+		err := sizes.Load(g.file, g.named)
+		if want := (pools.Config{Warm: 2, Max: 1000, MaxIdle: 6, Overflow: pools.Grow}); err != nil || g.bullets.Config() != want || g.bullets.Stats().Idle != 2 {
+			t.Errorf("%q gave %+v, %+v, %v", text, g.bullets.Config(), g.bullets.Stats(), err)
+		}
+	}
+}
+
+func TestABadFileNamesItsFaultAndAppliesNothing(t *testing.T) {
+	for text, want := range map[string]string{
+		"[bulet]":                 `unknown pool "bulet"`,
+		"[bullet]\nwram = 1":      `pool "bullet": unknown key "wram"`,
+		"[bullet]\nwarm = \"5\"":  "warm must be a whole number",
+		"[bullet]\nwarm = 1.5":    "warm must be a whole number",
+		"[bullet]\nwarm = 9":      "Warm (9) is above Max (8)",
+		"[bullet]\nmax = -1":      "must not be negative",
+		"[bullet]\nmax=9\nMAX=10": "given twice",
+		"[bullet]\n[BULLET]":      "listed twice",
+		"[bullet\n":               "line 4",
+		"[[bullet]]":              "must be a pool's table",
+		"[bullet]\nwarm = 30000000\nmax = 0\nmax_idle = 0": "too large",
+		strings.Repeat("#", sizes.MaxFileSize):             "limit of 1 MiB",
+	} {
+		g := newGame(t, "[voice]\nwarm = 6\n"+text)
+		g.named = map[string]sizes.Pool{"bullet": g.bullets, "voice": g.voices}
+		err := sizes.Load(g.file, g.named)
+		if err == nil || !strings.Contains(err.Error(), want) || g.voices.Config() != small || g.bullets.Config() != small {
+			t.Errorf("%.40q gave %v, want %q and no change", text, err, want)
+		}
+	}
+}
+
+func TestAFailedWriteLeavesNothingBehind(t *testing.T) {
+	g, folder := newGame(t, ""), t.TempDir()
+	taken := filepath.Join(folder, "taken")
+	if err := os.MkdirAll(filepath.Join(taken, "inside"), 0o777); err != nil {
+		t.Fatal(err)
+	}
+	err := sizes.Write(taken, g.named)
+	if left, _ := os.ReadDir(folder); err == nil || len(left) != 1 {
+		t.Errorf("got %v, and the folder holds %v", err, left)
+	}
+}
