@@ -2,7 +2,9 @@ package ecs_test
 
 import (
 	"fmt"
+	"iter"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -106,4 +108,57 @@ func inLoop(w *ecs.World, fn func()) {
 		return
 	}
 	panic("nothing to loop over")
+}
+
+func visited[Row any](loop iter.Seq2[ecs.Entity, Row]) (list []ecs.Entity) {
+	for e := range loop {
+		list = append(list, e)
+	}
+	return list
+}
+
+func sameList[T comparable](t testing.TB, got []T, want ...T) {
+	t.Helper()
+	if !slices.Equal(got, want) {
+		t.Fatalf("got %v, want %v", got, want)
+	}
+}
+
+func sameSet(t testing.TB, got []ecs.Entity, want ...ecs.Entity) {
+	t.Helper()
+	byIndex := func(a, b ecs.Entity) int { return a.Index() - b.Index() }
+	sameList(t, slices.SortedFunc(slices.Values(got), byIndex), slices.SortedFunc(slices.Values(want), byIndex)...)
+}
+
+// Tag is a family of types, for making archetypes.
+type Tag[T any] struct{}
+
+// tagSetters each add a different tag.
+func tagSetters(w *ecs.World) []func(ecs.Entity) {
+	return []func(ecs.Entity){
+		tagSetter[[0]int](w), tagSetter[[1]int](w), tagSetter[[2]int](w), tagSetter[[3]int](w), tagSetter[[4]int](w), tagSetter[[5]int](w),
+		tagSetter[[6]int](w), tagSetter[[7]int](w), tagSetter[[8]int](w), tagSetter[[9]int](w), tagSetter[[10]int](w), tagSetter[[11]int](w),
+		tagSetter[[12]int](w), tagSetter[[13]int](w), tagSetter[[14]int](w), tagSetter[[15]int](w),
+	}
+}
+
+func tagSetter[T any](w *ecs.World) func(ecs.Entity) {
+	a := ecs.NewAccessor[Tag[T]](w)
+	return func(e ecs.Entity) { a.Set(e, Tag[T]{}) }
+}
+
+// addTags gives e the tags whose bits are in set.
+func addTags(setters []func(ecs.Entity), e ecs.Entity, set int) {
+	for bit, add := range setters {
+		if set>>bit&1 != 0 {
+			add(e)
+		}
+	}
+}
+
+// skipIfQuick skips a large test under -short, or where every operation is verified.
+func skipIfQuick(t *testing.T) {
+	if testing.Short() || ecs.Debug {
+		t.Skip("too large for -short or respawn_debug")
+	}
 }

@@ -1,0 +1,124 @@
+package ecs_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+func TestAFullyWarmPoolNeverAllocates(t *testing.T) {
+	const size = 300
+	for _, policy := range []pools.Overflow{pools.Reject, pools.EvictOldest} {
+		for name, extra := range map[string]ecs.ComponentValue{
+			"plain": ecs.Value(Odd{}), "pointer": ecs.Value(Label{"x"}), "CopyFrom": ecs.Value(Trail{Points: []int{1, 2, 3}}),
+		} {
+			t.Run(fmt.Sprint(policy, " ", name), func(t *testing.T) {
+				w, prefab := ecs.NewWorld(), append(ecs.Prefab{extra}, moving...)
+				p := newPool(t, w, "promised", prefab, pools.Config{Warm: size, Max: size, Overflow: policy})
+				// Others crowd into its table, and the world is shrunk around it.
+				greedy := newPool(t, w, "greedy", prefab, pools.Config{})
+				for range 1000 {
+					greedy.Spawn()
+					w.Spawn(prefab...)
+				}
+				w.Shrink()
+				s, q := ecs.NewSpawner2[Position, Velocity](p), ecs.NewQuery1[Position](w)
+				random, handles := rand.New(rand.NewPCG(1, 2)), make([]ecs.Entity, 2*size)
+				churn := func() {
+					for range 3 * size {
+						switch e := &handles[random.IntN(len(handles))]; random.IntN(8) {
+						case 0, 1, 2:
+							w.Despawn(*e)
+						case 3:
+							*e, _ = p.Spawn()
+						case 4:
+							s.SpawnBatch(random.IntN(3), nil)
+						default:
+							*e, _ = s.Spawn(Position{X: random.Float32()}, Velocity{})
+						}
+					}
+				}
+				noAllocs(t, func() {
+					for range 3 {
+						churn()
+						for range q.All() {
+							churn()
+							p.Clear()
+							s.SpawnBatch(size, nil)
+							break
+						}
+						p.Clear()
+					}
+				})
+				equal(t, "Peak and Misses", [2]int{p.Stats().Peak, int(p.Stats().Misses)}, [2]int{size, 0})
+			})
+		}
+	}
+}
+
+func TestHooksAddNoAllocationsOfTheirOwn(t *testing.T) {
+	w, p, _ := fleet(t, 0, pools.Config{Warm: 50, Max: 50, Overflow: pools.EvictOldest})
+	calls := 0
+	count := func(ecs.Entity) { calls++ }
+	p.OnSpawn(count)
+	p.OnDespawn(count)
+	ecs.NewAccessor[Position](w).OnRemove(count)
+	noAllocs(t, func() {
+		for range 200 {
+			p.Spawn()
+		}
+		w.Clear()
+	})
+	equal(t, "calls", calls, 600)
+}
+
+func TestTheRestOfATickAllocatesOnlyUpToItsHighWaterMark(t *testing.T) {
+	w, p, _ := fleet(t, 0, pools.Config{})
+	health, trails, q := ecs.NewAccessor[Health](w), ecs.NewAccessor[Trail](w), ecs.NewQuery2[Position, Velocity](w)
+	events, points := ecs.EventsOf[Health](w), []int{1, 2, 3}
+	reader, snapshot, total := events.NewReader("test"), new(ecs.Snapshot), int32(0)
+	s := ecs.NewSchedule(w, time.Second)
+	s.Add("all", ecs.SystemFunc(func(tick ecs.Tick) {
+		root, _ := p.Spawn()
+		for i := range int32(100) {
+			e, _ := p.Spawn()
+			health.Set(e, Health{i})
+			trails.Set(e, Trail{Points: points})
+			_ = w.SetParent(e, root)
+		}
+		for e := range q.All() {
+			if h := health.Get(e); h != nil {
+				events.Send(*h)
+				health.Remove(e)
+			}
+		}
+		q.Chunks(func(entities []ecs.Entity, _ []Position, _ []Velocity) {
+			health.Set(entities[0], Health{int32(tick.N)})
+		})
+		for range w.Children(root) {
+			total++
+		}
+		if w.Snapshot(snapshot) != nil || w.Restore(snapshot) != nil {
+			total = -1
+		}
+		for h := range reader.All() {
+			total += h.Points
+		}
+		w.Despawn(root)
+	}))
+	s.Advance(0)
+	for range 3 { // rows swap their buffers, so it takes a few rounds to reach them all
+		s.Tick()
+	}
+	total = 0
+	noAllocs(t, func() {
+		for range 20 {
+			s.Tick()
+		}
+	})
+	equal(t, "total", total, 20*(100+4950))
+}

@@ -1,0 +1,77 @@
+package ecs_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+func TestEachReaderSeesEachEventOnceWhateverTheOrder(t *testing.T) {
+	w := ecs.NewWorld()
+	events, s := ecs.EventsOf[int](w), ecs.NewSchedule(w, time.Second)
+	seen, sent := map[string][]int{}, []int{}
+	reader := func(name string, every uint64) ecs.SystemFunc {
+		r := events.NewReader(name)
+		return func(tick ecs.Tick) {
+			if tick.N%every == 0 {
+				seen[name] = slices.AppendSeq(seen[name], r.All())
+			}
+		}
+	}
+	s.Add("before", reader("before", 1))
+	s.Add("send", ecs.SystemFunc(func(tick ecs.Tick) {
+		for range tick.N % 30 {
+			events.Send(len(sent))
+			sent = append(sent, len(sent))
+		}
+	}))
+	s.Add("after", reader("after", 1))
+	s.Add("seldom", reader("seldom", 10))
+	for range 61 {
+		s.Tick()
+	}
+	for _, name := range []string{"before", "after", "seldom"} {
+		sameList(t, seen[name], sent...)
+	}
+}
+
+func TestEventsSentWhileReadingOrLeftByABreakWait(t *testing.T) {
+	events := ecs.EventsOf[int](ecs.NewWorld())
+	events.Send(-1) // before there is a reader
+	r := events.NewReader("r")
+	events.Send(1)
+	events.Send(2)
+	for n := range r.All() {
+		equal(t, "first", n, 1)
+		break
+	}
+	for n := range r.All() {
+		equal(t, "second", n, 2)
+		for i := range 40 { // outgrows the ring
+			events.Send(i)
+		}
+	}
+	equal(t, "left", len(slices.Collect(r.All())), 40)
+}
+
+func TestAClosedReaderHoldsNothingBack(t *testing.T) {
+	events := ecs.EventsOf[Label](ecs.NewWorld())
+	events.Reserve(16)
+	gone, r := events.NewReader("gone"), events.NewReader("r")
+	panics(t, func() { events.NewReader("r") }, `"r"`)
+	events.Send(Label{"old"})
+	gone.Close()
+	n := 0
+	noAllocs(t, func() {
+		for range 1000 {
+			events.Send(Label{"new"})
+			for range r.All() {
+				n++
+			}
+		}
+	})
+	equal(t, "read", n, 1001)
+	sameList(t, slices.Collect(gone.All()))
+}

@@ -1,0 +1,128 @@
+package ecs_test
+
+import (
+	"bytes"
+	"encoding/binary"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// refuser returns a save, and a check that a damaged one is refused cheaply and
+// leaves a world as it was.
+func refuser(t *testing.T) (file []byte, refused func(damaged []byte, words ...string)) {
+	source, g := newGame(t), newGame(t)
+	source.play(40)
+	g.play(25)
+	before := saved(t, g.World)
+	return saved(t, source.World), func(damaged []byte, words ...string) {
+		t.Helper()
+		var start, end runtime.MemStats
+		runtime.ReadMemStats(&start)
+		fails(t, load(g.World, damaged), append(words, "ecs: Load")...)
+		runtime.ReadMemStats(&end)
+		equal(t, "under a megabyte was used", end.TotalAlloc-start.TotalAlloc < 1<<20, true)
+		equal(t, "the world is as it was", bytes.Equal(saved(t, g.World), before), true)
+	}
+}
+
+func TestEveryCutAndEveryChangedByteIsRefused(t *testing.T) {
+	file, refused := refuser(t)
+	for i := range file {
+		refused(file[:i], "cut short")
+		changed := slices.Clone(file)
+		changed[i] ^= 0x10
+		refused(changed)
+	}
+}
+
+func TestAHeaderSaysWhatIsWrong(t *testing.T) {
+	file, refused := refuser(t)
+	with := func(at int, b ...byte) []byte { return slices.Concat(file[:at], b, file[at+len(b):]) }
+	refused([]byte(strings.Repeat("some other file\n", 9)), "not a Respawn save")
+	refused(with(8, 2), "version 2", "newer")
+	refused(with(16, binary.LittleEndian.AppendUint64(nil, ecs.MaxSaveSize)...), "limit")
+	refused(with(16, binary.LittleEndian.AppendUint64(nil, ecs.MaxSaveSize/2)...), "cut short")
+	refused(with(len(file)-1, ^file[len(file)-1]), "checksum")
+	fails(t, ecs.NewWorld().LoadFile("testdata/absent"), "absent")
+}
+
+func TestAWellFormedSaveThatDisagreesWithItselfIsRefused(t *testing.T) {
+	file, refused := refuser(t)
+	put := binary.LittleEndian.PutUint32
+	widest := func(s *ecs.SavedWorld) (i int) {
+		for j := range s.Tables {
+			if len(*s.Tables[j].Rows.Bytes()) > len(*s.Tables[i].Rows.Bytes()) {
+				i = j
+			}
+		}
+		return i
+	}
+	rows := func(s *ecs.SavedWorld) []byte { return *s.Tables[widest(s)].Rows.Bytes() }
+	for _, c := range []struct {
+		words  string
+		change func(s *ecs.SavedWorld)
+	}{
+		{"has two", func(s *ecs.SavedWorld) { copy(rows(s), rows(s)[8:12]) }},
+		{"is dead", func(s *ecs.SavedWorld) { put(rows(s), 1<<31) }},
+		{"is in pool", func(s *ecs.SavedWorld) { put(rows(s)[4:], 99) }},
+		{"live IDs", func(s *ecs.SavedWorld) { s.Tables = s.Tables[1:] }},
+		{"claims", func(s *ecs.SavedWorld) { put((*s.Slots.Bytes())[4:], 1<<25) }},
+		{"cycle", func(s *ecs.SavedWorld) {
+			*s.Links.Bytes() = slices.Concat(rows(s)[:4], rows(s)[8:12], rows(s)[8:12], rows(s)[:4])
+		}},
+		{"two parents", func(s *ecs.SavedWorld) { *s.Links.Bytes() = bytes.Repeat(*s.Links.Bytes(), 2) }},
+		{"twice", func(s *ecs.SavedWorld) { s.Pools = append(s.Pools, s.Pools[0]) }},
+		{"twice", func(s *ecs.SavedWorld) { copy(*s.Pools[0].Ages.Bytes(), (*s.Pools[0].Ages.Bytes())[4:8]) }},
+		{"twice", func(s *ecs.SavedWorld) { s.Resources = append(s.Resources, s.Resources[0]) }},
+		{"two columns", func(s *ecs.SavedWorld) { s.Tables[0].Columns = append(s.Tables[0].Columns, s.Tables[0].Columns[0]) }},
+		{"more than", func(s *ecs.SavedWorld) { v := s.Tables[0].Columns[0].Values.Bytes(); *v = bytes.Repeat(*v, 2) }},
+		{"are claimed", func(s *ecs.SavedWorld) { s.Events[0].Count = 1 << 30 }},
+		{"disagree", func(s *ecs.SavedWorld) { s.Events[0].Unread[0].Count = 1 << 20 }},
+		{"idle", func(s *ecs.SavedWorld) { s.Pools[0].Idle = -1 }},
+		{"Warm", func(s *ecs.SavedWorld) { s.Pools[1].Changed, s.Pools[1].Limits[0] = true, 1<<40 }},
+	} {
+		refused(ecs.Rewrite(file, c.change), "corrupt", c.words)
+	}
+}
+
+func TestACountOfIdleCannotAskForMemory(t *testing.T) {
+	file, _ := refuser(t)
+	g := newGame(t)
+	ok(t, load(g.World, ecs.Rewrite(file, func(s *ecs.SavedWorld) {
+		s.Pools[1].Changed, s.Pools[1].Limits, s.Pools[1].Idle = true, [3]int64{1 << 25}, 1<<25
+	})))
+	for p := range g.Pools() {
+		equal(t, "few are idle", p.Stats().Idle < 100, true)
+	}
+}
+
+// The fuzzer changes the body, which is then given a valid checksum.
+func FuzzLoad(f *testing.F) {
+	fixture, err := os.ReadFile("testdata/game.v1")
+	ok(f, err)
+	f.Add(fixture[24:])
+	for _, ticks := range []int{0, 2, 6} {
+		g := newGame(f)
+		g.play(ticks)
+		f.Add(saved(f, g.World)[24:])
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		g := newGame(t)
+		ecs.Register[Rich](g.World)
+		g.play(3)
+		before := saved(t, g.World)
+		if load(g.World, ecs.Seal(body)) != nil {
+			equal(t, "the world is as it was", bytes.Equal(saved(t, g.World), before), true)
+		}
+		ok(t, g.CheckInvariants())
+		g.play(3)
+		ok(t, g.CheckInvariants())
+		ok(t, g.Save(io.Discard))
+	})
+}

@@ -1,0 +1,185 @@
+package ecs_test
+
+import (
+	"encoding/json"
+	"testing"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+func TestAStaleHandleReachesNothing(t *testing.T) {
+	w, p, all := fleet(t, 1, pools.Config{})
+	old, positions := all[0], ecs.NewAccessor[Position](w)
+	w.Despawn(old)
+	heir, _ := p.Spawn()
+	equal(t, "the heir's index", heir.Index(), old.Index())
+	for _, e := range []ecs.Entity{old, {}} {
+		if w.Alive(e) || w.Despawn(e) || positions.Has(e) || positions.Get(e) != nil || positions.Set(e, Position{X: 9}) || positions.Remove(e) || w.PoolOf(e) != nil {
+			t.Fatalf("%v reached something", e)
+		}
+	}
+	equal(t, "the heir's position", *positions.Get(heir), Position{})
+}
+
+func TestAHandleBeyondTheWorldIsDead(t *testing.T) {
+	_, _, all := fleet(t, 5000, pools.Config{})
+	w, far := ecs.NewWorld(), all[4999]
+	if w.Alive(far) || w.Despawn(far) || ecs.NewAccessor[Position](w).Has(far) || !w.Parent(far).IsZero() {
+		t.Fatal("it reached something")
+	}
+}
+
+func TestAWornOutSlotIsRetired(t *testing.T) {
+	for name, despawn := range map[string]func(*ecs.World, *ecs.Pool, ecs.Entity){
+		"Despawn":    func(w *ecs.World, _ *ecs.Pool, e ecs.Entity) { w.Despawn(e) },
+		"in a loop":  func(w *ecs.World, _ *ecs.Pool, e ecs.Entity) { inLoop(w, func() { w.Despawn(e) }) },
+		"Pool.Clear": func(_ *ecs.World, p *ecs.Pool, _ ecs.Entity) { p.Clear() },
+		"Clear":      func(w *ecs.World, _ *ecs.Pool, _ ecs.Entity) { w.Clear(); w.Shrink() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, p, all := fleet(t, 1, pools.Config{Warm: 1, Max: 1})
+			e := w.Age(all[0], 2)
+			var past []ecs.Entity
+			for range 6 {
+				past = append(past, e)
+				despawn(w, p, e)
+				var spawned bool
+				if e, spawned = p.Spawn(); !spawned || e.IsZero() {
+					t.Fatalf("spawned %v, %v", e, spawned)
+				}
+				for _, old := range past {
+					equal(t, old.String()+" alive", w.Alive(old), false)
+				}
+			}
+			equal(t, "the slot's third life", past[2].Index(), all[0].Index())
+			equal(t, "the slot is reused past its last life", past[3].Index() == all[0].Index(), false)
+			ok(t, w.CheckInvariants())
+		})
+	}
+}
+
+func TestHandlesStayDeadThroughShrink(t *testing.T) {
+	w, p, all := fleet(t, 100, pools.Config{})
+	w.Clear()
+	p.Trim(0)
+	w.Shrink()
+	for range 100 {
+		p.Spawn()
+	}
+	for _, e := range all {
+		equal(t, e.String()+" alive", w.Alive(e), false)
+	}
+}
+
+func TestAWarmedWorldIsEmpty(t *testing.T) {
+	w, p, _ := fleet(t, 0, pools.Config{Warm: 100})
+	q := ecs.NewQuery1[Position](w)
+	equal(t, "Len, Count and Idle", [3]int{w.Len(), q.Count(), p.Stats().Idle}, [3]int{0, 0, 100})
+	q.Chunks(func([]ecs.Entity, []Position) { t.Fatal("a chunk of parked rows") })
+}
+
+func TestAnEntitySurvivesTextAndBinary(t *testing.T) {
+	equal(t, "size", unsafe.Sizeof(ecs.Entity{}), 8)
+	w, _, all := fleet(t, 3, pools.Config{})
+	equal(t, "String", all[2].String(), "3v1")
+	for _, e := range []ecs.Entity{{}, all[0], w.Age(all[1], 0)} {
+		var fromText map[ecs.Entity]ecs.Entity
+		text, err := json.Marshal(map[ecs.Entity]ecs.Entity{e: e})
+		ok(t, err)
+		ok(t, json.Unmarshal(text, &fromText))
+		equal(t, "from text", fromText[e], e)
+		var fromBinary ecs.Entity
+		data, _ := e.MarshalBinary()
+		ok(t, fromBinary.UnmarshalBinary(data))
+		equal(t, "from binary", fromBinary, e)
+	}
+	var e ecs.Entity
+	for _, text := range []string{"", "7", "v", "-1v1", "1v0", "0v1", "4294967296v1", "1v2147483648", "1v1v1"} {
+		fails(t, e.UnmarshalText([]byte(text)), "entity")
+	}
+	fails(t, e.UnmarshalBinary([]byte{1}), "8 bytes")
+	fails(t, e.UnmarshalBinary([]byte{1, 0, 0, 0, 4, 0, 0, 0}), "generation 4")
+}
+
+func TestATagWorksLikeAnyComponent(t *testing.T) {
+	w, _, all := fleet(t, 3, pools.Config{})
+	frozen, q := ecs.NewAccessor[Frozen](w), ecs.NewQuery2[Position, Frozen](w)
+	alone := w.Spawn(ecs.Value(Frozen{}))
+	equal(t, "Set", frozen.Set(all[1], Frozen{}), true)
+	equal(t, "Has", [3]bool{frozen.Has(all[0]), frozen.Has(all[1]), frozen.Has(alone)}, [3]bool{false, true, true})
+	sameSet(t, visited(q.All()), all[1])
+	q.Chunks(func(_ []ecs.Entity, _ []Position, tags []Frozen) { equal(t, "tags", len(tags), 1) })
+	equal(t, "Remove, twice", [2]bool{frozen.Remove(all[1]), frozen.Remove(all[1])}, [2]bool{true, false})
+	equal(t, "Count", q.Count(), 0)
+}
+
+func TestAnEntityMayHaveNoComponents(t *testing.T) {
+	w := ecs.NewWorld()
+	e, numbers := w.Spawn(), ecs.NewAccessor[int](w)
+	numbers.Set(e, 7)
+	equal(t, "value", *numbers.Get(e), 7)
+	numbers.Remove(e)
+	equal(t, "alive", w.Alive(e), true)
+}
+
+func TestAResourceIsZeroAtFirstAndNeverMoves(t *testing.T) {
+	w, _, _ := fleet(t, 10, pools.Config{})
+	score := ecs.Resource[Health](w)
+	equal(t, "at first", *score, Health{})
+	score.Points = 3
+	w.Shrink()
+	equal(t, "address", ecs.Resource[Health](w), score)
+	equal(t, "another world's", *ecs.Resource[Health](ecs.NewWorld()), Health{})
+}
+
+func TestALaterValueOverridesAnEarlierOne(t *testing.T) {
+	w := ecs.NewWorld()
+	prefab := ecs.Prefab{ecs.Value(Health{1}), ecs.Value(Position{}), ecs.Value(Health{2})}
+	pooled, _ := newPool(t, w, "p", prefab, pools.Config{}).Spawn()
+	for _, e := range []ecs.Entity{pooled, w.Spawn(prefab...)} {
+		equal(t, "health", *ecs.NewAccessor[Health](w).Get(e), Health{2})
+	}
+}
+
+func TestCopiesOfAPrefabShareNoSliceOrMap(t *testing.T) {
+	w, mine := ecs.NewWorld(), Trail{Points: []int{1, 2}, Seen: map[int]bool{1: true}}
+	p := newPool(t, w, "comet", ecs.Prefab{ecs.Value(mine)}, pools.Config{Warm: 2})
+	trails := ecs.NewAccessor[Trail](w)
+	ways := []func() ecs.Entity{
+		func() ecs.Entity { e, _ := p.Spawn(); return e },
+		func() ecs.Entity { e, _ := ecs.NewSpawner1[Trail](p).Spawn(mine); return e },
+		func() ecs.Entity { return w.Spawn(ecs.Value(mine)) },
+		func() ecs.Entity { e := w.Spawn(); trails.Set(e, mine); return e },
+	}
+	for _, spawn := range ways {
+		a, b := spawn(), spawn()
+		trails.Get(a).Points[0], trails.Get(a).Seen[9] = 99, true
+		w.Despawn(a)
+		c := spawn()
+		for _, trail := range []*Trail{trails.Get(b), trails.Get(c), &mine} {
+			equal(t, "first point and keys", [2]int{trail.Points[0], len(trail.Seen)}, [2]int{1, 1})
+		}
+	}
+}
+
+func TestAPrefabRefusesASliceThatItCannotCopy(t *testing.T) {
+	w := ecs.NewWorld()
+	_, err := ecs.NewPool(w, "bag", ecs.Prefab{ecs.Value(Loose{Items: []int{1}})}, pools.Config{})
+	fails(t, err, `"bag"`, "Loose.Items", "CopyFrom")
+	newPool(t, w, "bag", ecs.Prefab{ecs.Value(Loose{})}, pools.Config{})
+}
+
+func TestMisuseIsNamedAtConstruction(t *testing.T) {
+	w, p, _ := fleet(t, 0, pools.Config{})
+	panics(t, func() { ecs.NewQuery2[Position, Position](w) }, "ecs:", "Position twice")
+	panics(t, func() { ecs.NewSpawner2[Position, Position](p) }, "Position twice")
+	panics(t, func() { ecs.NewSpawner1[Health](p) }, "Health", `"ship"`, "add ecs.Value")
+	panics(t, func() { ecs.NewQuery1[Position](w, ecs.Without[Position]()) }, "never match")
+	panics(t, func() { ecs.NewQuery1[Position](w, ecs.Optional[Health]()) }, "Optional")
+	panics(t, func() { ecs.NewQuery1[Position](w, ecs.QueryOption{}) }, "zero")
+	panics(t, func() { w.Spawn(ecs.ComponentValue{}) }, "ecs.Value")
+	panics(t, func() { p.OnSpawn(nil) }, "nil")
+	ok(t, w.CheckInvariants())
+}
