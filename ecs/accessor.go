@@ -18,20 +18,26 @@ func NewAccessor[T any](w *World) *Accessor[T] {
 // the next call that spawns, despawns, adds, removes, reserves, shrinks,
 // restores or loads, and no later than the end of the outermost loop.
 func (a *Accessor[T]) Get(e Entity) *T {
-	// This is find again, with a size that the compiler knows.
-	at := a.world.slots.Get(e.handle)
-	if at == nil {
-		return nil
-	}
-	if at.flags&edited != 0 {
-		return (*T)(a.world.findEdited(e, at, a.component))
-	}
-	base := a.component.bases[at.table]
-	if base == nil {
-		return nil
-	}
-	return cell[T](base, int(at.row))
+	return (*T)(inlined(func() unsafe.Pointer {
+		// This is find again, with a size that the compiler knows.
+		at := a.world.slots.Get(e.handle)
+		if at == nil {
+			return nil
+		}
+		if at.flags&edited != 0 {
+			return a.world.findEdited(e, at, a.component)
+		}
+		base := a.component.bases[at.table]
+		if base == nil {
+			return nil
+		}
+		return unsafe.Pointer(cell[T](base, int(at.row)))
+	}))
 }
+
+// inlined gets body past the compiler's budget for inlining, which charges little
+// for calling a parameter, and allows much for a func literal that is called once.
+func inlined(body func() unsafe.Pointer) unsafe.Pointer { return body() }
 
 // Has reports whether e has a T.
 func (a *Accessor[T]) Has(e Entity) bool { return a.Get(e) != nil }

@@ -31,9 +31,25 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 	tables:
 		for _, t := range q.query.match.tables {
 			a := q.query.columns[0].bases[t.index]
-			for i, owner := range t.rows.Owners() {
-				if owner.handle != 0 && !yield(owner, Row1[A]{pick[A](a, i)}) {
-					break tables
+			// The inner loop is the run of plain rows, with no branch around the body.
+			// A second call of yield would keep a large body from being inlined.
+			owners, floor := t.rows.Owners(), plainAbove(a)
+			for i := uint(0); i < uint(len(owners)); {
+				owner := owners[i]
+				if owner.handle == 0 {
+					i++
+					continue
+				}
+				for row := (Row1[A]{pick[A](a, int(i))}); ; row = (Row1[A]{cell[A](a, int(i))}) {
+					if !yield(owner, row) {
+						break tables
+					}
+					if i++; i >= uint(len(owners)) {
+						break
+					}
+					if owner = owners[i]; owner.handle <= floor {
+						break
+					}
 				}
 			}
 		}
@@ -158,9 +174,25 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 		for _, t := range q.query.match.tables {
 			a := q.query.columns[0].bases[t.index]
 			b := q.query.columns[1].bases[t.index]
-			for i, owner := range t.rows.Owners() {
-				if owner.handle != 0 && !yield(owner, Row2[A, B]{pick[A](a, i), pick[B](b, i)}) {
-					break tables
+			// The inner loop is the run of plain rows, with no branch around the body.
+			// A second call of yield would keep a large body from being inlined.
+			owners, floor := t.rows.Owners(), plainAbove(a, b)
+			for i := uint(0); i < uint(len(owners)); {
+				owner := owners[i]
+				if owner.handle == 0 {
+					i++
+					continue
+				}
+				for row := (Row2[A, B]{pick[A](a, int(i)), pick[B](b, int(i))}); ; row = (Row2[A, B]{cell[A](a, int(i)), cell[B](b, int(i))}) {
+					if !yield(owner, row) {
+						break tables
+					}
+					if i++; i >= uint(len(owners)) {
+						break
+					}
+					if owner = owners[i]; owner.handle <= floor {
+						break
+					}
 				}
 			}
 		}
@@ -290,9 +322,25 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 			a := q.query.columns[0].bases[t.index]
 			b := q.query.columns[1].bases[t.index]
 			c := q.query.columns[2].bases[t.index]
-			for i, owner := range t.rows.Owners() {
-				if owner.handle != 0 && !yield(owner, Row3[A, B, C]{pick[A](a, i), pick[B](b, i), pick[C](c, i)}) {
-					break tables
+			// The inner loop is the run of plain rows, with no branch around the body.
+			// A second call of yield would keep a large body from being inlined.
+			owners, floor := t.rows.Owners(), plainAbove(a, b, c)
+			for i := uint(0); i < uint(len(owners)); {
+				owner := owners[i]
+				if owner.handle == 0 {
+					i++
+					continue
+				}
+				for row := (Row3[A, B, C]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i))}); ; row = (Row3[A, B, C]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i))}) {
+					if !yield(owner, row) {
+						break tables
+					}
+					if i++; i >= uint(len(owners)) {
+						break
+					}
+					if owner = owners[i]; owner.handle <= floor {
+						break
+					}
 				}
 			}
 		}
@@ -427,9 +475,25 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 			b := q.query.columns[1].bases[t.index]
 			c := q.query.columns[2].bases[t.index]
 			d := q.query.columns[3].bases[t.index]
-			for i, owner := range t.rows.Owners() {
-				if owner.handle != 0 && !yield(owner, Row4[A, B, C, D]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i)}) {
-					break tables
+			// The inner loop is the run of plain rows, with no branch around the body.
+			// A second call of yield would keep a large body from being inlined.
+			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d)
+			for i := uint(0); i < uint(len(owners)); {
+				owner := owners[i]
+				if owner.handle == 0 {
+					i++
+					continue
+				}
+				for row := (Row4[A, B, C, D]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i)), pick[D](d, int(i))}); ; row = (Row4[A, B, C, D]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i)), cell[D](d, int(i))}) {
+					if !yield(owner, row) {
+						break tables
+					}
+					if i++; i >= uint(len(owners)) {
+						break
+					}
+					if owner = owners[i]; owner.handle <= floor {
+						break
+					}
 				}
 			}
 		}
@@ -569,9 +633,25 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 			c := q.query.columns[2].bases[t.index]
 			d := q.query.columns[3].bases[t.index]
 			e := q.query.columns[4].bases[t.index]
-			for i, owner := range t.rows.Owners() {
-				if owner.handle != 0 && !yield(owner, Row5[A, B, C, D, E]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i)}) {
-					break tables
+			// The inner loop is the run of plain rows, with no branch around the body.
+			// A second call of yield would keep a large body from being inlined.
+			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d, e)
+			for i := uint(0); i < uint(len(owners)); {
+				owner := owners[i]
+				if owner.handle == 0 {
+					i++
+					continue
+				}
+				for row := (Row5[A, B, C, D, E]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i)), pick[D](d, int(i)), pick[E](e, int(i))}); ; row = (Row5[A, B, C, D, E]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i)), cell[D](d, int(i)), cell[E](e, int(i))}) {
+					if !yield(owner, row) {
+						break tables
+					}
+					if i++; i >= uint(len(owners)) {
+						break
+					}
+					if owner = owners[i]; owner.handle <= floor {
+						break
+					}
 				}
 			}
 		}
@@ -716,9 +796,25 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 			d := q.query.columns[3].bases[t.index]
 			e := q.query.columns[4].bases[t.index]
 			f := q.query.columns[5].bases[t.index]
-			for i, owner := range t.rows.Owners() {
-				if owner.handle != 0 && !yield(owner, Row6[A, B, C, D, E, F]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i), pick[F](f, i)}) {
-					break tables
+			// The inner loop is the run of plain rows, with no branch around the body.
+			// A second call of yield would keep a large body from being inlined.
+			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d, e, f)
+			for i := uint(0); i < uint(len(owners)); {
+				owner := owners[i]
+				if owner.handle == 0 {
+					i++
+					continue
+				}
+				for row := (Row6[A, B, C, D, E, F]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i)), pick[D](d, int(i)), pick[E](e, int(i)), pick[F](f, int(i))}); ; row = (Row6[A, B, C, D, E, F]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i)), cell[D](d, int(i)), cell[E](e, int(i)), cell[F](f, int(i))}) {
+					if !yield(owner, row) {
+						break tables
+					}
+					if i++; i >= uint(len(owners)) {
+						break
+					}
+					if owner = owners[i]; owner.handle <= floor {
+						break
+					}
 				}
 			}
 		}

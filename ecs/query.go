@@ -2,7 +2,11 @@ package ecs
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 // QueryOption narrows or widens what a query matches.
@@ -120,6 +124,17 @@ func (q *query) count() (n int) {
 		n += t.rows.Len() - t.rows.Holes()
 	}
 	return n
+}
+
+// plainAbove lets All find both a hole and an absent optional column with one
+// comparison for each row: a handle above the result has neither.
+func plainAbove(bases ...unsafe.Pointer) pools.Handle {
+	for _, base := range bases {
+		if base == nil {
+			return math.MaxUint64
+		}
+	}
+	return 0
 }
 
 // nextRun returns the first run of live rows of t in from up to limit. It is

@@ -70,8 +70,8 @@ func (s *Slots[T]) Take() (Handle, *T) {
 
 // Get returns the value for h, or nil when h is zero or stale.
 func (s *Slots[T]) Get(h Handle) *T {
-	if uint(uint32(h)) < uint(len(s.slots)) {
-		if at := &s.slots[uint32(h)]; at.generation == uint32(h>>32) {
+	if slots := s.slots; uint(uint32(h)) < uint(len(slots)) {
+		if at := &slots[uint32(h)]; at.generation == uint32(h>>32) {
 			return &at.value
 		}
 	}

@@ -80,8 +80,8 @@ func (c *Collisions) AppendWithin(dst []ecs.Entity, region components.Rect, mask
 		if g.classes[i].layer&mask == 0 {
 			continue
 		}
-		g.eachNear(int32(i), area, func(j int32) {
-			if b := &g.Bodies[j]; b.Layer&mask != 0 && area.within(b.core(), float64(b.Radius)) && c.world.Alive(b.Entity) {
+		g.eachNear(&g.classes[i], 0, area, func(b *body) {
+			if b.Layer&mask != 0 && area.within(b.core(), float64(b.Radius)) && c.world.Alive(b.Entity) {
 				dst = append(dst, b.Entity)
 			}
 		})
@@ -122,6 +122,11 @@ func gap(a, b float64) float64 {
 	return 0
 }
 
-func (a *body) touches(b *body) bool {
-	return (a.Mask&b.Layer)|(b.Mask&a.Layer) != 0 && a.core().within(b.core(), float64(a.Radius)+float64(b.Radius))
+func (b *body) touches(o *body) bool {
+	return (b.Mask&o.Layer)|(o.Mask&b.Layer) != 0 && b.core().within(o.core(), float64(b.Radius)+float64(o.Radius))
+}
+
+// reach is how far b extends from its centre along an axis. It is never -0.
+func (b *body) reach() float64 {
+	return math.Abs(float64(max(b.HalfWidth, b.HalfHeight)) + float64(b.Radius))
 }

@@ -2,7 +2,6 @@ package systems
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 )
 
@@ -16,10 +15,11 @@ import (
 type grid struct {
 	Bodies []body
 
-	indexed bool    `cbor:"-"`
-	entries []entry `cbor:"-"` // by body
-	buckets []int32 `cbor:"-"` // the first body of each, or none
-	classes []class `cbor:"-"`
+	indexed bool     `cbor:"-"`
+	filings []filing `cbor:"-"` // by body
+	entries []entry  `cbor:"-"` // sorted by bucket, and so by class
+	starts  []int32  `cbor:"-"` // where each bucket begins in entries, and the last one ends
+	classes []class  `cbor:"-"`
 }
 
 const (
@@ -30,11 +30,21 @@ const (
 	// A cell is at least 2^minLevel wide, and 2^-cellBits of its distance from
 	// the origin, so that its coordinates fit an int32.
 	minLevel, cellBits = -20, 28
+	// The cells of a strip lie side by side, and so do their buckets, so that one
+	// scan covers a row of neighbours. The strips of a square tile follow each
+	// other, so that the next row is in the cache too.
+	stripCells = 8
+	tileCells  = stripCells * stripCells
 )
 
+type filing struct{ class, bucket int32 }
+
+// entry is what a scan needs of a body.
 type entry struct {
-	cellX, cellY, class       int32
-	nextInBucket, nextInClass int32
+	strip uint64
+	reach float64
+	x, y  float32
+	body  int32
 }
 
 type class struct {
@@ -43,8 +53,8 @@ type class struct {
 	scale       float64 // cells for each world unit
 	reach       float64 // the most that a body extends from its centre
 	centres     box
-	first       int32
-	count       int
+	count       int32
+	firstBucket int32
 }
 
 type classKey struct {
@@ -54,35 +64,70 @@ type classKey struct {
 
 func (g *grid) CopyFrom(src *grid) { g.Bodies, g.indexed = append(g.Bodies[:0], src.Bodies...), false }
 
-func bucketsFor(bodies int) int { return 1 << bits.Len(uint(2*bodies)) }
-
 func (g *grid) reserve(bodies int) {
 	g.Bodies = slices.Grow(g.Bodies, max(0, bodies-len(g.Bodies)))
-	g.entries = slices.Grow(g.entries[:0], bodies)
-	g.buckets = slices.Grow(g.buckets[:0], bucketsFor(bodies))
+	g.filings, g.entries = slices.Grow(g.filings[:0], bodies), slices.Grow(g.entries[:0], bodies)
+	g.starts = slices.Grow(g.starts[:0], 2*bodies+maxClasses*tileCells+1)
 	g.classes = slices.Grow(g.classes[:0], maxClasses)
 	g.indexed = false
 }
 
-func (g *grid) bucket(class, x, y int32) *int32 {
-	h := (uint64(uint32(x))<<32 | uint64(uint32(y))) + uint64(class)*0x632be59bd9b4e019
-	h = (h ^ h>>29) * 0x9e3779b97f4a7c15
-	return &g.buckets[(h>>32)*uint64(len(g.buckets))>>32]
+func (c *class) buckets() int32 { return 2*c.count + tileCells }
+
+// locate returns a cell's strip and bucket.
+func (c *class) locate(x, y int32) (strip uint64, bucket int32) {
+	const inTile = stripCells - 1
+	strip = uint64(uint32(x&^inTile))<<32 | uint64(uint32(y))
+	h := (strip &^ inTile) * 0x632be59bd9b4e019
+	h = (h ^ h>>32) * 0x9e3779b97f4a7c15
+	return strip, c.firstBucket + int32((h>>32)*uint64(2*c.count)>>32) + y&inTile*stripCells + x&inTile
 }
 
+func (c *class) locateBody(b *body) (strip uint64, bucket int32) {
+	return c.locate(cellOf(float64(b.X), c.scale), cellOf(float64(b.Y), c.scale))
+}
+
+// index is a counting sort of the bodies by bucket.
 func (g *grid) index() {
-	n := len(g.Bodies)
-	g.reserve(n)
-	g.entries, g.buckets, g.indexed = g.entries[:n], g.buckets[:bucketsFor(n)], true
-	for i := range g.buckets {
-		g.buckets[i] = none
+	g.reserve(len(g.Bodies))
+	g.classify()
+	var buckets int32
+	for i := range g.classes {
+		g.classes[i].firstBucket = buckets
+		buckets += g.classes[i].buckets()
 	}
+	g.starts = slices.Grow(g.starts, int(buckets)+1)[:buckets+1]
+	clear(g.starts)
+	for i := range g.filings {
+		if f := &g.filings[i]; f.class != none {
+			_, f.bucket = g.classes[f.class].locateBody(&g.Bodies[i])
+			g.starts[f.bucket]++
+		}
+	}
+	var total int32
+	for i, n := range g.starts {
+		total += n
+		g.starts[i] = total
+	}
+	g.entries, g.indexed = g.entries[:total], true
+	for i, f := range slices.Backward(g.filings) {
+		if b := &g.Bodies[i]; f.class != none {
+			strip, _ := g.classes[f.class].locateBody(b)
+			g.starts[f.bucket]--
+			g.entries[g.starts[f.bucket]] = entry{strip, b.reach(), b.X, b.Y, int32(i)}
+		}
+	}
+}
+
+func (g *grid) classify() {
 	var id int32 = none
 	var last classKey
-	for i := n - 1; i >= 0; i-- { // backwards, so that each list runs forwards
+	g.filings = g.filings[:len(g.Bodies)]
+	for i := range g.Bodies {
 		b := &g.Bodies[i]
-		x, y, reach := float64(b.X), float64(b.Y), float64(max(b.HalfWidth, b.HalfHeight))+float64(b.Radius)
+		x, y, reach := float64(b.X), float64(b.Y), b.reach()
 		if sum := x + y + reach; sum-sum != 0 || b.HalfWidth < 0 || b.HalfHeight < 0 || b.Radius < 0 {
+			g.filings[i].class = none
 			continue
 		}
 		// Even levels only, which halves the classes. A cell is over twice the reach.
@@ -90,12 +135,8 @@ func (g *grid) index() {
 		if key := (classKey{b.Layer, b.Mask, level}); key != last || id == none {
 			id, last = g.classOf(key), key
 		}
-		c := &g.classes[id]
-		c.add(b, x, y, reach)
-		e := entry{cellX: cellOf(x, c.scale), cellY: cellOf(y, c.scale), class: id, nextInClass: c.first}
-		head := g.bucket(id, e.cellX, e.cellY)
-		e.nextInBucket, *head, c.first = *head, int32(i), int32(i)
-		g.entries[i] = e
+		g.classes[id].add(b, x, y, reach)
+		g.filings[i].class = id
 	}
 }
 
@@ -112,7 +153,7 @@ func (g *grid) classOf(key classKey) int32 {
 			key = shared
 		}
 		far := math.Inf(1)
-		g.classes = append(g.classes, class{classKey: key, scale: math.Ldexp(1, -key.level), centres: box{far, far, -far, -far}, first: none})
+		g.classes = append(g.classes, class{classKey: key, scale: math.Ldexp(1, -key.level), centres: box{far, far, -far, -far}})
 	}
 	return int32(i)
 }
@@ -134,57 +175,3 @@ func lesser(a, b float64) float64 {
 }
 
 func greater(a, b float64) float64 { return -lesser(-a, -b) }
-
-// eachNear visits the bodies of a class that could reach into area.
-func (g *grid) eachNear(id int32, area box, visit func(body int32)) {
-	c := &g.classes[id]
-	area = area.widened(c.reach)
-	area = box{greater(area.minX, c.centres.minX), greater(area.minY, c.centres.minY), lesser(area.maxX, c.centres.maxX), lesser(area.maxY, c.centres.maxY)}
-	if area.minX > area.maxX || area.minY > area.maxY {
-		return
-	}
-	x0, y0, x1, y1 := cellOf(area.minX, c.scale), cellOf(area.minY, c.scale), cellOf(area.maxX, c.scale), cellOf(area.maxY, c.scale)
-	if int64(x1-x0+1)*int64(y1-y0+1) > int64(c.count) {
-		for i := c.first; i != none; i = g.entries[i].nextInClass {
-			visit(i)
-		}
-		return
-	}
-	for y := y0; y <= y1; y++ {
-		for x := x0; x <= x1; x++ {
-			for i := *g.bucket(id, x, y); i != none; i = g.entries[i].nextInBucket {
-				if e := &g.entries[i]; e.cellX == x && e.cellY == y && e.class == id {
-					visit(i)
-				}
-			}
-		}
-	}
-}
-
-// eachPair visits each two bodies that touch, once.
-func (g *grid) eachPair(visit func(a, b *body)) {
-	for i := range g.classes {
-		for j := i; j < len(g.classes); j++ {
-			a, b := &g.classes[i], &g.classes[j]
-			switch {
-			case (a.mask&b.layer)|(b.mask&a.layer) == 0:
-			// A small body covers only a few cells of a coarser grid.
-			case a.level < b.level, a.level == b.level && a.count <= b.count:
-				g.eachPairOf(int32(i), int32(j), visit)
-			default:
-				g.eachPairOf(int32(j), int32(i), visit)
-			}
-		}
-	}
-}
-
-func (g *grid) eachPairOf(seekers, sought int32, visit func(a, b *body)) {
-	for i := g.classes[seekers].first; i != none; i = g.entries[i].nextInClass {
-		a := &g.Bodies[i]
-		g.eachNear(sought, a.core().widened(float64(a.Radius)), func(j int32) {
-			if (seekers != sought || i < j) && a.touches(&g.Bodies[j]) {
-				visit(a, &g.Bodies[j])
-			}
-		})
-	}
-}

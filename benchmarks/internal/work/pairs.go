@@ -39,6 +39,7 @@ func Pairs() []Pair {
 		{"ParallelChunks, 1,000", "Chunks", "about 1", heavy(1000, threads), heavy(1000, 0)},
 		{"Movement with workers, 1,000,000", "none", "below 1", movement(1_000_000, threads), movement(1_000_000, 1)},
 		{"Collisions, 100,000", "10,000", "about 10", collisions(100_000), collisions(10_000)},
+		{"Build and despawn a chain, 200,000", "20,000", "about 10", chain(200_000), chain(20_000)},
 		{"Spawn, move, despawn in 1,000 pools", "100", "about 10", manyPools(1000, false), manyPools(100, false)},
 		{"The same in 1,000 archetypes", "100", "about 10", manyPools(1000, true), manyPools(100, true)},
 	}
@@ -174,6 +175,21 @@ func collisions(n int) Setup {
 		}
 		c := systems.NewCollisions(w, n)
 		return func() { c.Update(ecs.Tick{}) }
+	}
+}
+
+func chain(depth int) Setup {
+	return func() func() {
+		w, p := respawnPool(two, depth, ecs.WithHierarchy())
+		return func() {
+			root, _ := p.Spawn()
+			for i, parent := 1, root; i < depth; i++ {
+				child, _ := p.Spawn()
+				check(w.SetParent(child, parent))
+				parent = child
+			}
+			w.Despawn(root)
+		}
 	}
 }
 
