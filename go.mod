@@ -7,6 +7,7 @@ require (
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/mlange-42/arche v0.15.3
+	github.com/mlange-42/arche-serde v0.2.1
 	github.com/mlange-42/ark v0.8.1
 	github.com/natefinch/atomic v1.0.1
 	golang.org/x/image v0.45.0
@@ -26,7 +27,6 @@ require (
 	github.com/ebitengine/hideconsole v1.0.0 // indirect
 	github.com/ebitengine/purego v0.11.3 // indirect
 	github.com/golang/freetype v0.0.0-20170609003504-e2365dfdc4a0 // indirect
-	github.com/mlange-42/arche-serde v0.2.1 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 	golang.org/x/sync v0.22.0 // indirect
 	golang.org/x/text v0.41.0 // indirect

@@ -103,7 +103,8 @@ func (s *worldSubject) number(e ecs.Entity) int {
 }
 
 func (s *worldSubject) spawn(pool, value int) bool {
-	e, spawned := ecs.Entity{}, true
+	var e ecs.Entity
+	spawned := true
 	switch {
 	case pool == noPool:
 		e = s.w.Spawn(s.kinds[1].value(value), s.kinds[0].value(value))
@@ -264,10 +265,10 @@ func (s *worldSubject) describe() string {
 
 type description struct{ strings.Builder }
 
-func (d *description) add(v any) { fmt.Fprint(d, v, " ") }
+func (d *description) add(v any) { fmt.Fprint(&d.Builder, v, " ") }
 
 func (d *description) entity(e int, alive bool, pool, parent int, values map[int]int) {
 	if alive || pool != noPool || parent != nobody || len(values) > 0 {
-		fmt.Fprintln(d, e, alive, pool, parent, values)
+		fmt.Fprintln(&d.Builder, e, alive, pool, parent, values)
 	}
 }

@@ -22,8 +22,9 @@ import (
 
 // The screen in pixels, and the tick.
 const (
-	Width, Height = 960, 600
-	Step          = time.Second / 60
+	Width  = 960
+	Height = 600
+	Step   = time.Second / 60
 )
 
 // Names lists the scenes.

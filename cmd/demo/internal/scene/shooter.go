@@ -113,7 +113,7 @@ func scatterStars(s *Scene) {
 }
 
 func (g *shooter) restart() {
-	g.fleet.clear()
+	g.clear()
 	*g.shooterState = shooterState{Best: g.Best, Lives: startLives, NextWave: 1}
 	g.Ship, _ = g.ships.Spawn()
 }

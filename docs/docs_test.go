@@ -1,0 +1,125 @@
+package docs_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	// A change to these must not be met with a cached result.
+	_ "github.com/respawn-ecs/respawn/ecs/ecstest"
+	_ "github.com/respawn-ecs/respawn/pools/sizes"
+	_ "github.com/respawn-ecs/respawn/systems"
+	_ "github.com/respawn-ecs/respawn/systems/render"
+)
+
+const module = "github.com/respawn-ecs/respawn/"
+
+// A page with no package clause gets those of these imports that it uses.
+var imports = []string{
+	"errors", "image", "io", "io/fs", "math/rand/v2", "runtime/pprof", "testing",
+	"github.com/hajimehoshi/ebiten/v2", "github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic",
+	module + "components", module + "ecs", module + "ecs/ecstest", module + "pools", module + "pools/sizes", module + "systems", module + "systems/render",
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func pages() []string { return append(must(filepath.Glob("*.md")), "../README.md") }
+
+func read(page string) string {
+	return strings.ReplaceAll(string(must(os.ReadFile(page))), "\r\n", "\n")
+}
+
+// blocks joins a page's fenced blocks of one language.
+func blocks(page, language string) (joined string) {
+	for _, m := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(read(page), -1) {
+		joined += m[1]
+	}
+	return joined
+}
+
+func withImports(code string) string {
+	head := "package page\n"
+	for _, full := range imports {
+		name := path.Base(strings.TrimSuffix(strings.Replace(full, "arche/ecs", "arche", 1), "/v2"))
+		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(code) {
+			head += fmt.Sprintf("import %s %q\n", name, full)
+		}
+	}
+	return head + code
+}
+
+func goTool(t *testing.T, args ...string) string {
+	t.Helper()
+	cmd := exec.Command("go", args...)
+	cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("go %s: %v\n%s", args[0], err, &complaints)
+	}
+	return string(out)
+}
+
+// build compiles code as a package of this module, and returns the file made.
+func build(t *testing.T, code string) string {
+	dir := t.TempDir()
+	source, overlay, built := filepath.Join(dir, "page.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "page.exe")
+	mapping := must(json.Marshal(map[string]map[string]string{"Replace": {must(filepath.Abs("page/page.go")): source}}))
+	for name, data := range map[string][]byte{source: []byte(code), overlay: mapping} {
+		must(name, os.WriteFile(name, data, 0o600))
+	}
+	goTool(t, "build", "-buildvcs=false", "-overlay", overlay, "-o", built, "./page")
+	return built
+}
+
+func TestTheCodeOfEveryPageCompiles(t *testing.T) {
+	for _, page := range pages() {
+		if code := blocks(page, "go"); code != "" {
+			if !strings.HasPrefix(code, "package ") {
+				code = withImports(code)
+			}
+			t.Run(path.Base(page), func(t *testing.T) { build(t, code) })
+		}
+	}
+}
+
+func TestTheFirstProgramPrintsWhatTheReadmeSays(t *testing.T) {
+	got := string(must(exec.Command(build(t, blocks("../README.md", "go"))).Output()))
+	if want := blocks("../README.md", "text"); got != want {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func TestEveryLinkLeadsSomewhere(t *testing.T) {
+	for _, page := range pages() {
+		for _, m := range regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png))(#[\w-]+)?\)`).FindAllStringSubmatch(read(page), -1) {
+			headings := strings.NewReplacer("# ", "#", " ", "-", ",", "").Replace(strings.ToLower(read(filepath.Join(filepath.Dir(page), m[1]))))
+			if m[2] != "" && !strings.Contains(headings, m[2]+"\n") {
+				t.Errorf("%s: %s has no heading %s", page, m[1], m[2])
+			}
+		}
+	}
+}
+
+func TestAServerNeedsNoCgoAndLinksNoEbitengine(t *testing.T) {
+	server := []string{module + "ecs", module + "components", module + "systems"}
+	goTool(t, append([]string{"build"}, server...)...)
+	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") || strings.Contains(linked, "/ark") {
+		t.Errorf("a server links:\n%s", linked)
+	}
+	if outside := goTool(t, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+"pools"); outside != module+"pools\n" {
+		t.Errorf("pools links:\n%s", outside)
+	}
+}

@@ -1,0 +1,47 @@
+package ecs_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Calls are most of the cost of the hot paths. This reads their machine code,
+// and allows only the calls that lead to a rare case.
+func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
+	skipIfQuick(t)
+	binary := filepath.Join(t.TempDir(), "hot")
+	run := func(args ...string) string {
+		cmd := exec.Command("go", args...)
+		cmd.Env = append(os.Environ(), "GOFLAGS=-buildvcs=false")
+		out, err := cmd.CombinedOutput()
+		if err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return string(out)
+	}
+	run("build", "-o", binary, "./testdata/hot")
+	callee := regexp.MustCompile(`CALL (.*)`)
+	routine := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack|gcWriteBarrier|growslice)`)
+	for symbol, allowed := range map[string][]string{
+		`^main\.narrow$`:     {"settle"},
+		`^main\.wide$`:       {"settle", "findEdited", "Despawn"},
+		`^main\.access$`:     {"findEdited"},
+		`Spawner1.*\.Spawn$`: {"spawnSlowly", "run"},
+		`World\)\.Despawn$`:  {"despawnSlowly", "shiftOther", "reserveIDs"},
+		`World\)\.move$`:     {"newEdge", "growForGuest", "run", "shiftOther"},
+	} {
+		calls := callee.FindAllStringSubmatch(run("tool", "objdump", "-s", symbol, binary), -1)
+		equal(t, symbol+" was found", len(calls) > 0, true)
+		for _, call := range calls {
+			name, _, _ := strings.Cut(call[1], "(SB)")
+			if !routine.MatchString(name) && !slices.Contains(allowed, name[strings.LastIndex(name, ".")+1:]) {
+				t.Errorf("%s calls %s", symbol, name)
+			}
+		}
+	}
+}
