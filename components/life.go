@@ -23,6 +23,6 @@ type Emitter struct {
 	Aim, Spin float32
 	// Spread is the angle between neighbours in a volley; 2π/Count makes a ring.
 	Spread float32
-	// Speed is theirs, and Offset how far from the centre they start.
+	// Speed is how fast each one leaves, and Offset how far from the centre it starts.
 	Speed, Offset float32
 }

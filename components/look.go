@@ -31,6 +31,7 @@ type Sprite struct {
 type Animation struct {
 	_ struct{}
 	// First and Count pick the frames, and Rate is how many pass in a second.
+	// Without a Count and a Rate nothing moves.
 	First, Count uint16
 	Rate         float32
 	// Once stops at the last frame instead of starting again.
@@ -47,6 +48,14 @@ type Camera struct {
 	X, Y float32
 	// Zoom is pixels for each world unit; 0 is 1.
 	Zoom float32
+}
+
+// ToScreen returns the pixel that shows a point of the world.
+func (c Camera) ToScreen(p Position) (x, y float32) {
+	if x, y = p.X-c.X, p.Y-c.Y; c.Zoom != 0 {
+		x, y = x*c.Zoom, y*c.Zoom
+	}
+	return x, y
 }
 
 // ToWorld returns the point of the world under a pixel, such as the cursor's.

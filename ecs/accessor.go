@@ -65,6 +65,12 @@ func (a *Accessor[T]) Set(e Entity, value T) bool {
 // loop, accessors see it gone at once, and queries when the outermost loop ends.
 func (a *Accessor[T]) Remove(e Entity) bool { return a.world.exclude(e, a.component) }
 
+// Reserve makes room for n entities of p at once to gain a T, or to lose it if
+// the prefab has one, so that not even the first Set or Remove allocates. It
+// covers entities that otherwise match the prefab. Calls add up, and last until
+// [World.Shrink]. It is an error inside a loop.
+func (a *Accessor[T]) Reserve(p *Pool, n int) error { return a.world.reserveMoves(p, a.component, n) }
+
 // find returns the cell of c for e, or nil.
 func (w *World) find(e Entity, c *component) unsafe.Pointer {
 	at := w.slots.Get(e.handle)

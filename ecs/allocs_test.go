@@ -60,6 +60,37 @@ func TestAFullyWarmPoolNeverAllocates(t *testing.T) {
 	}
 }
 
+func TestReservedAddsAndRemovesNeverAllocate(t *testing.T) {
+	w, p, ships := fleet(t, 200, pools.Config{Warm: 200, Max: 200})
+	other := newPool(t, w, "other", moving, pools.Config{})
+	for range 200 {
+		e, _ := other.Spawn()
+		ships = append(ships, e)
+	}
+	health, velocities, q := ecs.NewAccessor[Health](w), ecs.NewAccessor[Velocity](w), ecs.NewQuery1[Position](w)
+	for _, pool := range []*ecs.Pool{p, other} {
+		ok(t, health.Reserve(pool, 200))
+		ok(t, velocities.Reserve(pool, 200))
+	}
+	noAllocs(t, func() {
+		for e := range q.All() {
+			health.Set(e, Health{int32(e.Index())})
+		}
+		for _, e := range ships {
+			health.Remove(e)
+			velocities.Remove(e)
+		}
+		for e := range q.All() {
+			velocities.Set(e, Velocity{})
+		}
+	})
+	equal(t, "moving again", ecs.NewQuery1[Velocity](w).Count(), 400)
+	fails(t, health.Reserve(p, pools.MaxSize+1), "limit")
+	fails(t, ecs.NewAccessor[Health](ecs.NewWorld()).Reserve(p, 1), "another world")
+	inLoop(w, func() { fails(t, health.Reserve(p, 1), "inside a loop") })
+	ok(t, w.CheckInvariants())
+}
+
 func TestHooksAddNoAllocationsOfTheirOwn(t *testing.T) {
 	w, p, _ := fleet(t, 0, pools.Config{Warm: 50, Max: 50, Overflow: pools.EvictOldest})
 	calls := 0

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"unsafe"
@@ -40,6 +41,9 @@ func newStorage() storage {
 func checkStorable(t reflect.Type) error {
 	if t == reflect.TypeFor[ArcheOwner]() {
 		return fmt.Errorf("ecs: %v is for Arche code only; a query already gives each row's Entity", t)
+	}
+	if t == reflect.TypeFor[ComponentValue]() {
+		return errors.New("ecs: ecs.Value was given the result of ecs.Value; wrap the component once")
 	}
 	if t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Anonymous && t.Field(0).Type == reflect.TypeFor[arche.Relation]() {
 		return fmt.Errorf("ecs: %v is an Arche relation, which cannot be pooled; use World.SetParent, or a field of type Entity", t)

@@ -1,5 +1,5 @@
-// Package ecs is an entity-component-system whose entities are pooled, so that
-// spawning and despawning never allocate.
+// Package ecs is an entity-component-system whose entities are pooled. A pool
+// that is fully warmed never allocates to spawn or despawn.
 //
 // By task:
 //
@@ -14,10 +14,10 @@
 //
 // # Inside a loop
 //
-// A loop is All, Chunks, Children or a hook. The same calls work inside one as
-// outside, and take effect at once, except that queries see new entities and
-// changed component sets only after the outermost loop ends. What a loop has
-// handed out stays valid until it ends.
+// A loop is a query's All or Chunks, Children, or a hook. The same calls work
+// inside one as outside, and take effect at once, except that queries see new
+// entities and changed component sets only after the outermost loop ends. What
+// a loop has handed out stays valid until it ends.
 //
 // # The way of a spawn
 //

@@ -1,6 +1,10 @@
 package ecs
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/pools"
+)
 
 // edit is one entity's add or remove of one component, waiting for the loop's
 // end. The entity keeps its row meanwhile. An entity's edits form a chain, which
@@ -32,10 +36,22 @@ func (w *World) editOf(e Entity, c *component) *edit {
 	return nil
 }
 
-func (w *World) newEdit(e Entity, at *place, c *component) *edit {
+func (w *World) startEdits() {
 	if w.lastEdit == nil {
 		w.lastEdit = make([]uint32, w.slots.Cap())
 	}
+}
+
+// reserveEdits makes room for n more edits of c in one loop. None is pending.
+func (w *World) reserveEdits(c *component, n int) {
+	w.startEdits()
+	w.edits = make([]edit, 0, min(cap(w.edits)+n, pools.MaxSize))
+	c.pending.setLen(c.valueType, min(c.pending.cap+n, rowLimit([]*component{c})))
+	c.pending.setLen(c.valueType, 0)
+}
+
+func (w *World) newEdit(e Entity, at *place, c *component) *edit {
+	w.startEdits()
 	ed := edit{entity: e, component: c, value: -1}
 	if at.flags&edited != 0 {
 		ed.previous = w.lastEdit[e.Index()]

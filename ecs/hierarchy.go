@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -81,6 +82,8 @@ func (f *family) within(i, root uint32) bool {
 func (w *World) SetParent(child, parent Entity) error {
 	w.mustBeThawed()
 	switch {
+	case child.IsZero():
+		return errors.New("ecs: SetParent: the child is the zero Entity, which is dead; a spawn that was refused returns it")
 	case !w.Alive(child):
 		return fmt.Errorf("ecs: SetParent: the child %v is dead", child)
 	case !parent.IsZero() && !w.Alive(parent):

@@ -14,8 +14,8 @@ import (
 // [World.Restore] does with a snapshot. First set the world up as for a new
 // game: pools, types and event readers are matched by name against those that
 // it knows. Fields that the save lacks come out zero, and fields that the type
-// lacks are ignored. A pool gets the budget that it was made with here, unless
-// the saving game had changed its own with Configure.
+// lacks are ignored. A pool gets the budget that it was made or tuned with here,
+// unless the saving game had changed its own with Configure.
 //
 // It fails, changing nothing, inside a loop, on an unknown type or pool, and on
 // a file that is cut, corrupt, too large or of a newer format.

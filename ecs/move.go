@@ -1,5 +1,7 @@
 package ecs
 
+import "fmt"
+
 // edge is the move from one table to the one with a component more or less.
 type edge struct {
 	to   *table
@@ -65,4 +67,28 @@ func (w *World) growForGuest(t *table) {
 	t.guests++
 	w.grow(t)
 	t.guests--
+}
+
+func (w *World) reserveMoves(p *Pool, c *component, n int) error {
+	if p.world != w {
+		return fmt.Errorf("ecs: Reserve: pool %q belongs to another world", p.name)
+	}
+	if err := w.checkOutsideLoop("Reserve"); err != nil || n <= 0 {
+		return err
+	}
+	m := p.home.mask
+	m.toggle(c)
+	to, err := w.tableOf(m)
+	if err == nil {
+		err = to.checkRowLimit(n)
+	}
+	if err != nil {
+		return err
+	}
+	w.newEdge(p.home, c)
+	w.newEdge(to, c)
+	to.expected = min(to.expected+n, to.limit)
+	w.grow(to)
+	w.reserveEdits(c, n)
+	return nil
 }

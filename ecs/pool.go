@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/respawn-ecs/respawn/pools"
 )
 
-// Pool spawns entities of one prefab under a budget. Its idle are rows and IDs
-// reserved for it, which nothing else can take. An entity stays in its pool
-// when its components change, and the next one spawned equals the prefab again.
+// Pool spawns entities of one prefab under a budget. An idle entity is a row and
+// an ID reserved for the pool, which nothing else can take. An entity stays in
+// its pool when its components change, and the next one equals the prefab again.
 type Pool struct {
 	_      noCopy
 	budget pools.Budget
@@ -86,7 +87,10 @@ func (p *Pool) prepare(prefab Prefab, c pools.Config) (err error) {
 	return p.checkWarm(c)
 }
 
-func (p *Pool) wrap(err error) error { return fmt.Errorf("ecs: pool %q: %w", p.name, err) }
+// wrap names the pool, and the package only once.
+func (p *Pool) wrap(err error) error {
+	return fmt.Errorf("ecs: pool %q: %s", p.name, strings.NewReplacer("ecs: ", "", "pools: ", "", "\n", "; ").Replace(err.Error()))
+}
 
 func (p *Pool) checkWarm(c pools.Config) error {
 	more := c.Warm - p.made()
@@ -165,6 +169,17 @@ func (p *Pool) Configure(c pools.Config) error {
 	p.unclaim(p.budget.Release(0))
 	p.WarmUp(c.Warm - p.made())
 	return nil
+}
+
+// Tune is Configure for set-up: c stands in for the budget that the pool was made
+// with. The two differ at [World.Load], which gives a pool that budget, unless
+// the game that saved had changed its own with Configure.
+func (p *Pool) Tune(c pools.Config) error {
+	err := p.Configure(c)
+	if err == nil {
+		p.created = c
+	}
+	return err
 }
 
 func (p *Pool) made() int {

@@ -122,7 +122,7 @@ func (s shapes) checkFields(t reflect.Type, path string, keys map[string]bool) (
 		case f.Anonymous && f.Type.Kind() == reflect.Pointer:
 			err = unsavable(path, "it is an embedded pointer; give the field a name")
 		case !f.IsExported():
-			err = unsavable(path, fmt.Sprintf("it is unexported; export it, or give %v MarshalBinary and UnmarshalBinary", t))
+			err = unsavable(path, fmt.Sprintf("it is unexported; export it, give %v MarshalBinary and UnmarshalBinary, or store a type that has them, such as rand.PCG for a rand.Rand", t))
 		default:
 			if key == "" {
 				key = f.Name

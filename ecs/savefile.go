@@ -12,8 +12,8 @@ import (
 	"github.com/fxamacker/cbor/v2"
 )
 
-// This file is the save format; docs/state.md describes it. A released version
-// must open for good, so a change here needs a new version and a migration.
+// This file is the save format; docs/save-format.md describes it. A released
+// version must open for good, so a change here needs a new version and a migration.
 
 const (
 	saveMagic   = "RESPAWN\x00"

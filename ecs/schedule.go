@@ -55,10 +55,10 @@ type scheduled struct {
 const maxCatchUp = 250 * time.Millisecond
 
 // NewSchedule returns a schedule whose ticks each stand for step. The tick
-// count belongs to the world, which so can roll it back.
+// count belongs to the world, so snapshots and saves include it.
 func NewSchedule(w *World, step time.Duration) *Schedule {
-	if step <= 0 {
-		panic(fmt.Sprintf("ecs: a schedule's step must be positive, not %v; try time.Second/60", step))
+	if step < time.Microsecond { // as when 60 is meant as a rate
+		panic(fmt.Sprintf("ecs: a schedule's step must be positive, and at least 1µs, not %v; try time.Second/60", step))
 	}
 	return &Schedule{world: w, step: step}
 }

@@ -72,6 +72,6 @@ func TestAScheduleGoesOnAfterAPanic(t *testing.T) {
 	s.Tick()
 	sameList(t, added, false, true)
 	equal(t, "Count", ecs.NewQuery1[Health](w).Count(), 1)
-	panics(t, func() { ecs.NewSchedule(w, 0) }, "positive")
+	panics(t, func() { ecs.NewSchedule(w, 60) }, "60ns", "time.Second/60")
 	panics(t, func() { s.Add("none", nil) }, `"none"`)
 }

@@ -104,8 +104,8 @@ func (p *Pool) Spawn() (Entity, bool) {
 	return e, true
 }
 
-// SpawnFunc is Spawn with a step of the caller's before the hooks, which so see
-// what init wrote through accessors. It is for code that does not know the
+// SpawnFunc is Spawn with a call to init before the hooks, so that they see what
+// it wrote through accessors. It is for code that does not know the
 // prefab's types; otherwise a spawner is faster. init counts as a hook.
 func (p *Pool) SpawnFunc(init func(Entity)) (Entity, bool) {
 	e, to, _ := p.plain.begin()

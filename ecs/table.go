@@ -19,9 +19,10 @@ type table struct {
 
 	// Outside a loop a main table has at least pooled+guests rows. Its stage
 	// always has the main table's pooled and its own guests.
-	pooled int // the live and idle of the pools in homes, wherever the live are now
-	guests int // rows held by entities that have the guest flag
-	limit  int // the most rows that pools.MaxBytes allows
+	pooled   int // the live and idle of the pools in homes, wherever the live are now
+	guests   int // rows held by entities that have the guest flag
+	expected int // guests that Accessor.Reserve has made room for
+	limit    int // the most rows that pools.MaxBytes allows
 
 	main, stage *table // a main table is its own main
 	homes       []*Pool
@@ -115,7 +116,7 @@ func (w *World) reserve(t *table) {
 }
 
 func (w *World) grow(t *table) {
-	if had, need := t.rows.Cap(), t.claimed(); need > had {
+	if had, need := t.rows.Cap(), max(t.claimed(), min(t.pooled+t.expected, t.limit)); need > had {
 		// A batch at a time, since each call into Arche has a fixed cost.
 		w.storage.extend(t, w.components, min(t.limit, max(need, had+had/16+minRows)))
 		// Writing the new rows makes their page faults fall here, not in a frame.

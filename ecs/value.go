@@ -74,6 +74,9 @@ func typeOf[T any](w *World) *valueType {
 }
 
 func keepBuffers[T any](v *valueType) {
+	if _, byValue := any(*new(T)).(copier[T]); byValue {
+		panic(fmt.Sprintf("ecs: the CopyFrom of %v has a value receiver, so it would copy into a temporary; declare it on *%[1]v", v.typ))
+	}
 	// A method expression, since asserting to the interface at each call can allocate.
 	method, _ := reflect.TypeFor[*T]().MethodByName("CopyFrom")
 	copyFrom := method.Func.Interface().(func(dst, src *T))

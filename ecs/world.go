@@ -119,6 +119,7 @@ func (w *World) Shrink() {
 	}
 	for _, t := range w.archetypes() {
 		t.stage.resizeStage(t.pooled)
+		t.expected = 0
 	}
 	w.rebuild((*table).claimed)
 	w.verify()

@@ -171,6 +171,10 @@ func TestAPrefabRefusesASliceThatItCannotCopy(t *testing.T) {
 	newPool(t, w, "bag", ecs.Prefab{ecs.Value(Loose{})}, pools.Config{})
 }
 
+type byValue struct{ Points []int }
+
+func (byValue) CopyFrom(*byValue) {}
+
 func TestMisuseIsNamedAtConstruction(t *testing.T) {
 	w, p, _ := fleet(t, 0, pools.Config{})
 	panics(t, func() { ecs.NewQuery2[Position, Position](w) }, "ecs:", "Position twice")
@@ -180,6 +184,8 @@ func TestMisuseIsNamedAtConstruction(t *testing.T) {
 	panics(t, func() { ecs.NewQuery1[Position](w, ecs.Optional[Health]()) }, "Optional")
 	panics(t, func() { ecs.NewQuery1[Position](w, ecs.QueryOption{}) }, "zero")
 	panics(t, func() { w.Spawn(ecs.ComponentValue{}) }, "ecs.Value")
+	panics(t, func() { w.Spawn(ecs.Value(ecs.Value(1))) }, "once")
+	panics(t, func() { ecs.Resource[byValue](w) }, "byValue", "value receiver")
 	panics(t, func() { p.OnSpawn(nil) }, "nil")
 	ok(t, w.CheckInvariants())
 }

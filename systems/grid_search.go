@@ -26,8 +26,8 @@ func (g *grid) eachNear(c *class, first int32, area box, visit func(*body)) {
 		return
 	}
 	for y := y0; y <= y1; y++ {
-		for x, last := x0, x0; x <= x1; x = last + 1 {
-			last = min(x1, x|(stripCells-1))
+		for x := x0; x <= x1; x = (x | (stripCells - 1)) + 1 {
+			last := min(x1, x|(stripCells-1))
 			strip, bucket := c.locate(x, y)
 			for i, to := max(g.starts[bucket], first), g.starts[bucket+last-x+1]; i < to; i++ {
 				if e := &g.entries[i]; e.reaches(&area) && e.strip == strip {

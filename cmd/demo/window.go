@@ -67,7 +67,7 @@ func runWindow(interrupted <-chan struct{}, s *session, o options) (*session, er
 func (w *window) show(s *session, overlay bool) {
 	game := render.NewGame(s.World, s.Schedule, w.atlas, scene.Width, scene.Height)
 	game.Elapsed, game.Under, game.Over = w.elapsed, s.Under, w.paint
-	w.session, w.overlay, w.rewinder = s, render.WithOverlay(game, s.World, s.Schedule), newRewinder(s.World)
+	w.session, w.overlay, w.rewinder = s, render.NewOverlay(game, s.World, s.Schedule), newRewinder(s.World)
 	w.overlay.Visible = overlay
 	for name, pool := range s.Objects {
 		w.overlay.Watch(name, pool)

@@ -2,6 +2,7 @@
 package ecstest
 
 import (
+	"fmt"
 	"runtime"
 	"sync"
 	"testing"
@@ -18,20 +19,20 @@ func NoAllocs(t testing.TB, s *ecs.Schedule, ticks int) {
 	t.Helper()
 	defer quieten()()
 	var stats runtime.MemStats
-	var tick int
-	var failed bool
+	var faults []string
 	after := func(system string) {
 		before := stats.Mallocs
 		if runtime.ReadMemStats(&stats); stats.Mallocs != before {
-			failed = true
-			t.Helper()
-			t.Errorf("system %q made %d allocations in tick %d of %d", system, stats.Mallocs-before, tick+1, ticks)
+			faults = append(faults, fmt.Sprintf("system %q made %d allocations", system, stats.Mallocs-before))
 			runtime.ReadMemStats(&stats)
 		}
 	}
 	runtime.ReadMemStats(&stats)
-	for ; tick < ticks && !failed; tick++ {
+	for tick := 1; tick <= ticks && faults == nil; tick++ {
 		s.TickFunc(after)
+		for _, fault := range faults {
+			t.Errorf("%s in tick %d of %d", fault, tick, ticks)
+		}
 	}
 }
 

@@ -67,6 +67,7 @@ func Write(path string, named map[string]Pool) error {
 
 // Load configures the named pools from the file at path, and trims each that it
 // lists to its Warm; for entity pools, ecs.World.Shrink then frees the memory.
+// An entity pool keeps these sizes when a save is loaded, as after its Tune.
 // If anything in the file is wrong, the error names it and every pool keeps its
 // budget.
 func Load(path string, named map[string]Pool) error {
@@ -164,7 +165,11 @@ func apply(configs map[string]pools.Config, named map[string]Pool) error {
 		before[name] = old
 	}
 	for _, name := range slices.Sorted(maps.Keys(configs)) {
-		named[name].Trim(configs[name].Warm - named[name].Stats().Live)
+		p := named[name]
+		if entities, ok := p.(interface{ Tune(pools.Config) error }); ok {
+			_ = entities.Tune(configs[name]) // it has just taken this budget
+		}
+		p.Trim(configs[name].Warm - p.Stats().Live)
 	}
 	return nil
 }

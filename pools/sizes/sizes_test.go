@@ -1,6 +1,8 @@
 package sizes_test
 
 import (
+	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,6 +62,25 @@ func TestOneRunsAdviceRemovesTheNextRunsMissesAndAllocations(t *testing.T) {
 	allocs := ecstest.Allocs(second.play)
 	if misses := second.bullets.Stats().Misses + second.voices.Stats().Misses; misses != 0 || allocs != 0 {
 		t.Errorf("%d misses and %d allocations", misses, allocs)
+	}
+}
+
+func TestLoadingASaveKeepsTheSizesFromTheFile(t *testing.T) {
+	setUp := func(text string) (*ecs.World, *ecs.Pool) {
+		w := ecs.NewWorld()
+		p, _ := ecs.NewPool(w, "bullet", nil, small)
+		if err := sizes.Load(newGame(t, text).file, map[string]sizes.Pool{"bullet": p}); err != nil {
+			t.Fatal(err)
+		}
+		return w, p
+	}
+	for _, before := range []string{"", "[bullet]\nmax = 10"} {
+		old, _ := setUp(before)
+		w, p := setUp("[bullet]\nwarm = 500\nmax = 500\nmax_idle = 0")
+		var save bytes.Buffer
+		if err := errors.Join(old.Save(&save), w.Load(&save)); err != nil || p.Config().Max != 500 || p.Stats().Idle != 500 {
+			t.Errorf("after %q: %v, %+v, %+v", before, err, p.Config(), p.Stats())
+		}
 	}
 }
 

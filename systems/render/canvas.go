@@ -12,8 +12,8 @@ import (
 // batchQuads keeps a batch's vertices in the second-level cache.
 const batchQuads = 2048
 
-// Canvas draws rectangles, pictures and text in screen pixels, in the order of
-// the calls, which it batches.
+// Canvas draws rectangles, lines, pictures and text in screen pixels, in the
+// order of the calls, which it batches.
 type Canvas struct {
 	atlas    *Atlas
 	target   *ebiten.Image
@@ -25,8 +25,12 @@ type Canvas struct {
 	submit func([]ebiten.Vertex)
 }
 
-// NewCanvas returns a canvas that draws from atlas. A [Game] has its own.
+// NewCanvas returns a canvas that draws from atlas; nil is an atlas with no
+// pictures. A [Game] has its own.
 func NewCanvas(atlas *Atlas) *Canvas {
+	if atlas == nil {
+		atlas, _ = NewAtlas() // only a picture can fail
+	}
 	c := &Canvas{
 		atlas: atlas, vertices: make([]ebiten.Vertex, 4*batchQuads),
 		options: ebiten.DrawTrianglesOptions{ColorScaleMode: ebiten.ColorScaleModePremultipliedAlpha, Filter: ebiten.FilterPixelated, DisableMipmaps: true},
@@ -59,6 +63,12 @@ func (c *Canvas) Size() (width, height float32) {
 // Rect fills a rectangle.
 func (c *Canvas) Rect(x, y, width, height float32, fill color.NRGBA) {
 	c.quad(&c.atlas.frames[whiteFrame], x+width/2, y+height/2, width/2, height/2, 0, fill)
+}
+
+// Line draws a line of the given thickness between two points.
+func (c *Canvas) Line(x0, y0, x1, y1, thickness float32, fill color.NRGBA) {
+	dx, dy := float64(x1-x0), float64(y1-y0)
+	c.quad(&c.atlas.frames[whiteFrame], (x0+x1)/2, (y0+y1)/2, float32(math.Hypot(dx, dy))/2, thickness/2, float32(math.Atan2(dy, dx)), fill)
 }
 
 // Sprite draws s centred on x and y, and turned by angle. Its Layer is ignored.

@@ -17,12 +17,8 @@ func ExampleNewGame() {
 	w.Spawn(ecs.Value(components.Position{Y: 120}), ecs.Value(components.Velocity{X: 40}), ecs.Value(components.Sprite{}))
 	schedule := ecs.NewSchedule(w, time.Second/60)
 	schedule.Add("movement", systems.NewMovement(w))
-	atlas, err := render.NewAtlas()
-	if err != nil {
-		log.Fatal(err)
-	}
-	game := render.NewGame(w, schedule, atlas, 320, 240)
-	if err := ebiten.RunGame(render.WithOverlay(game, w, schedule)); err != nil {
+	game := render.NewGame(w, schedule, nil, 320, 240)
+	if err := ebiten.RunGame(render.NewOverlay(game, w, schedule)); err != nil {
 		log.Fatal(err)
 	}
 }

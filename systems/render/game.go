@@ -32,7 +32,8 @@ type Game struct {
 }
 
 // NewGame returns a game whose screen is width by height pixels, scaled to fit
-// the window. At its first frame it adds a last system, "sprites", to the schedule.
+// the window. A game with no pictures may pass a nil atlas. At its first frame it
+// adds a last system, "sprites", to the schedule.
 func NewGame(w *ecs.World, schedule *ecs.Schedule, atlas *Atlas, width, height int) *Game {
 	if width < 1 || height < 1 {
 		panic(fmt.Sprintf("render: a screen of %d by %d pixels is empty; both must be positive", width, height))
@@ -74,6 +75,9 @@ func (g *Game) Draw(screen *ebiten.Image) {
 		}
 	})
 }
+
+// OnScreen is [Sprites.OnScreen]. Call it in Over.
+func (g *Game) OnScreen(e ecs.Entity) (x, y float32, ok bool) { return g.sprites.OnScreen(e) }
 
 // Layout returns the size that the game was made with.
 func (g *Game) Layout(_, _ int) (width, height int) { return g.width, g.height }

@@ -57,11 +57,11 @@ type gauge struct {
 	rose [3]time.Time
 }
 
-// WithOverlay returns game with an overlay of the world's pools, later ones
+// NewOverlay returns game with an overlay of the world's pools, later ones
 // too, and the schedule's systems:
 //
-//	ebiten.RunGame(render.WithOverlay(game, w, schedule))
-func WithOverlay(game ebiten.Game, w *ecs.World, schedule *ecs.Schedule) *Overlay {
+//	ebiten.RunGame(render.NewOverlay(game, w, schedule))
+func NewOverlay(game ebiten.Game, w *ecs.World, schedule *ecs.Schedule) *Overlay {
 	fontOnly, _ := NewAtlas() // with no pictures it cannot fail
 	o := &Overlay{game: game, world: w, schedule: schedule, canvas: NewCanvas(fontOnly)}
 	o.layout, _ = game.(ebiten.LayoutFer)

@@ -107,6 +107,26 @@ func TestSpritesShowBeforeTheFirstTickAndAnUnknownImageStandsOut(t *testing.T) {
 	}
 }
 
+func TestALineCanFollowAGlidingSpriteWithNoAtlas(t *testing.T) {
+	s := newStudio(t)
+	s.Game = NewGame(s.world, s.schedule, nil, 400, 400)
+	s.record(s.canvas)
+	e, positions := s.world.Spawn(ecs.Value(position{Y: 10}), ecs.Value(sprite{})), ecs.NewAccessor[position](s.world)
+	s.schedule.Add("move", ecs.SystemFunc(func(ecs.Tick) { positions.Get(e).X += 10 }))
+	s.Over = func(c *Canvas) {
+		if x, y, ok := s.OnScreen(e); ok {
+			c.Line(x, y, x, y+30, 2, color.NRGBA{A: 255})
+		}
+	}
+	line := s.frame(t, 2*step+step/2)[1]
+	for i, want := range []position{{X: 16, Y: 10}, {X: 16, Y: 40}, {X: 14, Y: 10}, {X: 14, Y: 40}} {
+		near(t, "X", line[i].DstX, want.X)
+		near(t, "Y", line[i].DstY, want.Y)
+	}
+	positions.Get(e).X = -100
+	near(t, "quads once it has left", float32(len(s.frame(t, 0))), 0)
+}
+
 func TestOrderIsByLayerAndDoesNotFlickerAsOthersDespawn(t *testing.T) {
 	s := newStudio(t)
 	var all []ecs.Entity
@@ -182,7 +202,7 @@ func TestAFrameIsAFewBatchesAndAllocatesNothing(t *testing.T) {
 	if s.frame(t, step); s.batches != 25 {
 		t.Errorf("%d batches", s.batches)
 	}
-	overlay := WithOverlay(s.Game, s.world, s.schedule)
+	overlay := NewOverlay(s.Game, s.world, s.schedule)
 	overlay.Visible, overlay.canvas.submit, s.canvas.submit = true, func([]ebiten.Vertex) {}, func([]ebiten.Vertex) {}
 	if n := ecstest.Allocs(func() {
 		for range 20 {
@@ -223,7 +243,7 @@ func TestPenWritesTextAndNumbers(t *testing.T) {
 
 func TestOverlayShowsPoolsAndSystemsAndFitsTheScreen(t *testing.T) {
 	s := newStudio(t)
-	overlay := WithOverlay(s.Game, s.world, s.schedule)
+	overlay := NewOverlay(s.Game, s.world, s.schedule)
 	s.record(overlay.canvas)
 	shown := func() string {
 		s.quads = nil

@@ -38,6 +38,7 @@ type track struct {
 }
 
 type placed struct {
+	entity ecs.Entity
 	pose
 	halfWidth, halfHeight float32
 	frame                 uint32
@@ -126,6 +127,15 @@ func (s *Sprites) Draw(c *Canvas, alpha float64) {
 	}
 }
 
+// OnScreen returns the pixel on which the last Draw centred e's sprite, or false
+// if it drew none. A health bar that is drawn there glides with the sprite.
+func (s *Sprites) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
+	if i := e.Index(); i >= 0 && i < len(s.placed) && s.placed[i].entity == e && s.visible[i/64]>>(i%64)&1 != 0 {
+		return s.placed[i].x, s.placed[i].y, true
+	}
+	return 0, 0, false
+}
+
 // place fills placed and visible, and counts the sprites of each layer.
 func (s *Sprites) place(c *Canvas, alpha float32, counts *[256]uint32) {
 	width, height := c.Size()
@@ -154,7 +164,7 @@ func (s *Sprites) place(c *Canvas, alpha float32, counts *[256]uint32) {
 			s.visible = reaching(s.visible, len(s.placed)/64)
 		}
 		p := &s.placed[i]
-		p.pose, p.halfWidth, p.halfHeight = pose{x, y, now.angle}, halfWidth, halfHeight
+		p.entity, p.pose, p.halfWidth, p.halfHeight = e, pose{x, y, now.angle}, halfWidth, halfHeight
 		p.frame, p.tint, p.layer = frame, orWhite(sprite.Tint), uint8(int(sprite.Layer)+128)
 		s.visible[uint(i)/64] |= 1 << (uint(i) % 64)
 		counts[p.layer]++
