@@ -60,6 +60,56 @@ func TestAFullyWarmPoolNeverAllocates(t *testing.T) {
 	}
 }
 
+type (
+	largeLabel struct {
+		Label
+		Data [256 << 10]byte
+	}
+	largeTrail struct {
+		Trail
+		Data [256 << 10]byte
+	}
+)
+
+func (l *largeTrail) CopyFrom(src *largeTrail) {
+	l.Trail.CopyFrom(&src.Trail)
+	l.Data = src.Data
+}
+
+func TestLargeComponentsMoveWithoutAllocating(t *testing.T) {
+	w := ecs.NewWorld()
+	p := newPool(t, w, "map", ecs.Prefab{ecs.Value(largeLabel{}), ecs.Value(largeTrail{Trail: Trail{Points: []int{0}}})}, pools.Config{Warm: 2, Max: 2})
+	labels, trails := ecs.NewAccessor[largeLabel](w), ecs.NewAccessor[largeTrail](w)
+	var kept ecs.Entity
+	noAllocs(t, func() {
+		first, _ := p.Spawn()
+		kept, _ = p.Spawn()
+		labels.Get(kept).Text, trails.Get(kept).Points[0] = "kept", 7
+		w.Despawn(first)
+		last, _ := p.Spawn()
+		w.Despawn(last)
+		p.Spawn()
+	})
+	equal(t, "text", labels.Get(kept).Text, "kept")
+	sameList(t, trails.Get(kept).Points, 7)
+}
+
+func TestRowsThatWereLiveWhenAPoolWasMadeAreWarmedToo(t *testing.T) {
+	w := ecs.NewWorld()
+	earlier := newPool(t, w, "earlier", ecs.Prefab{ecs.Value(Trail{Points: []int{9}})}, pools.Config{})
+	ecs.NewSpawner1[Trail](earlier).SpawnBatch(100, nil)
+	p := newPool(t, w, "later", ecs.Prefab{ecs.Value(Trail{Points: make([]int, 30)})}, pools.Config{Warm: 100, Max: 100})
+	for _, row := range ecs.NewQuery1[Trail](w).All() {
+		sameList(t, row.Get().Points, 9)
+	}
+	earlier.Clear()
+	noAllocs(t, func() {
+		for range 100 {
+			p.Spawn()
+		}
+	})
+}
+
 func TestReservedAddsAndRemovesNeverAllocate(t *testing.T) {
 	w, p, ships := fleet(t, 200, pools.Config{Warm: 200, Max: 200})
 	other := newPool(t, w, "other", moving, pools.Config{})

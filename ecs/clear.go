@@ -7,7 +7,8 @@ import "github.com/respawn-ecs/respawn/pools"
 func (w *World) Clear() { w.clear(nil) }
 
 // Clear despawns every entity of the pool that is alive when it is called, and
-// keeps the reservations.
+// keeps the reservations. It looks at every entity with the prefab's components,
+// whatever its pool, and at those whose components have changed.
 func (p *Pool) Clear() {
 	w, live := p.world, p.Stats().Live
 	if w.depth > 0 || live > 0 && !p.clearAtOnce(live) {

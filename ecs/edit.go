@@ -15,6 +15,7 @@ type edit struct {
 	previous  uint32 // 1 + the index of the entity's edit before this one
 	value     int    // its index in component.pending, or -1 if the row has the cell
 	state     editState
+	unheard   hooks // while it is leaving, the observers that have yet to run
 }
 
 type editState uint8
@@ -98,6 +99,10 @@ func (w *World) includeLater(e Entity, at *place, c *component) (dst unsafe.Poin
 		}
 		ed = w.newEdit(e, at, c)
 	}
+	if len(ed.unheard) > 0 { // they hear of the removal before it is undone
+		w.announceRemoval(e, c)
+		return w.include(e, c)
+	}
 	added, ed.state = ed.state != present, present
 	return ed.cell(at), added
 }
@@ -115,17 +120,29 @@ func (w *World) excludeLater(e Entity, at *place, c *component) bool {
 		ed.state = absent
 		return true
 	}
-	ed.state = leaving
+	ed.state, ed.unheard = leaving, c.onRemove
 	p := w.pools[at.pool]
 	defer p.leaveHook(p.enterHook())
 	defer func() {
 		// An observer may have set it again, or killed the entity.
 		if w.slots.Get(e.handle) != nil && w.editOf(e, c).state == leaving {
-			w.editOf(e, c).state = absent
+			ed := w.editOf(e, c)
+			ed.state, ed.unheard = absent, nil
 		}
 	}()
-	c.onRemove.run(e)
+	w.announceRemoval(e, c)
 	return true
+}
+
+// announceRemoval runs the observers that have not yet heard. One of them may
+// kill e or set c again, which first calls this for the rest.
+func (w *World) announceRemoval(e Entity, c *component) {
+	for w.slots.Get(e.handle) != nil && len(w.editOf(e, c).unheard) > 0 {
+		ed := w.editOf(e, c)
+		next := ed.unheard[:1]
+		ed.unheard = ed.unheard[1:]
+		next.run(e)
+	}
 }
 
 func (w *World) applyEdits() {

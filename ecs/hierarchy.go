@@ -115,7 +115,7 @@ func (w *World) Parent(e Entity) Entity {
 
 // Children loops over e's children in the order that they were attached. It
 // leaves out those that die or leave before their turn, and those that are
-// attached after it starts.
+// attached after it starts. It lists them all first, even if the loop ends early.
 func (w *World) Children(e Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { w.eachChild(e, yield) }
 }

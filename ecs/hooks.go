@@ -18,10 +18,15 @@ func (w *World) addHook(list *hooks, fn func(Entity), changed func()) (cancel fu
 	}
 	h := &hook{fn}
 	*list = append(slices.Clip(*list), h)
+	w.hookCount++
 	changed()
 	return func() {
 		w.mustBeThawed()
+		if h.fn == nil {
+			return
+		}
 		h.fn = nil
+		w.hookCount--
 		*list = slices.DeleteFunc(slices.Clone(*list), func(o *hook) bool { return o == h })
 		changed()
 	}
@@ -85,19 +90,16 @@ func (p *Pool) leaveHook(depth uint32) {
 	p.world.unwind(depth)
 }
 
-// announceSpawn runs the observers and hooks for entities that were just put
-// into t. A zero one has been despawned since.
-func (p *Pool) announceSpawn(t *table, born ...Entity) {
+// announceSpawn runs the observers and hooks for an entity that was just put into t.
+func (p *Pool) announceSpawn(t *table, e Entity) {
 	w := p.world
 	defer p.leaveHook(p.enterHook())
-	for _, e := range born {
-		for i := 0; t.observed && i < len(t.columns); i++ {
-			w.runOnAdd(e, t.columns[i].component)
-		}
-		for _, h := range p.onSpawn {
-			if h.fn != nil && w.Alive(e) {
-				h.fn(e)
-			}
+	for i := 0; t.observed && i < len(t.columns); i++ {
+		w.runOnAdd(e, t.columns[i].component)
+	}
+	for _, h := range p.onSpawn {
+		if h.fn != nil && w.Alive(e) {
+			h.fn(e)
 		}
 	}
 }
@@ -130,6 +132,8 @@ func (w *World) announceDeath(e Entity, at place) {
 		for i := w.lastEdit[e.Index()]; i != 0; i = w.edits[i-1].previous {
 			if ed := w.edits[i-1]; ed.state == present {
 				ed.component.onRemove.run(e)
+			} else {
+				w.announceRemoval(e, ed.component)
 			}
 		}
 	}

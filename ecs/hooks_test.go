@@ -77,6 +77,33 @@ func TestARemoveObserverSeesTheLastValue(t *testing.T) {
 	sameList(t, seen, 1, 2, 3)
 }
 
+func TestEveryRemoveObserverSeesTheValueWhateverAnEarlierOneDoes(t *testing.T) {
+	for name, meddle := range map[string]func(*ecs.World, *ecs.Accessor[Health], ecs.Entity){
+		"despawn":   func(w *ecs.World, _ *ecs.Accessor[Health], e ecs.Entity) { w.Despawn(e) },
+		"set again": func(_ *ecs.World, a *ecs.Accessor[Health], e ecs.Entity) { a.Set(e, Health{2}) },
+		"remove":    func(_ *ecs.World, a *ecs.Accessor[Health], e ecs.Entity) { a.Remove(e) },
+	} {
+		w := ecs.NewWorld()
+		health, e := ecs.NewAccessor[Health](w), w.Spawn(ecs.Value(Health{1}))
+		var seen []Health
+		health.OnRemove(func(e ecs.Entity) { meddle(w, health, e) })
+		health.OnRemove(func(e ecs.Entity) { seen = append(seen, *health.Get(e)) })
+		health.Remove(e)
+		sameList(t, seen, Health{1})
+		equal(t, name+": Has", health.Has(e), name == "set again")
+		ok(t, w.CheckInvariants())
+	}
+}
+
+func TestInABatchEveryDeathHookFollowsASpawnHook(t *testing.T) {
+	_, p, _ := fleet(t, 0, pools.Config{})
+	var calls []int
+	p.OnSpawn(func(ecs.Entity) { calls = append(calls, 1); p.Clear() })
+	p.OnDespawn(func(ecs.Entity) { calls = append(calls, -1) })
+	ecs.NewSpawner1[Position](p).SpawnBatch(3, nil)
+	sameList(t, calls, 1, -1, 1, -1, 1, -1)
+}
+
 func TestABatchWhoseHookSpawnsElsewhereMakesFour(t *testing.T) {
 	w, p, _ := fleet(t, 0, pools.Config{})
 	escorts := newPool(t, w, "escort", moving, pools.Config{})

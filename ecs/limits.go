@@ -16,6 +16,9 @@ const (
 	MaxSaveSize = 1 << 30
 )
 
+// idleAllowance is the most bytes that a save can reserve on its own word.
+const idleAllowance = 64 << 20
+
 // must turns the error of a limit into a panic, for calls that return none.
 func must[T any](v T, err error) T {
 	if err != nil {

@@ -50,19 +50,20 @@ func (w *World) LoadFile(path string) error {
 // failure leaves in the world is registered types and empty tables.
 type loader struct {
 	walker
-	names    typeNames
-	saved    *savedWorld
-	snapshot Snapshot
-	pools    []*Pool // by their number in the save
-	live     []int   // by the pool's index in the world
-	placed   []bool  // by ID
-	tables   map[*table]*tableState
+	names     typeNames
+	saved     *savedWorld
+	snapshot  Snapshot
+	pools     []*Pool // by their number in the save
+	live      []int   // by the pool's index in the world
+	placed    []bool  // by ID
+	tables    map[*table]*tableState
+	allowance int64 // what is left of idleAllowance
 }
 
 func (w *World) load(saved *savedWorld) error {
 	l := &loader{
 		walker: walker{world: w, shapes: shapes{}, loading: true}, names: w.typeNames(), saved: saved,
-		pools: w.pools[:1:1], live: make([]int, len(w.pools)), tables: map[*table]*tableState{},
+		pools: w.pools[:1:1], live: make([]int, len(w.pools)), tables: map[*table]*tableState{}, allowance: idleAllowance,
 	}
 	l.snapshot.tick = saved.Tick
 	for _, step := range []func() error{l.loadIDs, l.findPools, l.loadTables, l.loadPools, l.loadLinks, l.loadSingles} {
@@ -157,9 +158,12 @@ func (l *loader) budget(p *Pool, saved *savedPool) (pools.Budget, error) {
 	if saved.Idle < 0 || saved.Peak < 0 {
 		return pools.Budget{}, fmt.Errorf("it has %d idle and a peak of %d", saved.Idle, saved.Peak)
 	}
-	// Idle take no bytes in the file, so they get only memory that this world
-	// has already asked for, or that the file's IDs account for.
-	idle := min(saved.Idle, max(0, max(p.made(), p.created.Warm, len(l.placed))-live))
+	// Idle take no bytes in the file. Past what this world's own budget or the
+	// file's IDs account for, they draw on one allowance.
+	idle := min(saved.Idle, max(0, max(p.made(), p.created.Warm, min(p.created.Max, pools.MaxSize), len(l.placed))-live))
+	more := min(int64(saved.Idle-idle), l.allowance/p.home.bytesToReserve())
+	l.allowance -= more * p.home.bytesToReserve()
+	idle += int(more)
 	if !saved.Changed && saved.Limits != limits {
 		idle = max(idle, c.Warm-live)
 	}

@@ -65,7 +65,9 @@ func (l *loader) loadTable(saved savedTable) error {
 		if _, state.columns[i], err = l.values(byComponent[c.component], n); err != nil {
 			return err
 		}
-		if state.columns[i].len == 0 {
+		if byComponent[c.component].Tag && !c.unsaved {
+			state.columns[i].setLen(c.valueType, n) // any fields that it has gained are zero
+		} else if state.columns[i].len == 0 {
 			state.columns[i] = l.defaults(c.component, state.owners)
 		}
 	}

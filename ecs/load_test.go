@@ -91,15 +91,14 @@ func TestAWellFormedSaveThatDisagreesWithItselfIsRefused(t *testing.T) {
 	}
 }
 
-func TestACountOfIdleCannotAskForMemory(t *testing.T) {
+func TestACountOfIdleCannotAskForMuchMemory(t *testing.T) {
 	file, _ := refuser(t)
-	g := newGame(t)
+	g, before := newGame(t), heap()
 	ok(t, load(g.World, ecs.Rewrite(file, func(s *ecs.SavedWorld) {
 		s.Pools[1].Changed, s.Pools[1].Limits, s.Pools[1].Idle = true, [3]int64{1 << 25}, 1<<25
 	})))
-	for p := range g.Pools() {
-		equal(t, "few are idle", p.Stats().Idle < 100, true)
-	}
+	equal(t, "it took under 128 MiB", heap()-before < 128<<20, true)
+	equal(t, "something is alive", g.Len() > 0, true)
 }
 
 // The fuzzer changes the body, which is then given a valid checksum.

@@ -149,15 +149,13 @@ func shown(kind, value int) int {
 	return value
 }
 
-func (m *model) announce(pool int, born ...int) {
+func (m *model) announce(pool, e int) {
 	m.inHook(pool, func() {
-		for _, e := range born {
-			if pool == noPool && m.observed == 1 || pool != noPool && slices.Contains(modelPools[pool].kinds, m.observed) {
-				m.added(e, m.observed)
-			}
-			if fn := m.hooks[pool]; fn != nil && m.alive(e) {
-				(*fn)(fmt.Sprint("pool", pool, " in"), e)
-			}
+		if pool == noPool && m.observed == 1 || pool != noPool && slices.Contains(modelPools[pool].kinds, m.observed) {
+			m.added(e, m.observed)
+		}
+		if fn := m.hooks[pool]; fn != nil && m.alive(e) {
+			(*fn)(fmt.Sprint("pool", pool, " in"), e)
 		}
 	})
 }
@@ -177,21 +175,12 @@ func (m *model) spawn(pool, value int) bool {
 }
 
 func (m *model) batch(pool, n, value int) (spawned int) {
-	for spawned < n {
-		got := 0
-		for spawned+got < n && m.admit(pool) {
-			got++
-		}
-		if got == 0 {
+	for ; spawned < n; spawned++ {
+		if !m.admit(pool) {
 			m.pools[pool].stats.Rejected += uint64(n - spawned)
 			break
 		}
-		var born []int
-		for range got {
-			born = append(born, m.create(pool, value))
-		}
-		m.announce(pool, born...)
-		spawned += got
+		m.announce(pool, m.create(pool, value))
 	}
 	return spawned
 }

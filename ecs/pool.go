@@ -48,8 +48,8 @@ func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error
 	}
 	t := p.home
 	t.homes = append(t.homes, p)
-	t.prime(p, t.rows.Len())
-	t.stage.prime(p, t.stage.rows.Len())
+	t.prime(p, 0)
+	t.stage.prime(p, 0)
 	p.plain.init(p)
 	p.choosePath()
 	p.WarmUp(c.Warm)

@@ -4,7 +4,9 @@ import (
 	"encoding"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -88,16 +90,20 @@ func checkMarshaller(t reflect.Type, path, missing string) error {
 	if missing != "" {
 		return unsavable(path, fmt.Sprintf("%v marshals itself one way only; give it %s", t, missing))
 	}
-	if t.Kind() == reflect.Struct && t.NumField() > 1 {
-		for f := range t.Fields() {
-			embedded := f.Type
-			if embedded.Kind() == reflect.Pointer {
-				embedded = embedded.Elem()
-			}
-			if itself, _ := marshals(embedded); itself && f.Anonymous {
-				return unsavable(path+"."+f.Name, "it is embedded, so its marshaller would stand for the whole struct; give the field a name")
-			}
+	if t == poolPointer.Elem() {
+		return unsavable(path, "a pool is saved only as a *ecs.Pool; use that type")
+	}
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		f := t.Field(i)
+		if !f.Anonymous || !slices.ContainsFunc(marshallers, func(pair [2]reflect.Type) bool {
+			return f.Type.Implements(pair[0]) || reflect.PointerTo(f.Type).Implements(pair[0])
+		}) {
+			continue
 		}
+		if kind := f.Type.Kind(); t.NumField() > 1 || kind == reflect.Pointer || kind == reflect.Interface {
+			return unsavable(path+"."+f.Name, "it is embedded, so its marshaller would stand for the whole struct; give the field a name")
+		}
+		return checkMarshaller(f.Type, path+"."+f.Name, "")
 	}
 	return nil
 }
@@ -208,9 +214,19 @@ func (k *walker) walkPointer(v reflect.Value, path string, depth int) error {
 		if k.seen[v.Pointer()] {
 			return unsavable(path, "what it points to is shared, and would load as separate copies; store an ID in its place")
 		}
+		if savesAsNull(v.Elem()) {
+			return unsavable(path, "it points to something nil or to a zero time, and would load as nil itself; drop the pointer")
+		}
 		k.seen[v.Pointer()] = true
 	}
 	return k.walk(v.Elem(), path, depth+1)
+}
+
+func savesAsNull(v reflect.Value) bool {
+	if kind := v.Kind(); kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map {
+		return v.IsNil()
+	}
+	return v.Type() == reflect.TypeFor[time.Time]() && (*time.Time)(v.Addr().UnsafePointer()).IsZero()
 }
 
 func (k *walker) walkMap(v reflect.Value, path string, depth int) error {

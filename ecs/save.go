@@ -67,6 +67,9 @@ type saver struct {
 func (s *saver) saveWorld() (err error) {
 	w := s.world
 	s.saved.Tick = w.tick
+	for _, v := range w.resources {
+		s.seen[uintptr(v.resource)] = true // a pointer to one would load as a copy
+	}
 	if s.saved.Slots.bytes, err = w.slots.MarshalBinary(); err != nil {
 		return err
 	}
@@ -150,7 +153,7 @@ func (s *saver) saveTable(t *table) error {
 }
 
 func (s *saver) values(v *valueType, n int, at func(int) unsafe.Pointer) (savedValues, error) {
-	saved := savedValues{Type: v.name, Omitted: n == 0}
+	saved := savedValues{Type: v.name, Omitted: n == 0, Tag: n == 0 && !v.unsaved}
 	if _, err := s.names.find(v.name); err != nil || n == 0 {
 		return saved, err
 	}

@@ -143,6 +143,11 @@ func TestWhatCannotBeSavedIsNamedAndNothingIsWritten(t *testing.T) {
 		deep = &node{deep}
 	}
 	_, foreign, _ := fleet(t, 0, pools.Config{})
+	type link struct {
+		ecs.Entity
+		Damage int
+	}
+	type renamed *ecs.Pool
 	for field, value := range map[string]ecs.ComponentValue{
 		"OnHit":       ecs.Value(struct{ OnHit func() }{}),
 		"secret":      ecs.Value(struct{ secret int }{1}),
@@ -152,14 +157,16 @@ func TestWhatCannotBeSavedIsNamedAndNothingIsWritten(t *testing.T) {
 			Hidden int `json:"-"`
 		}{}),
 		"UnmarshalText": ecs.Value(struct{ Half oneWay }{}),
-		"Entity": ecs.Value(struct {
-			ecs.Entity
-			N int
-		}{}),
-		"Second": ecs.Value(struct{ First, Second *int }{shared, shared}),
-		"Loop":   ecs.Value(struct{ Loop *node }{loop}),
-		"Deep":   ecs.Value(struct{ Deep *node }{deep}),
-		"Ammo":   ecs.Value(struct{ Ammo *ecs.Pool }{foreign}),
+		"link.Entity":   ecs.Value(link{}),
+		"}.link.Entity": ecs.Value(struct{ link }{}),
+		"}.Pool":        ecs.Value(struct{ *ecs.Pool }{}),
+		"Renamed":       ecs.Value(struct{ Renamed renamed }{}),
+		"NoItems":       ecs.Value(struct{ NoItems *[]int }{new([]int)}),
+		"Never":         ecs.Value(struct{ Never *time.Time }{new(time.Time)}),
+		"Second":        ecs.Value(struct{ First, Second *int }{shared, shared}),
+		"Loop":          ecs.Value(struct{ Loop *node }{loop}),
+		"Deep":          ecs.Value(struct{ Deep *node }{deep}),
+		"Ammo":          ecs.Value(struct{ Ammo *ecs.Pool }{foreign}),
 	} {
 		w, path := ecs.NewWorld(), filepath.Join(t.TempDir(), "game.save")
 		ok(t, os.WriteFile(path, []byte("the last save"), 0o600))
@@ -169,6 +176,36 @@ func TestWhatCannotBeSavedIsNamedAndNothingIsWritten(t *testing.T) {
 		ok(t, err)
 		equal(t, "the file", string(kept), "the last save")
 	}
+}
+
+func TestAPointerToAResourceIsRefused(t *testing.T) {
+	w := ecs.NewWorld()
+	w.Spawn(ecs.Value(struct{ Score *Health }{ecs.Resource[Health](w)}))
+	fails(t, w.Save(new(bytes.Buffer)), "Score", "shared")
+}
+
+func TestATagThatGainsAFieldLoadsItAsZero(t *testing.T) {
+	old, w := ecs.NewWorld(), ecs.NewWorld()
+	ecs.Register[Frozen](old, ecs.SaveAs("frozen"))
+	ecs.Register[Health](w, ecs.SaveAs("frozen"))
+	e, _ := newPool(t, old, "ice", ecs.Prefab{ecs.Value(Frozen{})}, pools.Config{}).Spawn()
+	newPool(t, w, "ice", ecs.Prefab{ecs.Value(Health{5})}, pools.Config{})
+	ok(t, load(w, saved(t, old)))
+	equal(t, "value", *ecs.NewAccessor[Health](w).Get(e), Health{})
+}
+
+func TestAReservationMadeAtRunTimeComesBack(t *testing.T) {
+	old, p, _ := fleet(t, 1, pools.Config{})
+	ok(t, p.Configure(pools.Config{Warm: 10_000, Max: 10_000}))
+	w, loaded, _ := fleet(t, 0, pools.Config{})
+	ok(t, load(w, saved(t, old)))
+	equal(t, "Config", loaded.Config(), p.Config())
+	equal(t, "Stats", loaded.Stats(), p.Stats())
+	noAllocs(t, func() {
+		for range 9999 {
+			loaded.Spawn()
+		}
+	})
 }
 
 func TestATypeThatIsNotSavedComesFromThePrefab(t *testing.T) {

@@ -57,7 +57,8 @@ type savedTable struct {
 
 type savedValues struct {
 	Type    string `cbor:"type"`
-	Omitted bool   `cbor:"omitted,omitempty"` // the type was not saved, or has no size
+	Omitted bool   `cbor:"omitted,omitempty"` // there are no values, as for a type that is not saved
+	Tag     bool   `cbor:"tag,omitempty"`     // they are omitted only because the type has no size
 	Values  blob   `cbor:"values"`            // one CBOR item after another
 }
 

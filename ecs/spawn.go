@@ -157,8 +157,7 @@ func (w *World) Spawn(values ...ComponentValue) Entity {
 	return e
 }
 
-// A batch goes in blocks, so that its rows are still in the cache for the fill,
-// and its handles fit on the stack for the hooks.
+// A batch goes in blocks, so that its rows are still in the cache for the fill.
 const batchBlock = 512
 
 // batch spawns up to n entities equal to the prefab, lets fill write each block
@@ -167,7 +166,7 @@ func (s *spawner) batch(n int, fill func(to *target, from, end int)) (spawned in
 	w, p := s.world, s.pool
 	w.mustBeThawed()
 	for spawned < n {
-		got := p.admit(min(batchBlock, n-spawned))
+		got := s.admitBlock(min(batchBlock, n-spawned))
 		if got == 0 {
 			p.budget.Reject(n - spawned)
 			break
@@ -175,15 +174,29 @@ func (s *spawner) batch(n int, fill func(to *target, from, end int)) (spawned in
 		spawned += got
 		to := s.aim(got)
 		from := to.table.rows.Len()
-		born := p.takeRows(to.table, got)
+		first := p.takeRows(to.table, got)[0]
 		w.frozenDuring(func() { fill(to, from, from+got) })
 		w.verify()
 		if s.hooked() {
-			var block [batchBlock]Entity
-			p.announceSpawn(to.table, append(block[:0], born...)...)
+			s.announce(first)
 		}
 	}
 	return spawned
+}
+
+// admitBlock admits only one where a hook could run, so that no hook meets an
+// entity that is half spawned, or whose own hooks have yet to run.
+func (s *spawner) admitBlock(n int) int {
+	if s.hooked() {
+		return s.pool.admit(1)
+	}
+	if s.world.hookCount == 0 {
+		return s.pool.admit(n)
+	}
+	if got := s.pool.admitFree(n); got > 0 {
+		return got
+	}
+	return s.pool.admit(1) // an eviction can run any pool's hooks, through children
 }
 
 func (p *Pool) takeRows(t *table, n int) []Entity {

@@ -84,6 +84,16 @@ func rowLimit(components []*component) int {
 	return limit
 }
 
+// bytesToReserve is about what one more idle entity takes: a row, a staged row
+// and an ID.
+func (t *table) bytesToReserve() int64 {
+	n := int64(64)
+	for _, c := range t.columns {
+		n += 2 * int64(c.size)
+	}
+	return n
+}
+
 func (t *table) column(c *component) *column {
 	return &t.columns[slices.IndexFunc(t.columns, func(col column) bool { return col.component == c })]
 }
@@ -163,8 +173,14 @@ func (t *table) primeFrom(row int) {
 
 func (t *table) prime(p *Pool, row int) {
 	for i := range t.columns {
-		if c := &t.columns[i]; c.keeps && row < t.rows.Cap() {
-			c.fill(c.row(row), p.prefab[i].base, t.rows.Cap()-row)
+		c, from := &t.columns[i], row
+		for ; c.keeps && from < t.rows.Len(); from++ { // a live row keeps its value
+			c.clone(c.private, c.row(from), 1)
+			c.clone(c.row(from), p.prefab[i].base, 1)
+			c.clone(c.row(from), c.private, 1)
+		}
+		if c.keeps && from < t.rows.Cap() {
+			c.fill(c.row(from), p.prefab[i].base, t.rows.Cap()-from)
 		}
 	}
 }

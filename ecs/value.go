@@ -69,6 +69,9 @@ func typeOf[T any](w *World) *valueType {
 	} else {
 		v.buffers = findBuffers(typ, 0, "")
 	}
+	if v.size > largeValue {
+		v.moveWithoutTemporaries()
+	}
 	w.types[typ] = v
 	return v
 }
@@ -87,6 +90,20 @@ func keepBuffers[T any](v *valueType) {
 		}
 	}
 	v.move = func(dst, src unsafe.Pointer) { *(*T)(dst), *(*T)(src) = *(*T)(src), *(*T)(dst) }
+}
+
+// The compiler puts a large enough temporary on the heap.
+const largeValue = 1024
+
+func (v *valueType) moveWithoutTemporaries() {
+	spare := v.alloc(1)
+	v.move = func(dst, src unsafe.Pointer) {
+		if v.keeps {
+			v.assign(spare, dst, 1)
+		}
+		v.assign(dst, src, 1)
+		v.assign(src, spare, 1)
+	}
 }
 
 func fullName(t reflect.Type) string {

@@ -41,6 +41,7 @@ type World struct {
 	crew   *crew
 	labels context.Context // the running system's pprof labels
 
+	hookCount     int
 	sinceVerified int
 }
 

@@ -48,7 +48,7 @@ func Advise(c Config, s Stats) Advice {
 	if denied > 0 {
 		// The true demand is unknown, but it is at most the peak plus the denied.
 		want = s.Peak + int(min(denied, uint64(max(s.Peak, 1))))
-	} else if c.Max > 0 && c.Overflow != Grow {
+	} else if c.Max > 0 && (c.Overflow != Grow || s.Peak < c.Max) {
 		want = min(want, max(c.Max, s.Peak))
 	}
 	a := Advice{Verdict: TooSmall, Config: sized(c, min(want, MaxSize))}

@@ -53,3 +53,8 @@ func TestAdviceAlwaysRemovesTheMissesOfARunThatWasNeverRefused(t *testing.T) {
 		equal(t, "newly refused", first.Rejected+first.Evicted == 0 && second.Rejected+second.Evicted > 0, false)
 	})
 }
+
+func TestAdviceLeavesAMaxThatWasNotReached(t *testing.T) {
+	a := pools.Advise(pools.Config{Max: 100, Overflow: pools.Grow}, pools.Stats{Peak: 90, Idle: 90, Hits: 1000, Misses: 90})
+	equal(t, "Config", a.Config, pools.Config{Warm: 100, Max: 100, Overflow: pools.Grow})
+}

@@ -11,7 +11,7 @@ func (p *Pool[T]) getSlowly() (Ref[T], bool) {
 	switch {
 	case p.budget.Hit():
 		i = p.idle.popBack(p.links)
-	case p.budget.Room(1) > 0:
+	case p.budget.Room(1+p.users.leaving()) > p.users.leaving():
 		if p.room() > 0 {
 			p.budget.Miss(1)
 			i = p.place()
@@ -78,8 +78,10 @@ func (p *Pool[T]) endLife(i uint32) {
 func (p *Pool[T]) takeBack(i uint32, dispose bool) {
 	p.endLife(i)
 	p.leave(i)
-	if !p.users.postpone(i, dispose) {
+	if p.users == nil {
 		p.cleanUp(i, dispose)
+	} else if p.users.cleaning++; !p.users.postpone(i, dispose) {
+		p.finishLeaving(i, dispose)
 	}
 }
 
@@ -109,8 +111,7 @@ func (p *Pool[T]) reset(i uint32, live bool) {
 		p.run(p.hooks.Reset, i, live)
 		return
 	}
-	var zero T
-	**p.slots.At(i) = zero
+	wipe(*p.slots.At(i))
 }
 
 func (p *Pool[T]) park(i uint32) {

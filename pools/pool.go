@@ -100,8 +100,7 @@ func (p *Pool[T]) Recycle(r Ref[T]) bool {
 		p.takeBack(i, false)
 		return true
 	}
-	var zero T
-	**object = zero
+	wipe(*object)
 	p.revoke(i)
 	p.idle.PushBack(p.links, i)
 	return true

@@ -220,3 +220,19 @@ func TestLeakProfileShowsWhoTookWhatIsStillOut(t *testing.T) {
 }
 
 func forgetful(p *pools.Pool[thing]) { p.Get() }
+
+func TestALargeObjectIsZeroedWithoutAllocating(t *testing.T) {
+	for _, overflow := range []pools.Overflow{pools.Reject, pools.EvictOldest} {
+		p, _ := pools.New(pools.Config{Warm: 1, Max: 1, Overflow: overflow}, pools.Hooks[[256 << 10]byte]{})
+		dirty := 0
+		equal(t, "allocations", ecstest.Allocs(func() {
+			for range 10 {
+				r, _ := p.Get()
+				dirty += int(r.Value()[200_000])
+				r.Value()[200_000] = 1
+				r.Recycle()
+			}
+		}), 0)
+		equal(t, "dirty", dirty, 0)
+	}
+}

@@ -3,6 +3,7 @@ package pools
 import (
 	"math/bits"
 	"reflect"
+	"unsafe"
 )
 
 const (
@@ -87,9 +88,9 @@ func (s *store[T]) retired(i uint32) bool { return s.slots.slots[i].generation =
 
 // vacate drops the object of slot i, which has no Ref out.
 func (s *store[T]) vacate(i uint32) {
-	var zero T
 	at := &s.slots.slots[i]
-	*at.value, at.value = zero, nil
+	wipe(at.value)
+	at.value = nil
 	s.slots.Release(Handle(at.generation-1)<<32 | Handle(i))
 
 	slab := &s.slabs[int(i-1)>>s.shift]
@@ -109,6 +110,16 @@ func (s *store[T]) vacate(i uint32) {
 		s.slots.truncate(top, 0)
 		s.fitArrays()
 	}
+}
+
+// wipe zeroes an object. The compiler would put a large zero value on the heap.
+func wipe[T any](object *T) {
+	if unsafe.Sizeof(*object) > 1024 {
+		clear(unsafe.Slice(object, 1)) // exactly the object
+		return
+	}
+	var zero T
+	*object = zero
 }
 
 // touch writes to fresh memory, so that its page faults fall in the warm-up and

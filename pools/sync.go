@@ -10,7 +10,8 @@ import (
 // Hooks run with the pool unlocked, so they may call it and may run at the same
 // time as each other, on different objects. Unlike in a Pool, a Get from a hook
 // may evict. Eviction passes over objects that are inside [SyncRef.Use] or a
-// hook, and Get returns false if all of them are.
+// hook, and Get returns false if all of them are. A released object counts
+// against Max until its hooks have run.
 type Sync[T any] struct {
 	mu   sync.Mutex
 	pool *Pool[T]
@@ -150,7 +151,7 @@ func (s *Sync[T]) endUse(i uint32) {
 	u := &s.pool.users.bySlot[i]
 	if u.count--; u.count == 0 && u.released {
 		u.released = false
-		s.pool.cleanUp(i, u.dispose)
+		s.pool.finishLeaving(i, u.dispose)
 	}
 }
 
@@ -175,7 +176,24 @@ func (r SyncRef[T]) release(dispose bool) bool {
 }
 
 // users counts the Use calls that are running on each slot. A nil *users has none.
-type users struct{ bySlot []use }
+type users struct {
+	bySlot []use
+	// cleaning is the objects that are released but not yet idle. They count against
+	// Max, or another goroutine would make new ones in their places.
+	cleaning int
+}
+
+func (u *users) leaving() int {
+	if u == nil {
+		return 0
+	}
+	return u.cleaning
+}
+
+func (p *Pool[T]) finishLeaving(i uint32, dispose bool) {
+	defer func() { p.users.cleaning-- }()
+	p.cleanUp(i, dispose)
+}
 
 type use struct {
 	count             int32

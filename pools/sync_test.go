@@ -60,6 +60,21 @@ func TestSyncKeepsAnObjectFromOthersWhileItIsInUse(t *testing.T) {
 	equal(t, "hooks afterwards", log, "new get recycle reset ")
 }
 
+func TestAFullyWarmSyncMakesNothingWhileAnObjectIsBeingReset(t *testing.T) {
+	resetting, resume := make(chan bool), make(chan bool)
+	p, _ := pools.NewSync(pools.Config{Warm: 1, Max: 1}, hooks{Reset: func(*thing) { resetting <- true; <-resume }})
+	r, _ := p.Get()
+	var other sync.WaitGroup
+	other.Go(func() { r.Recycle() })
+	<-resetting
+	_, during := p.Get()
+	resume <- true
+	other.Wait()
+	_, after := p.Get()
+	equal(t, "got during and after", [2]bool{during, after}, [2]bool{false, true})
+	equal(t, "misses", p.Stats().Misses, 0)
+}
+
 func TestSyncAndSharedDoNotAllocateOnceWarm(t *testing.T) {
 	safe, _ := pools.NewSync(pools.Config{Warm: 8, Max: 8}, hooks{Reset: func(*thing) {}})
 	shared, _ := pools.NewShared[string](0, nil, hooks{})

@@ -20,9 +20,9 @@ type Contact struct {
 
 // Collisions finds the colliders that overlap and sends a [Contact] for each
 // pair; read them from ecs.EventsOf[systems.Contact](w). Its cost grows with
-// entities plus contacts, whatever their sizes and however they cluster, as
-// long as boxes are not long and thin. It tests positions, not paths, and
-// ignores a collider with a NaN, infinite or negative measure.
+// the entities, plus the pairs whose layers match and that are within a few of
+// the larger one's lengths. It tests positions, not paths, and ignores a
+// collider with a NaN, infinite or negative measure.
 type Collisions struct {
 	world    *ecs.World
 	query    *ecs.Query2[components.Position, components.Collider]

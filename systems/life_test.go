@@ -48,6 +48,20 @@ func TestADelayedDespawnCannotHitTheNextOwner(t *testing.T) {
 	}
 }
 
+func TestAHookCanCallOffADeathDueInTheSameTick(t *testing.T) {
+	w := ecs.NewWorld()
+	p, lives := newPool(t, w, "bomb", pools.Config{}, ecs.Value(lifetime{})), ecs.NewAccessor[lifetime](w)
+	p.Spawn()
+	extended, _ := p.Spawn()
+	spared, _ := p.Spawn()
+	p.OnDespawn(func(ecs.Entity) {
+		lives.Set(extended, lifetime{Remaining: 1})
+		lives.Remove(spared)
+	})
+	systems.NewLifecycle(w).Update(tick)
+	equal(t, "Len", w.Len(), 2)
+}
+
 func TestWarmUpAndTrimAreSpreadOverTicks(t *testing.T) {
 	w := ecs.NewWorld()
 	p, s := newPool(t, w, "coin", pools.Config{Max: 2500}, ecs.Value(position{})), systems.NewLifecycle(w)

@@ -79,9 +79,10 @@ func (l *Lifecycle) Update(t ecs.Tick) {
 			kernel.Age(block, dt, limit, &l.expired)
 			for word, set := range l.expired[:(len(block)+63)/64] {
 				for ; set != 0; set &= set - 1 {
-					// A hook of an earlier death may have given it more time.
-					if i := 64*word + bits.TrailingZeros64(set); !(block[i].Remaining > limit) {
-						l.world.Despawn(entities[from+i])
+					// A hook of an earlier death may have given it more time, or called it off.
+					e := entities[from+64*word+bits.TrailingZeros64(set)]
+					if life := l.lifetimes.Get(e); life != nil && !(life.Remaining > limit) {
+						l.world.Despawn(e)
 					}
 				}
 			}

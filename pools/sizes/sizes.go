@@ -18,6 +18,7 @@ import (
 	"io"
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,6 +37,7 @@ type Pool interface {
 	Configure(pools.Config) error
 	Stats() pools.Stats
 	Trim(keep int) int
+	WarmUp(n int) int
 }
 
 type entry struct {
@@ -94,6 +96,9 @@ func read(path string, named map[string]Pool) (map[string]pools.Config, error) {
 	if len(data) > MaxFileSize {
 		return nil, errors.New("the file is over the limit of 1 MiB")
 	}
+	if err := checkDepth(data); err != nil {
+		return nil, err
+	}
 	var tables map[string]any
 	if err := toml.Unmarshal(data, &tables); err != nil {
 		return nil, err
@@ -116,6 +121,30 @@ func read(path string, named map[string]Pool) (map[string]pools.Config, error) {
 		}
 	}
 	return configs, nil
+}
+
+var stringOrComment = regexp.MustCompile(`(?s:"""(?:[^\\]|\\.)*?"{3,5}|'''.*?'{3,5})|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*`)
+
+// checkDepth refuses deep keys, which take the parser quadratic time and memory.
+func checkDepth(data []byte) error {
+	const limit = 8
+	open, dots := 0, 0
+	for _, c := range stringOrComment.ReplaceAll(data, nil) {
+		switch c {
+		case '[', '{':
+			open++
+		case ']', '}':
+			open--
+		case '.':
+			dots++
+		case '=', '\n':
+			dots = 0
+		}
+		if open+dots > limit {
+			return fmt.Errorf("keys or values nest more than %d deep; a pool's table holds only numbers", limit)
+		}
+	}
+	return nil
 }
 
 func resolve(written string, named map[string]Pool) (string, error) {
@@ -150,19 +179,25 @@ func overlay(c pools.Config, keys map[string]any) (pools.Config, error) {
 }
 
 // apply can still fail on a valid Config, at a limit that only the pool knows.
-// It then puts back the budgets that it has changed.
+// It then puts back the budgets, and the numbers of idle, that it has changed.
 func apply(configs map[string]pools.Config, named map[string]Pool) error {
-	before := map[string]pools.Config{}
+	var undo []func() error
 	for _, name := range slices.Sorted(maps.Keys(configs)) {
-		old := named[name].Config()
-		if err := named[name].Configure(configs[name]); err != nil {
+		p := named[name]
+		old, idle := p.Config(), p.Stats().Idle
+		if err := p.Configure(configs[name]); err != nil {
 			err = fmt.Errorf("pool %q: %w", name, err)
-			for changed, c := range before {
-				err = errors.Join(err, named[changed].Configure(c))
+			for _, step := range slices.Backward(undo) {
+				err = errors.Join(err, step())
 			}
 			return err
 		}
-		before[name] = old
+		undo = append(undo, func() error {
+			err := p.Configure(old)
+			p.Trim(idle)
+			p.WarmUp(idle - p.Stats().Idle)
+			return err
+		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(configs)) {
 		p := named[name]

@@ -133,3 +133,28 @@ func TestAFailedWriteLeavesNothingBehind(t *testing.T) {
 		t.Errorf("got %v, and the folder holds %v", err, left)
 	}
 }
+
+func TestDeepNestingIsRefusedBeforeParsing(t *testing.T) {
+	for _, text := range []string{
+		strings.Repeat("a.", 400_000) + "a = 1", "[" + strings.Repeat(`"#".`, 200_000) + "a]",
+		strings.Repeat("\"}\" = {\n", 100_000), "a = " + strings.Repeat("[", 900_000),
+	} {
+		g := newGame(t, text)
+		if err := sizes.Load(g.file, g.named); err == nil || !strings.Contains(err.Error(), "8 deep") {
+			t.Errorf("%.20q: %v", text, err)
+		}
+	}
+	g := newGame(t, "# [[[[[[[[[[ it's\n[bullet] # ............\nwarm = 1")
+	if err := sizes.Load(g.file, g.named); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestALimitOfOnePoolLeavesTheOthersAsTheyWere(t *testing.T) {
+	early, _ := pools.New(pools.Config{Warm: 3}, pools.Hooks[int]{})
+	huge, _ := pools.New(pools.Config{}, pools.Hooks[[1 << 20]byte]{})
+	err := sizes.Load(newGame(t, "a.warm = 100000\nb.warm = 100000").file, map[string]sizes.Pool{"a": early, "b": huge})
+	if err == nil || early.Config().Warm != 3 || early.Stats().Idle != 3 {
+		t.Errorf("%v, %+v, %+v", err, early.Config(), early.Stats())
+	}
+}
