@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"slices"
 
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -15,17 +14,26 @@ type family struct {
 	parents  []uint32
 	children []pools.List
 	siblings []pools.Link
-	// listed is a stack of the children that running Children loops will visit.
-	listed []Entity
+
+	cursors []cursor // a stack, for the running Children loops
+	watched []uint32 // by ID: 1 + the index of the innermost cursor over its children
 }
 
-// WithHierarchy reserves the hierarchy's memory, 36 bytes an entity, along with
+// cursor is the children that one loop has yet to visit, from next to last.
+// detach keeps both ends among the children.
+type cursor struct {
+	parent, next, last uint32
+	outer              uint32 // as in watched, the one before it with the same parent
+	closed             bool
+}
+
+// WithHierarchy reserves the hierarchy's memory, 32 bytes an entity, along with
 // each pool's warm-up. Without it the first SetParent allocates that.
 func WithHierarchy() WorldOption { return WorldOption{(*World).startFamily} }
 
 func (w *World) startFamily() {
 	if w.family.parents == nil {
-		w.family = family{parents: []uint32{}, children: []pools.List{}, siblings: []pools.Link{}}
+		w.family = family{parents: []uint32{}, children: []pools.List{}, siblings: []pools.Link{}, watched: []uint32{}, cursors: make([]cursor, 0, 64)}
 		w.fitIDArrays()
 	}
 }
@@ -33,7 +41,7 @@ func (w *World) startFamily() {
 func (f *family) fit(n int) {
 	if f.parents != nil && n != len(f.parents) {
 		f.parents, f.children, f.siblings = refit(f.parents, n), refit(f.children, n), refit(f.siblings, n)
-		f.listed = slices.Grow(append([]Entity(nil), f.listed...), n)
+		f.watched = refit(f.watched, n)
 	}
 }
 
@@ -46,8 +54,23 @@ func (f *family) attach(child, parent uint32) {
 
 func (f *family) detach(child uint32) {
 	if parent := f.parents[child]; parent != 0 {
+		for i := f.watched[parent]; i != 0; i = f.cursors[i-1].outer {
+			f.skip(&f.cursors[i-1], child)
+		}
 		f.children[parent].Remove(f.siblings, child)
 		f.parents[child], f.siblings[child] = 0, pools.Link{}
+	}
+}
+
+// skip moves an end of c that is at child past it.
+func (f *family) skip(c *cursor, child uint32) {
+	switch {
+	case c.next == child && c.last == child:
+		c.next, c.last = 0, 0
+	case c.next == child:
+		c.next = f.siblings[child].Next()
+	case c.last == child:
+		c.last = f.siblings[child].Previous()
 	}
 }
 
@@ -115,7 +138,7 @@ func (w *World) Parent(e Entity) Entity {
 
 // Children loops over e's children in the order that they were attached. It
 // leaves out those that die or leave before their turn, and those that are
-// attached after it starts. It lists them all first, even if the loop ends early.
+// attached after it starts.
 func (w *World) Children(e Entity) iter.Seq[Entity] {
 	return func(yield func(Entity) bool) { w.eachChild(e, yield) }
 }
@@ -125,23 +148,29 @@ func (w *World) eachChild(e Entity, yield func(Entity) bool) {
 		return
 	}
 	w.enter()
-	f := &w.family
-	start := len(f.listed)
-	for i := f.firstChild(e); i != 0; i = f.siblings[i].Next() {
-		if t := w.tables[w.slots.At(i).table]; t.main == t {
-			f.listed = append(f.listed, Entity{w.slots.Handle(i)})
-		}
-	}
-	end, depth := len(f.listed), w.depth-1
+	f, parent := &w.family, e.handle.Index()
+	mine, depth := len(f.cursors), w.depth-1
+	f.cursors = append(f.cursors, cursor{parent: parent, next: f.children[parent].Front(), last: f.children[parent].Back(), outer: f.watched[parent]})
+	f.watched[parent] = uint32(mine + 1)
 	defer func() {
-		if len(f.listed) == end {
-			f.listed = f.listed[:start]
-		}
+		f.close(mine)
 		w.unwind(depth)
 	}()
-	for i := start; i < end; i++ {
-		if child := f.listed[i]; w.Alive(child) && w.Parent(child) == e && !yield(child) {
+	for f.cursors[mine].next != 0 {
+		i := f.cursors[mine].next
+		f.skip(&f.cursors[mine], i)
+		at := w.slots.At(i)
+		if t := w.tables[at.table]; t.main == t && at.flags&dying == 0 && !yield(Entity{w.slots.Handle(i)}) {
 			return
 		}
+	}
+}
+
+// close ends a cursor. Under iter.Pull it may not be the top one, and then waits.
+func (f *family) close(i int) {
+	f.cursors[i].closed = true
+	for top := len(f.cursors) - 1; top >= 0 && f.cursors[top].closed; top-- {
+		f.watched[f.cursors[top].parent] = f.cursors[top].outer
+		f.cursors = f.cursors[:top]
 	}
 }

@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"iter"
 	"slices"
 	"testing"
 
@@ -71,6 +72,46 @@ func TestChildrenSkipsThoseWhoLeaveOrJoinMeanwhile(t *testing.T) {
 	}
 	sameList(t, seen, e[1], e[4])
 	sameList(t, slices.Collect(w.Children(e[0])), e[4], e[5])
+}
+
+func TestNestedAndInterleavedListingsOfOneParentKeepTheirPlaces(t *testing.T) {
+	w, _, e := fleet(t, 6, pools.Config{})
+	for _, child := range e[1:] {
+		ok(t, w.SetParent(child, e[0]))
+	}
+	var seen []ecs.Entity
+	for outer := range w.Children(e[0]) {
+		seen = append(seen, outer)
+		for inner := range w.Children(e[0]) {
+			if inner == e[2] {
+				w.Despawn(e[2]) // the outer loop's next
+				w.Despawn(e[5]) // and the last of both
+			}
+		}
+	}
+	sameList(t, seen, e[1], e[3], e[4])
+	next, stop := iter.Pull(w.Children(e[0]))
+	first, _ := next()
+	w.Despawn(e[3])
+	second, _ := next()
+	stop()
+	sameList(t, []ecs.Entity{first, second}, e[1], e[4])
+	ok(t, w.Snapshot(new(ecs.Snapshot)))
+}
+
+func TestTakingTheFirstOfManyChildrenLooksAtNoOthers(t *testing.T) {
+	skipIfQuick(t)
+	w, _, e := fleet(t, 300_000, pools.Config{Warm: 300_000})
+	for _, child := range e[1:] {
+		ok(t, w.SetParent(child, e[0]))
+	}
+	for _, want := range e[1:] {
+		for child := range w.Children(e[0]) {
+			equal(t, "the first", child, want)
+			w.Despawn(child)
+			break
+		}
+	}
 }
 
 // Quadratic work here would take minutes; BenchmarkPair shows the ratio.

@@ -11,6 +11,7 @@ import (
 
 type modelEntity struct {
 	pool, parent         int
+	moves                int // changes of parent
 	values               map[int]int
 	visible              []int // the kinds that queries see; nil while it is staged
 	children             []int
@@ -249,6 +250,7 @@ func (m *model) link(child, parent int) {
 	if old := m.entities[child].parent; old != nobody {
 		m.entities[old].children = without(m.entities[old].children, child)
 	}
+	m.entities[child].moves++
 	if m.entities[child].parent = parent; parent != nobody {
 		m.entities[parent].children = append(m.entities[parent].children, child)
 	}
@@ -332,8 +334,12 @@ func (m *model) children(e int, body func(int) bool) {
 		return
 	}
 	m.inLoop(func() {
+		moves := map[int]int{}
+		for _, child := range m.entities[e].children {
+			moves[child] = m.entities[child].moves
+		}
 		for _, child := range slices.Clone(m.entities[e].children) {
-			if c := m.entities[child]; m.alive(child) && c.visible != nil && c.parent == e && !body(child) {
+			if c := m.entities[child]; m.alive(child) && c.visible != nil && c.moves == moves[child] && !body(child) {
 				return
 			}
 		}

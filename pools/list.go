@@ -6,6 +6,9 @@ type Link struct{ prev, next uint32 }
 // Next returns the index that follows, or 0 at the end.
 func (l Link) Next() uint32 { return l.next }
 
+// Previous returns the index that goes before, or 0 at the front.
+func (l Link) Previous() uint32 { return l.prev }
+
 // List is a doubly linked list of slot indices, which start at 1. Its links lie
 // in a slice beside the slots, which lists with no member in common can share.
 // The zero value is empty.
@@ -13,6 +16,9 @@ type List struct{ front, back uint32 }
 
 // Front returns the index that has been in the list longest, or 0.
 func (l *List) Front() uint32 { return l.front }
+
+// Back returns the index that was added last, or 0.
+func (l *List) Back() uint32 { return l.back }
 
 // PushBack adds i, which must be in no list that uses links.
 func (l *List) PushBack(links []Link, i uint32) {
