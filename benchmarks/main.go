@@ -98,8 +98,8 @@ func compareSides(o options) error {
 				fmt.Printf(" %.2f ±%.0f%% |", t.median/float64(n/w.Share), 100*t.spread)
 				allocs = append(allocs, strconv.FormatUint(t.allocs, 10))
 			}
-			ratios[s] = append(ratios[s], timings[1].median/timings[0].median)
-			fmt.Printf(" %.2f | %s |\n", timings[1].median/timings[0].median, strings.Join(allocs, " / "))
+			ratios[s] = append(ratios[s], timings[1].over(timings[0]))
+			fmt.Printf(" %.2f | %s |\n", timings[1].over(timings[0]), strings.Join(allocs, " / "))
 		}
 	}
 	fmt.Print("\n### Ark ÷ Respawn\n\n| Work | Target at 16000 |")
@@ -125,7 +125,7 @@ func comparePairs(o options) error {
 	for _, p := range pairs {
 		t := measure(o.samples, p.Work, p.Base)
 		fmt.Printf("| %s | %.1f ±%.0f%% | %s | %.1f ±%.0f%% | %.2f | %s | %d |\n",
-			p.Name, t[0].median/1e3, 100*t[0].spread, p.Against, t[1].median/1e3, 100*t[1].spread, t[0].median/t[1].median, p.Goal, t[0].allocs)
+			p.Name, t[0].median/1e3, 100*t[0].spread, p.Against, t[1].median/1e3, 100*t[1].spread, t[0].over(t[1]), p.Goal, t[0].allocs)
 	}
 	return nil
 }

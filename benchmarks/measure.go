@@ -16,9 +16,20 @@ const (
 )
 
 type timing struct {
-	median float64 // nanoseconds for a round
-	spread float64 // half the interquartile range, over the median
-	allocs uint64  // for a round, rounded down
+	median  float64   // nanoseconds for a round
+	spread  float64   // half the interquartile range, over the median
+	allocs  uint64    // for a round, rounded down
+	samples []float64 // in the order taken
+}
+
+// over is the median ratio of samples that were taken side by side.
+func (t timing) over(base timing) float64 {
+	ratios := make([]float64, len(t.samples))
+	for i := range ratios {
+		ratios[i] = t.samples[i] / base.samples[i]
+	}
+	slices.Sort(ratios)
+	return quantile(ratios, 0.5)
 }
 
 // measure times the sides in turn, so that a drift in the machine's speed
@@ -53,6 +64,7 @@ func measure(samples int, setups ...work.Setup) []timing {
 		}
 	}
 	for i, t := range times {
+		out[i].samples = slices.Clone(t)
 		slices.Sort(t)
 		out[i].median = quantile(t, 0.5)
 		out[i].spread = (quantile(t, 0.75) - quantile(t, 0.25)) / 2 / out[i].median
