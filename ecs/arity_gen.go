@@ -34,6 +34,7 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 			// The inner loop is the run of plain rows, with no branch around the body.
 			// A second call of yield would keep a large body from being inlined.
 			owners, floor := t.rows.Owners(), plainAbove(a)
+			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
 			for i := uint(0); i < uint(len(owners)); {
 				owner := owners[i]
 				if owner.handle == 0 {
@@ -44,7 +45,7 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 					if !yield(owner, row) {
 						break tables
 					}
-					if i++; i >= uint(len(owners)) {
+					if i += one; i >= uint(len(owners)) {
 						break
 					}
 					if owner = owners[i]; owner.handle <= floor {
@@ -177,6 +178,7 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 			// The inner loop is the run of plain rows, with no branch around the body.
 			// A second call of yield would keep a large body from being inlined.
 			owners, floor := t.rows.Owners(), plainAbove(a, b)
+			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
 			for i := uint(0); i < uint(len(owners)); {
 				owner := owners[i]
 				if owner.handle == 0 {
@@ -187,7 +189,7 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 					if !yield(owner, row) {
 						break tables
 					}
-					if i++; i >= uint(len(owners)) {
+					if i += one; i >= uint(len(owners)) {
 						break
 					}
 					if owner = owners[i]; owner.handle <= floor {
@@ -325,6 +327,7 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 			// The inner loop is the run of plain rows, with no branch around the body.
 			// A second call of yield would keep a large body from being inlined.
 			owners, floor := t.rows.Owners(), plainAbove(a, b, c)
+			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
 			for i := uint(0); i < uint(len(owners)); {
 				owner := owners[i]
 				if owner.handle == 0 {
@@ -335,7 +338,7 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 					if !yield(owner, row) {
 						break tables
 					}
-					if i++; i >= uint(len(owners)) {
+					if i += one; i >= uint(len(owners)) {
 						break
 					}
 					if owner = owners[i]; owner.handle <= floor {
@@ -478,6 +481,7 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 			// The inner loop is the run of plain rows, with no branch around the body.
 			// A second call of yield would keep a large body from being inlined.
 			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d)
+			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
 			for i := uint(0); i < uint(len(owners)); {
 				owner := owners[i]
 				if owner.handle == 0 {
@@ -488,7 +492,7 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 					if !yield(owner, row) {
 						break tables
 					}
-					if i++; i >= uint(len(owners)) {
+					if i += one; i >= uint(len(owners)) {
 						break
 					}
 					if owner = owners[i]; owner.handle <= floor {
@@ -636,6 +640,7 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 			// The inner loop is the run of plain rows, with no branch around the body.
 			// A second call of yield would keep a large body from being inlined.
 			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d, e)
+			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
 			for i := uint(0); i < uint(len(owners)); {
 				owner := owners[i]
 				if owner.handle == 0 {
@@ -646,7 +651,7 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 					if !yield(owner, row) {
 						break tables
 					}
-					if i++; i >= uint(len(owners)) {
+					if i += one; i >= uint(len(owners)) {
 						break
 					}
 					if owner = owners[i]; owner.handle <= floor {
@@ -799,6 +804,7 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 			// The inner loop is the run of plain rows, with no branch around the body.
 			// A second call of yield would keep a large body from being inlined.
 			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d, e, f)
+			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
 			for i := uint(0); i < uint(len(owners)); {
 				owner := owners[i]
 				if owner.handle == 0 {
@@ -809,7 +815,7 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 					if !yield(owner, row) {
 						break tables
 					}
-					if i++; i >= uint(len(owners)) {
+					if i += one; i >= uint(len(owners)) {
 						break
 					}
 					if owner = owners[i]; owner.handle <= floor {
