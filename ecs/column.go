@@ -9,10 +9,20 @@ import "unsafe"
 // column is one component's array in one table.
 type column struct {
 	base unsafe.Pointer
+	// These repeat what the component knows, two loads away. rawSize is 0 unless raw.
+	stride, rawSize uintptr
 	*component
 }
 
-func (c *column) row(i int) unsafe.Pointer { return c.at(c.base, i) }
+func newColumn(of *component) column {
+	c := column{stride: of.size, component: of}
+	if c.raw() {
+		c.rawSize = of.size
+	}
+	return c
+}
+
+func (c *column) row(i int) unsafe.Pointer { return unsafe.Add(c.base, uintptr(i)*c.stride) }
 
 // raw reports whether the values may be copied as bytes.
 func (c *column) raw() bool { return !c.pointers && !c.keeps }
@@ -43,16 +53,11 @@ func pick[T any](base unsafe.Pointer, i int) *T {
 	return cell[T](base, i)
 }
 
-// copyBytes is for the odd sizes; below about 64 bytes it beats a call to memmove.
-func copyBytes(dst, src unsafe.Pointer, size uintptr) {
-	if size < 8 || size > 64 {
-		copy(view[byte](dst, int(size)), view[byte](src, int(size)))
-		return
-	}
-	for i := uintptr(0); i < size-8; i += 8 {
-		*(*[8]byte)(unsafe.Add(dst, i)) = *(*[8]byte)(unsafe.Add(src, i))
-	}
-	*(*[8]byte)(unsafe.Add(dst, size-8)) = *(*[8]byte)(unsafe.Add(src, size-8))
+// copyEnds copies from one to two W of bytes, as two that may overlap.
+func copyEnds[W any](dst, src unsafe.Pointer, size uintptr) {
+	last := size - unsafe.Sizeof(*(*W)(nil))
+	*(*W)(dst) = *(*W)(src)
+	*(*W)(unsafe.Add(dst, last)) = *(*W)(unsafe.Add(src, last))
 }
 
 // bySize groups the commonest sizes of raw column, which then move with one
@@ -93,10 +98,15 @@ func (t *table) shiftRow(to, from int) {
 
 func (t *table) shiftOther(to, from int) {
 	for _, c := range t.sized.other {
-		if c.raw() {
-			copyBytes(c.row(to), c.row(from), c.size)
-		} else {
-			c.move(c.row(to), c.row(from))
+		switch dst, src, n := c.row(to), c.row(from), c.rawSize; {
+		case n > 16 && n <= 32:
+			copyEnds[[16]byte](dst, src, n)
+		case n > 8 && n < 16:
+			copyEnds[[8]byte](dst, src, n)
+		case n > 0:
+			copy(view[byte](dst, int(n)), view[byte](src, int(n)))
+		default:
+			c.move(dst, src)
 		}
 	}
 }
@@ -118,10 +128,15 @@ func (p *plan) run(to, from int) {
 	transfer[[16]byte](p.of16, to, from)
 	transfer[[4]byte](p.of4, to, from)
 	for _, o := range p.other {
-		if o.dst.raw() {
-			copyBytes(o.dst.row(to), o.src.row(from), o.dst.size)
-		} else {
-			o.dst.clone(o.dst.row(to), o.src.row(from), 1)
+		switch dst, src, n := o.dst.row(to), o.src.row(from), o.dst.rawSize; {
+		case n > 16 && n <= 32:
+			copyEnds[[16]byte](dst, src, n)
+		case n > 8 && n < 16:
+			copyEnds[[8]byte](dst, src, n)
+		case n > 0:
+			copy(view[byte](dst, int(n)), view[byte](src, int(n)))
+		default:
+			o.dst.clone(dst, src, 1)
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (w *World) tableOf(m mask) (*table, error) {
 func (w *World) newTable(m mask, components []*component) *table {
 	t := &table{index: uint32(len(w.tables)), mask: m, limit: rowLimit(components), columns: make([]column, len(components))}
 	for i, c := range components {
-		t.columns[i].component = c
+		t.columns[i] = newColumn(c)
 		t.sized.add(&t.columns[i], &t.columns[i])
 		t.keeps = t.keeps || c.keeps
 	}

@@ -21,6 +21,8 @@ type Lifecycle struct {
 	lifetimes *ecs.Accessor[components.Lifetime]
 	chores    *chores
 	expired   kernel.Expired
+	rows      [kernel.AgeBlock]uint16
+	due       [kernel.AgeBlock]ecs.Entity
 }
 
 // chores is a resource, so that a rollback brings back the unfinished ones.
@@ -77,13 +79,10 @@ func (l *Lifecycle) Update(t ecs.Tick) {
 		for from := 0; from < len(entities); from += kernel.AgeBlock {
 			block := lifetimes[from:min(from+kernel.AgeBlock, len(entities))]
 			kernel.Age(block, dt, limit, &l.expired)
-			for word, set := range l.expired[:(len(block)+63)/64] {
-				for ; set != 0; set &= set - 1 {
-					// A hook of an earlier death may have given it more time, or called it off.
-					e := entities[from+64*word+bits.TrailingZeros64(set)]
-					if life := l.lifetimes.Get(e); life != nil && !(life.Remaining > limit) {
-						l.world.Despawn(e)
-					}
+			for _, e := range l.gather(entities[from:][:len(block)]) {
+				// A hook of an earlier death may have given it more time, or called it off.
+				if life := l.lifetimes.Get(e); life != nil && !(life.Remaining > limit) {
+					l.world.Despawn(e)
 				}
 			}
 		}
@@ -94,6 +93,28 @@ func (l *Lifecycle) Update(t ecs.Tick) {
 			l.chores.List = slices.Delete(l.chores.List, 0, 1)
 		}
 	}
+}
+
+// gather returns the expired of a block. In a large world each one's handle and
+// ID are cache misses, which overlap only in loops as tight as these.
+func (l *Lifecycle) gather(block []ecs.Entity) []ecs.Entity {
+	rows := l.rows[:0]
+	for word, set := range l.expired[:(len(block)+63)/64] {
+		for ; set != 0; set &= set - 1 {
+			rows = append(rows, uint16(64*word+bits.TrailingZeros64(set)))
+		}
+	}
+	due := l.due[:len(rows)]
+	for i, row := range rows {
+		due[i] = block[row]
+	}
+	alive := due[:0]
+	for _, e := range due {
+		if l.world.Alive(e) {
+			alive = append(alive, e)
+		}
+	}
+	return alive
 }
 
 func (c *chore) work(share int) (done int, finished bool) {
