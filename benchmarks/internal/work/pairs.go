@@ -36,6 +36,7 @@ func Pairs() []Pair {
 		{"Save, 1,000,000", "100,000", "at most 12", saving(1_000_000, false), saving(100_000, false)},
 		{"Load, 1,000,000", "100,000", "at most 12", saving(1_000_000, true), saving(100_000, true)},
 		{"ParallelChunks, 100,000", "Chunks", "at most 0.62", heavy(100_000, threads), heavy(100_000, 0)},
+		{"ParallelChunks, 100,000", "bare goroutines", "about 1", heavy(100_000, threads), bareGoroutines(100_000, threads)},
 		{"ParallelChunks, 1,000", "Chunks", "about 1", heavy(1000, threads), heavy(1000, 0)},
 		{"Movement with workers, 1,000,000", "none", "below 1", movement(1_000_000, threads), movement(1_000_000, 1)},
 		{"Collisions, 100,000", "10,000", "about 10", collisions(100_000), collisions(10_000)},
@@ -147,6 +148,24 @@ func heavy(n, workers int) Setup {
 			return func() { query.Chunks(steer) }
 		}
 		return func() { query.ParallelChunks(steer) }
+	}
+}
+
+// bareGoroutines shows what the machine's processors can give to heavy's work.
+func bareGoroutines(n, workers int) Setup {
+	return func() func() {
+		positions, velocities := make([]position, n), make([]velocity, n)
+		for i := range positions {
+			positions[i], _ = start(int32(i))
+		}
+		return func() {
+			var all sync.WaitGroup
+			for i := range workers {
+				from, to := i*n/workers, (i+1)*n/workers
+				all.Go(func() { steer(nil, positions[from:to], velocities[from:to]) })
+			}
+			all.Wait()
+		}
 	}
 }
 
