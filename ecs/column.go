@@ -127,6 +127,7 @@ func (p *plan) run(to, from int) {
 	transfer[[8]byte](p.of8, to, from)
 	transfer[[16]byte](p.of16, to, from)
 	transfer[[4]byte](p.of4, to, from)
+	// The switch is shiftOther's again, since a shared one is too large to inline.
 	for _, o := range p.other {
 		switch dst, src, n := o.dst.row(to), o.src.row(from), o.dst.rawSize; {
 		case n > 16 && n <= 32:
