@@ -19,7 +19,6 @@ func NewAccessor[T any](w *World) *Accessor[T] {
 // restores or loads, and no later than the end of the outermost loop.
 func (a *Accessor[T]) Get(e Entity) *T {
 	return (*T)(inlined(func() unsafe.Pointer {
-		// This is find again, with a size that the compiler knows.
 		at := a.world.slots.Get(e.handle)
 		if at == nil {
 			return nil
@@ -27,6 +26,7 @@ func (a *Accessor[T]) Get(e Entity) *T {
 		if at.flags&edited != 0 {
 			return a.world.findEdited(e, at, a.component)
 		}
+		// This is cellAt, with a size that the compiler knows.
 		base := a.component.bases[at.table]
 		if base == nil {
 			return nil
@@ -70,18 +70,6 @@ func (a *Accessor[T]) Remove(e Entity) bool { return a.world.exclude(e, a.compon
 // covers entities that otherwise match the prefab. Calls add up, and last until
 // [World.Shrink]. It is an error inside a loop.
 func (a *Accessor[T]) Reserve(p *Pool, n int) error { return a.world.reserveMoves(p, a.component, n) }
-
-// find returns the cell of c for e, or nil.
-func (w *World) find(e Entity, c *component) unsafe.Pointer {
-	at := w.slots.Get(e.handle)
-	if at == nil {
-		return nil
-	}
-	if at.flags&edited != 0 {
-		return w.findEdited(e, at, c)
-	}
-	return c.cellAt(at)
-}
 
 func (c *component) cellAt(at *place) unsafe.Pointer {
 	base := c.bases[at.table]

@@ -47,7 +47,7 @@ func (w *World) startEdits() {
 func (w *World) reserveEdits(c *component, n int) {
 	w.startEdits()
 	w.edits = make([]edit, 0, min(cap(w.edits)+n, pools.MaxSize))
-	c.pending.setLen(c.valueType, min(c.pending.cap+n, rowLimit([]*component{c})))
+	c.pending.setLen(c.valueType, min(c.pending.cap+n, c.maxCount()))
 	c.pending.setLen(c.valueType, 0)
 }
 
@@ -76,6 +76,7 @@ func (ed *edit) cell(at *place) unsafe.Pointer {
 	return c.at(c.pending.base, ed.value)
 }
 
+// findEdited returns the cell of c for e as its edits, if any, leave it, or nil.
 func (w *World) findEdited(e Entity, at *place, c *component) unsafe.Pointer {
 	switch ed := w.editOf(e, c); {
 	case ed == nil:

@@ -5,8 +5,6 @@ import (
 	"iter"
 	"slices"
 	"unsafe"
-
-	"github.com/respawn-ecs/respawn/pools"
 )
 
 // Events is a world's queue of events of type T. Each reader sees each event
@@ -47,7 +45,7 @@ func EventsOf[T any](w *World) *Events[T] {
 // Reserve makes room for n pending events, so that Send does not allocate.
 func (q *Events[T]) Reserve(n int) {
 	q.world.mustBeThawed()
-	if limit := min(pools.MaxSize, pools.MaxBytes/max(1, int(q.size))); n > limit {
+	if limit := q.maxCount(); n > limit {
 		panic(fmt.Sprintf("ecs: cannot reserve %d events of %v; the limit is %d", n, q.typ, limit))
 	}
 	if q.reserved = max(q.reserved, n); n > q.capacity {

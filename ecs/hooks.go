@@ -112,7 +112,7 @@ func (w *World) announceAdd(e Entity, c *component) {
 
 func (w *World) runOnAdd(e Entity, c *component) {
 	for _, h := range c.onAdd {
-		if h.fn != nil && w.Alive(e) && w.find(e, c) != nil {
+		if h.fn != nil && w.Alive(e) && w.findEdited(e, w.slots.At(e.handle.Index()), c) != nil {
 			h.fn(e)
 		}
 	}

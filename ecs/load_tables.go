@@ -114,7 +114,7 @@ func (l *loader) values(saved savedValues, n int) (v *valueType, values buffer, 
 	if v, err = l.names.find(saved.Type); err != nil || saved.Omitted || v.unsaved {
 		return v, values, err
 	}
-	if n < 0 || n > len(saved.Values.bytes) || n > rowLimit([]*component{{valueType: v}}) {
+	if n < 0 || n > len(saved.Values.bytes) || n > v.maxCount() {
 		return v, values, corrupt("%d values of %q are claimed in %d bytes", n, saved.Type, len(saved.Values.bytes))
 	}
 	path := v.typ.String()

@@ -79,7 +79,7 @@ func (w *World) newTable(m mask, components []*component) *table {
 func rowLimit(components []*component) int {
 	limit := pools.MaxSize
 	for _, c := range components {
-		limit = min(limit, pools.MaxBytes/max(1, int(c.size)))
+		limit = min(limit, c.maxCount())
 	}
 	return limit
 }

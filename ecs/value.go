@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"reflect"
 	"unsafe"
+
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 // valueType is what a world knows of one Go type, whether it serves as a
@@ -161,6 +163,9 @@ func (v *valueType) checkClonable(base unsafe.Pointer, n int) error {
 	}
 	return nil
 }
+
+// maxCount is the most values that one array may hold.
+func (v *valueType) maxCount() int { return min(pools.MaxSize, pools.MaxBytes/max(1, int(v.size))) }
 
 // at returns element i, which must exist, of the array at base.
 func (v *valueType) at(base unsafe.Pointer, i int) unsafe.Pointer {

@@ -14,7 +14,6 @@ import (
 
 // readControls runs once a frame.
 func (w *window) readControls() error {
-	quickSave := "respawn-" + w.Name + ".save"
 	switch {
 	case inpututil.IsKeyJustPressed(ebiten.KeyEscape):
 		return ebiten.Termination
@@ -24,14 +23,14 @@ func (w *window) readControls() error {
 		w.show(newSession(next, w.options), w.overlay.Visible)
 		w.announce("playing "+next, nil)
 	case inpututil.IsKeyJustPressed(ebiten.KeyF5):
-		w.announce("saved "+quickSave, w.World.SaveFile(quickSave))
+		w.announce("saved "+w.quickSave(), w.World.SaveFile(w.quickSave()))
 	case inpututil.IsKeyJustPressed(ebiten.KeyF9):
-		err := w.Load(quickSave)
+		err := w.Load(w.quickSave())
 		if err == nil {
 			w.rewinder = newRewinder(w.World)
 			w.meter.resume()
 		}
-		w.announce("loaded "+quickSave, err)
+		w.announce("loaded "+w.quickSave(), err)
 	}
 	if w.rewinding = ebiten.IsKeyPressed(ebiten.KeyR); !w.rewinding {
 		w.rewindOwed = 0
@@ -39,6 +38,8 @@ func (w *window) readControls() error {
 	}
 	return nil
 }
+
+func (w *window) quickSave() string { return "respawn-" + w.Name + ".save" }
 
 // announce shows what was done, or why it was not, on screen and in the terminal.
 func (w *window) announce(done string, err error) {

@@ -62,8 +62,7 @@ type gauge struct {
 //
 //	ebiten.RunGame(render.NewOverlay(game, w, schedule))
 func NewOverlay(game ebiten.Game, w *ecs.World, schedule *ecs.Schedule) *Overlay {
-	fontOnly, _ := NewAtlas() // with no pictures it cannot fail
-	o := &Overlay{game: game, world: w, schedule: schedule, canvas: NewCanvas(fontOnly)}
+	o := &Overlay{game: game, world: w, schedule: schedule, canvas: NewCanvas(nil)}
 	o.layout, _ = game.(ebiten.LayoutFer)
 	o.final, _ = game.(ebiten.FinalScreenDrawer)
 	o.collector[0].Name = "/gc/cycles/total:gc-cycles"

@@ -8,7 +8,6 @@ import (
 	"image/color"
 	"maps"
 	"math/rand/v2"
-
 	"slices"
 	"strings"
 	"time"
