@@ -2,12 +2,17 @@
 
 package ecs
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+)
 
 // Query1 loops over the entities that have A. Make it once and keep it.
 type Query1[A any] struct {
 	query query
-	job   func([]Entity, []A)
+	job   chunkJob
+	chunk func([]Entity, []A)
 }
 
 // NewQuery1 returns a query. It panics if a type is repeated.
@@ -27,34 +32,21 @@ func (r Row1[A]) Get() *A { return r.a }
 // order, which is otherwise unspecified. The body may change the world freely.
 func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 	return func(yield func(Entity, Row1[A]) bool) {
-		q.query.world.enter()
-	tables:
-		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].bases[t.index]
-			// The inner loop is the run of plain rows, with no branch around the body.
-			// A second call of yield would keep a large body from being inlined.
-			owners, floor := t.rows.Owners(), plainAbove(a)
-			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
-			for i := uint(0); i < uint(len(owners)); {
-				owner := owners[i]
-				if owner.handle == 0 {
-					i++
-					continue
-				}
-				for row := (Row1[A]{pick[A](a, int(i))}); ; row = (Row1[A]{cell[A](a, int(i))}) {
-					if !yield(owner, row) {
-						break tables
-					}
-					if i += one; i >= uint(len(owners)) {
-						break
-					}
-					if owner = owners[i]; owner.handle <= floor {
-						break
-					}
+		var at cursor
+		at.begin(&q.query)
+	runs:
+		for at.next() {
+			a := at.bases[0]
+			// A second call of yield would stop a large body from being inlined.
+			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
+			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
+				if !yield(owners[i], Row1[A]{pick[A](a, i)}) {
+					break runs
 				}
 			}
+			at.stopAt(i)
 		}
-		q.query.world.leave()
+		at.end()
 	}
 }
 
@@ -63,13 +55,11 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 // that dies reads as zero in a slice already handed out. Do not write to the
 // slice of entities.
 func (q *Query1[A]) Chunks(fn func([]Entity, []A)) {
-	q.query.world.enter()
-	for _, t := range q.query.match.tables {
-		for from, to := t.nextRun(0, t.rows.Len()); from < to; from, to = t.nextRun(to, t.rows.Len()) {
-			q.hand(fn, t, from, to)
-		}
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
 	}
-	q.query.world.leave()
+	at.end()
 }
 
 // ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
@@ -77,19 +67,19 @@ func (q *Query1[A]) Chunks(fn func([]Entity, []A)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query1[A]) ParallelChunks(fn func([]Entity, []A)) {
-	q.query.world.mustBeThawed()
-	q.job = fn
-	q.query.parallel(q)
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
 }
 
-func (q *Query1[A]) runChunk(t *table, from, to int) { q.hand(q.job, t, from, to) }
+func (q *Query1[A]) runChunk(r run) { q.hand(q.chunk, &r) }
 
-func (q *Query1[A]) hand(fn func([]Entity, []A), t *table, from, to int) {
-	fn(t.rows.Owners()[from:to:to], span[A](q.query.columns[0].bases[t.index], from, to))
+func (q *Query1[A]) hand(fn func([]Entity, []A), r *run) {
+	fn(r.entities(), span[A](r.bases[0], r.from, r.to))
 }
 
 // Count returns how many entities a loop would visit now.
-func (q *Query1[A]) Count() int { return q.query.count() }
+func (q *Query1[A]) Count() int { return q.query.match.Count() }
 
 // Spawner1 spawns from a pool with the caller's A. Make it once and keep it.
 type Spawner1[A any] struct{ spawner spawner }
@@ -98,37 +88,35 @@ type Spawner1[A any] struct{ spawner spawner }
 // the pool's prefab.
 func NewSpawner1[A any](p *Pool) *Spawner1[A] {
 	s := &Spawner1[A]{}
-	s.spawner.init(p, must(componentOf[A](p.world)))
+	s.spawner.init(p, must(componentOf[A](p.writableWorld())))
 	return s
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner1[A]) Spawn(a A) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if p.slow|w.depth != 0 || !p.budget.Hit() {
-		return s.spawnSlowly(a)
+	if !s.spawner.pool.admitSimply() {
+		return s.spawnFully(a)
 	}
-	handle, at := w.slots.Take()
-	row := to.table.rows.Take(Entity{handle})
-	*at = place{row: uint32(row), table: to.table.index, pool: p.index}
-	*cell[A](to.given[0].base, row) = a
+	to := &s.spawner.main
+	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
 	if to.hasRest {
-		to.rest.run(row, 0)
+		to.copyRest(row)
 	}
-	w.verify()
-	return Entity{handle}, true
+	s.spawner.world.verify()
+	return born, true
 }
 
-func (s *Spawner1[A]) spawnSlowly(a A) (Entity, bool) {
+func (s *Spawner1[A]) spawnFully(a A) (Entity, bool) {
 	born, to, row := s.spawner.begin()
 	if to == nil {
 		return Entity{}, false
 	}
-	if to.table.keeps {
-		put(to.given[0].component, to.given[0].row(row), a)
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
 	} else {
-		*cell[A](to.given[0].base, row) = a
+		*value.Cell[A](to.given[0].Base, row) = a
 	}
 	s.spawner.end(born)
 	return born, true
@@ -141,7 +129,7 @@ func (s *Spawner1[A]) spawnSlowly(a A) (Entity, bool) {
 func (s *Spawner1[A]) SpawnBatch(n int, fill func([]Entity, []A)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(to.table.rows.Owners()[from:end], span[A](to.given[0].base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end))
 		}
 	})
 }
@@ -149,7 +137,8 @@ func (s *Spawner1[A]) SpawnBatch(n int, fill func([]Entity, []A)) int {
 // Query2 loops over the entities that have A, B. Make it once and keep it.
 type Query2[A, B any] struct {
 	query query
-	job   func([]Entity, []A, []B)
+	job   chunkJob
+	chunk func([]Entity, []A, []B)
 }
 
 // NewQuery2 returns a query. It panics if a type is repeated.
@@ -170,35 +159,22 @@ func (r Row2[A, B]) Get() (*A, *B) { return r.a, r.b }
 // order, which is otherwise unspecified. The body may change the world freely.
 func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 	return func(yield func(Entity, Row2[A, B]) bool) {
-		q.query.world.enter()
-	tables:
-		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].bases[t.index]
-			b := q.query.columns[1].bases[t.index]
-			// The inner loop is the run of plain rows, with no branch around the body.
-			// A second call of yield would keep a large body from being inlined.
-			owners, floor := t.rows.Owners(), plainAbove(a, b)
-			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
-			for i := uint(0); i < uint(len(owners)); {
-				owner := owners[i]
-				if owner.handle == 0 {
-					i++
-					continue
-				}
-				for row := (Row2[A, B]{pick[A](a, int(i)), pick[B](b, int(i))}); ; row = (Row2[A, B]{cell[A](a, int(i)), cell[B](b, int(i))}) {
-					if !yield(owner, row) {
-						break tables
-					}
-					if i += one; i >= uint(len(owners)) {
-						break
-					}
-					if owner = owners[i]; owner.handle <= floor {
-						break
-					}
+		var at cursor
+		at.begin(&q.query)
+	runs:
+		for at.next() {
+			a := at.bases[0]
+			b := at.bases[1]
+			// A second call of yield would stop a large body from being inlined.
+			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
+			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
+				if !yield(owners[i], Row2[A, B]{pick[A](a, i), pick[B](b, i)}) {
+					break runs
 				}
 			}
+			at.stopAt(i)
 		}
-		q.query.world.leave()
+		at.end()
 	}
 }
 
@@ -207,13 +183,11 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 // that dies reads as zero in a slice already handed out. Do not write to the
 // slice of entities.
 func (q *Query2[A, B]) Chunks(fn func([]Entity, []A, []B)) {
-	q.query.world.enter()
-	for _, t := range q.query.match.tables {
-		for from, to := t.nextRun(0, t.rows.Len()); from < to; from, to = t.nextRun(to, t.rows.Len()) {
-			q.hand(fn, t, from, to)
-		}
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
 	}
-	q.query.world.leave()
+	at.end()
 }
 
 // ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
@@ -221,19 +195,19 @@ func (q *Query2[A, B]) Chunks(fn func([]Entity, []A, []B)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query2[A, B]) ParallelChunks(fn func([]Entity, []A, []B)) {
-	q.query.world.mustBeThawed()
-	q.job = fn
-	q.query.parallel(q)
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
 }
 
-func (q *Query2[A, B]) runChunk(t *table, from, to int) { q.hand(q.job, t, from, to) }
+func (q *Query2[A, B]) runChunk(r run) { q.hand(q.chunk, &r) }
 
-func (q *Query2[A, B]) hand(fn func([]Entity, []A, []B), t *table, from, to int) {
-	fn(t.rows.Owners()[from:to:to], span[A](q.query.columns[0].bases[t.index], from, to), span[B](q.query.columns[1].bases[t.index], from, to))
+func (q *Query2[A, B]) hand(fn func([]Entity, []A, []B), r *run) {
+	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to))
 }
 
 // Count returns how many entities a loop would visit now.
-func (q *Query2[A, B]) Count() int { return q.query.count() }
+func (q *Query2[A, B]) Count() int { return q.query.match.Count() }
 
 // Spawner2 spawns from a pool with the caller's A, B. Make it once and keep it.
 type Spawner2[A, B any] struct{ spawner spawner }
@@ -242,40 +216,38 @@ type Spawner2[A, B any] struct{ spawner spawner }
 // the pool's prefab.
 func NewSpawner2[A, B any](p *Pool) *Spawner2[A, B] {
 	s := &Spawner2[A, B]{}
-	s.spawner.init(p, must(componentOf[A](p.world)), must(componentOf[B](p.world)))
+	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())))
 	return s
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner2[A, B]) Spawn(a A, b B) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if p.slow|w.depth != 0 || !p.budget.Hit() {
-		return s.spawnSlowly(a, b)
+	if !s.spawner.pool.admitSimply() {
+		return s.spawnFully(a, b)
 	}
-	handle, at := w.slots.Take()
-	row := to.table.rows.Take(Entity{handle})
-	*at = place{row: uint32(row), table: to.table.index, pool: p.index}
-	*cell[A](to.given[0].base, row) = a
-	*cell[B](to.given[1].base, row) = b
+	to := &s.spawner.main
+	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
+	*value.Cell[B](to.given[1].Base, row) = b
 	if to.hasRest {
-		to.rest.run(row, 0)
+		to.copyRest(row)
 	}
-	w.verify()
-	return Entity{handle}, true
+	s.spawner.world.verify()
+	return born, true
 }
 
-func (s *Spawner2[A, B]) spawnSlowly(a A, b B) (Entity, bool) {
+func (s *Spawner2[A, B]) spawnFully(a A, b B) (Entity, bool) {
 	born, to, row := s.spawner.begin()
 	if to == nil {
 		return Entity{}, false
 	}
-	if to.table.keeps {
-		put(to.given[0].component, to.given[0].row(row), a)
-		put(to.given[1].component, to.given[1].row(row), b)
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
+		value.Put(to.given[1].Type, to.given[1].Row(row), b)
 	} else {
-		*cell[A](to.given[0].base, row) = a
-		*cell[B](to.given[1].base, row) = b
+		*value.Cell[A](to.given[0].Base, row) = a
+		*value.Cell[B](to.given[1].Base, row) = b
 	}
 	s.spawner.end(born)
 	return born, true
@@ -288,7 +260,7 @@ func (s *Spawner2[A, B]) spawnSlowly(a A, b B) (Entity, bool) {
 func (s *Spawner2[A, B]) SpawnBatch(n int, fill func([]Entity, []A, []B)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(to.table.rows.Owners()[from:end], span[A](to.given[0].base, from, end), span[B](to.given[1].base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end))
 		}
 	})
 }
@@ -296,7 +268,8 @@ func (s *Spawner2[A, B]) SpawnBatch(n int, fill func([]Entity, []A, []B)) int {
 // Query3 loops over the entities that have A, B, C. Make it once and keep it.
 type Query3[A, B, C any] struct {
 	query query
-	job   func([]Entity, []A, []B, []C)
+	job   chunkJob
+	chunk func([]Entity, []A, []B, []C)
 }
 
 // NewQuery3 returns a query. It panics if a type is repeated.
@@ -318,36 +291,23 @@ func (r Row3[A, B, C]) Get() (*A, *B, *C) { return r.a, r.b, r.c }
 // order, which is otherwise unspecified. The body may change the world freely.
 func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 	return func(yield func(Entity, Row3[A, B, C]) bool) {
-		q.query.world.enter()
-	tables:
-		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].bases[t.index]
-			b := q.query.columns[1].bases[t.index]
-			c := q.query.columns[2].bases[t.index]
-			// The inner loop is the run of plain rows, with no branch around the body.
-			// A second call of yield would keep a large body from being inlined.
-			owners, floor := t.rows.Owners(), plainAbove(a, b, c)
-			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
-			for i := uint(0); i < uint(len(owners)); {
-				owner := owners[i]
-				if owner.handle == 0 {
-					i++
-					continue
-				}
-				for row := (Row3[A, B, C]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i))}); ; row = (Row3[A, B, C]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i))}) {
-					if !yield(owner, row) {
-						break tables
-					}
-					if i += one; i >= uint(len(owners)) {
-						break
-					}
-					if owner = owners[i]; owner.handle <= floor {
-						break
-					}
+		var at cursor
+		at.begin(&q.query)
+	runs:
+		for at.next() {
+			a := at.bases[0]
+			b := at.bases[1]
+			c := at.bases[2]
+			// A second call of yield would stop a large body from being inlined.
+			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
+			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
+				if !yield(owners[i], Row3[A, B, C]{pick[A](a, i), pick[B](b, i), pick[C](c, i)}) {
+					break runs
 				}
 			}
+			at.stopAt(i)
 		}
-		q.query.world.leave()
+		at.end()
 	}
 }
 
@@ -356,13 +316,11 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 // that dies reads as zero in a slice already handed out. Do not write to the
 // slice of entities.
 func (q *Query3[A, B, C]) Chunks(fn func([]Entity, []A, []B, []C)) {
-	q.query.world.enter()
-	for _, t := range q.query.match.tables {
-		for from, to := t.nextRun(0, t.rows.Len()); from < to; from, to = t.nextRun(to, t.rows.Len()) {
-			q.hand(fn, t, from, to)
-		}
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
 	}
-	q.query.world.leave()
+	at.end()
 }
 
 // ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
@@ -370,19 +328,19 @@ func (q *Query3[A, B, C]) Chunks(fn func([]Entity, []A, []B, []C)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query3[A, B, C]) ParallelChunks(fn func([]Entity, []A, []B, []C)) {
-	q.query.world.mustBeThawed()
-	q.job = fn
-	q.query.parallel(q)
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
 }
 
-func (q *Query3[A, B, C]) runChunk(t *table, from, to int) { q.hand(q.job, t, from, to) }
+func (q *Query3[A, B, C]) runChunk(r run) { q.hand(q.chunk, &r) }
 
-func (q *Query3[A, B, C]) hand(fn func([]Entity, []A, []B, []C), t *table, from, to int) {
-	fn(t.rows.Owners()[from:to:to], span[A](q.query.columns[0].bases[t.index], from, to), span[B](q.query.columns[1].bases[t.index], from, to), span[C](q.query.columns[2].bases[t.index], from, to))
+func (q *Query3[A, B, C]) hand(fn func([]Entity, []A, []B, []C), r *run) {
+	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to))
 }
 
 // Count returns how many entities a loop would visit now.
-func (q *Query3[A, B, C]) Count() int { return q.query.count() }
+func (q *Query3[A, B, C]) Count() int { return q.query.match.Count() }
 
 // Spawner3 spawns from a pool with the caller's A, B, C. Make it once and keep it.
 type Spawner3[A, B, C any] struct{ spawner spawner }
@@ -391,43 +349,41 @@ type Spawner3[A, B, C any] struct{ spawner spawner }
 // the pool's prefab.
 func NewSpawner3[A, B, C any](p *Pool) *Spawner3[A, B, C] {
 	s := &Spawner3[A, B, C]{}
-	s.spawner.init(p, must(componentOf[A](p.world)), must(componentOf[B](p.world)), must(componentOf[C](p.world)))
+	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())))
 	return s
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if p.slow|w.depth != 0 || !p.budget.Hit() {
-		return s.spawnSlowly(a, b, c)
+	if !s.spawner.pool.admitSimply() {
+		return s.spawnFully(a, b, c)
 	}
-	handle, at := w.slots.Take()
-	row := to.table.rows.Take(Entity{handle})
-	*at = place{row: uint32(row), table: to.table.index, pool: p.index}
-	*cell[A](to.given[0].base, row) = a
-	*cell[B](to.given[1].base, row) = b
-	*cell[C](to.given[2].base, row) = c
+	to := &s.spawner.main
+	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
+	*value.Cell[B](to.given[1].Base, row) = b
+	*value.Cell[C](to.given[2].Base, row) = c
 	if to.hasRest {
-		to.rest.run(row, 0)
+		to.copyRest(row)
 	}
-	w.verify()
-	return Entity{handle}, true
+	s.spawner.world.verify()
+	return born, true
 }
 
-func (s *Spawner3[A, B, C]) spawnSlowly(a A, b B, c C) (Entity, bool) {
+func (s *Spawner3[A, B, C]) spawnFully(a A, b B, c C) (Entity, bool) {
 	born, to, row := s.spawner.begin()
 	if to == nil {
 		return Entity{}, false
 	}
-	if to.table.keeps {
-		put(to.given[0].component, to.given[0].row(row), a)
-		put(to.given[1].component, to.given[1].row(row), b)
-		put(to.given[2].component, to.given[2].row(row), c)
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
+		value.Put(to.given[1].Type, to.given[1].Row(row), b)
+		value.Put(to.given[2].Type, to.given[2].Row(row), c)
 	} else {
-		*cell[A](to.given[0].base, row) = a
-		*cell[B](to.given[1].base, row) = b
-		*cell[C](to.given[2].base, row) = c
+		*value.Cell[A](to.given[0].Base, row) = a
+		*value.Cell[B](to.given[1].Base, row) = b
+		*value.Cell[C](to.given[2].Base, row) = c
 	}
 	s.spawner.end(born)
 	return born, true
@@ -440,7 +396,7 @@ func (s *Spawner3[A, B, C]) spawnSlowly(a A, b B, c C) (Entity, bool) {
 func (s *Spawner3[A, B, C]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(to.table.rows.Owners()[from:end], span[A](to.given[0].base, from, end), span[B](to.given[1].base, from, end), span[C](to.given[2].base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end))
 		}
 	})
 }
@@ -448,7 +404,8 @@ func (s *Spawner3[A, B, C]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C)
 // Query4 loops over the entities that have A, B, C, D. Make it once and keep it.
 type Query4[A, B, C, D any] struct {
 	query query
-	job   func([]Entity, []A, []B, []C, []D)
+	job   chunkJob
+	chunk func([]Entity, []A, []B, []C, []D)
 }
 
 // NewQuery4 returns a query. It panics if a type is repeated.
@@ -471,37 +428,24 @@ func (r Row4[A, B, C, D]) Get() (*A, *B, *C, *D) { return r.a, r.b, r.c, r.d }
 // order, which is otherwise unspecified. The body may change the world freely.
 func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 	return func(yield func(Entity, Row4[A, B, C, D]) bool) {
-		q.query.world.enter()
-	tables:
-		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].bases[t.index]
-			b := q.query.columns[1].bases[t.index]
-			c := q.query.columns[2].bases[t.index]
-			d := q.query.columns[3].bases[t.index]
-			// The inner loop is the run of plain rows, with no branch around the body.
-			// A second call of yield would keep a large body from being inlined.
-			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d)
-			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
-			for i := uint(0); i < uint(len(owners)); {
-				owner := owners[i]
-				if owner.handle == 0 {
-					i++
-					continue
-				}
-				for row := (Row4[A, B, C, D]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i)), pick[D](d, int(i))}); ; row = (Row4[A, B, C, D]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i)), cell[D](d, int(i))}) {
-					if !yield(owner, row) {
-						break tables
-					}
-					if i += one; i >= uint(len(owners)) {
-						break
-					}
-					if owner = owners[i]; owner.handle <= floor {
-						break
-					}
+		var at cursor
+		at.begin(&q.query)
+	runs:
+		for at.next() {
+			a := at.bases[0]
+			b := at.bases[1]
+			c := at.bases[2]
+			d := at.bases[3]
+			// A second call of yield would stop a large body from being inlined.
+			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
+			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
+				if !yield(owners[i], Row4[A, B, C, D]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i)}) {
+					break runs
 				}
 			}
+			at.stopAt(i)
 		}
-		q.query.world.leave()
+		at.end()
 	}
 }
 
@@ -510,13 +454,11 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 // that dies reads as zero in a slice already handed out. Do not write to the
 // slice of entities.
 func (q *Query4[A, B, C, D]) Chunks(fn func([]Entity, []A, []B, []C, []D)) {
-	q.query.world.enter()
-	for _, t := range q.query.match.tables {
-		for from, to := t.nextRun(0, t.rows.Len()); from < to; from, to = t.nextRun(to, t.rows.Len()) {
-			q.hand(fn, t, from, to)
-		}
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
 	}
-	q.query.world.leave()
+	at.end()
 }
 
 // ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
@@ -524,19 +466,19 @@ func (q *Query4[A, B, C, D]) Chunks(fn func([]Entity, []A, []B, []C, []D)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query4[A, B, C, D]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D)) {
-	q.query.world.mustBeThawed()
-	q.job = fn
-	q.query.parallel(q)
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
 }
 
-func (q *Query4[A, B, C, D]) runChunk(t *table, from, to int) { q.hand(q.job, t, from, to) }
+func (q *Query4[A, B, C, D]) runChunk(r run) { q.hand(q.chunk, &r) }
 
-func (q *Query4[A, B, C, D]) hand(fn func([]Entity, []A, []B, []C, []D), t *table, from, to int) {
-	fn(t.rows.Owners()[from:to:to], span[A](q.query.columns[0].bases[t.index], from, to), span[B](q.query.columns[1].bases[t.index], from, to), span[C](q.query.columns[2].bases[t.index], from, to), span[D](q.query.columns[3].bases[t.index], from, to))
+func (q *Query4[A, B, C, D]) hand(fn func([]Entity, []A, []B, []C, []D), r *run) {
+	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to), span[D](r.bases[3], r.from, r.to))
 }
 
 // Count returns how many entities a loop would visit now.
-func (q *Query4[A, B, C, D]) Count() int { return q.query.count() }
+func (q *Query4[A, B, C, D]) Count() int { return q.query.match.Count() }
 
 // Spawner4 spawns from a pool with the caller's A, B, C, D. Make it once and keep it.
 type Spawner4[A, B, C, D any] struct{ spawner spawner }
@@ -545,46 +487,44 @@ type Spawner4[A, B, C, D any] struct{ spawner spawner }
 // the pool's prefab.
 func NewSpawner4[A, B, C, D any](p *Pool) *Spawner4[A, B, C, D] {
 	s := &Spawner4[A, B, C, D]{}
-	s.spawner.init(p, must(componentOf[A](p.world)), must(componentOf[B](p.world)), must(componentOf[C](p.world)), must(componentOf[D](p.world)))
+	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())))
 	return s
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if p.slow|w.depth != 0 || !p.budget.Hit() {
-		return s.spawnSlowly(a, b, c, d)
+	if !s.spawner.pool.admitSimply() {
+		return s.spawnFully(a, b, c, d)
 	}
-	handle, at := w.slots.Take()
-	row := to.table.rows.Take(Entity{handle})
-	*at = place{row: uint32(row), table: to.table.index, pool: p.index}
-	*cell[A](to.given[0].base, row) = a
-	*cell[B](to.given[1].base, row) = b
-	*cell[C](to.given[2].base, row) = c
-	*cell[D](to.given[3].base, row) = d
+	to := &s.spawner.main
+	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
+	*value.Cell[B](to.given[1].Base, row) = b
+	*value.Cell[C](to.given[2].Base, row) = c
+	*value.Cell[D](to.given[3].Base, row) = d
 	if to.hasRest {
-		to.rest.run(row, 0)
+		to.copyRest(row)
 	}
-	w.verify()
-	return Entity{handle}, true
+	s.spawner.world.verify()
+	return born, true
 }
 
-func (s *Spawner4[A, B, C, D]) spawnSlowly(a A, b B, c C, d D) (Entity, bool) {
+func (s *Spawner4[A, B, C, D]) spawnFully(a A, b B, c C, d D) (Entity, bool) {
 	born, to, row := s.spawner.begin()
 	if to == nil {
 		return Entity{}, false
 	}
-	if to.table.keeps {
-		put(to.given[0].component, to.given[0].row(row), a)
-		put(to.given[1].component, to.given[1].row(row), b)
-		put(to.given[2].component, to.given[2].row(row), c)
-		put(to.given[3].component, to.given[3].row(row), d)
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
+		value.Put(to.given[1].Type, to.given[1].Row(row), b)
+		value.Put(to.given[2].Type, to.given[2].Row(row), c)
+		value.Put(to.given[3].Type, to.given[3].Row(row), d)
 	} else {
-		*cell[A](to.given[0].base, row) = a
-		*cell[B](to.given[1].base, row) = b
-		*cell[C](to.given[2].base, row) = c
-		*cell[D](to.given[3].base, row) = d
+		*value.Cell[A](to.given[0].Base, row) = a
+		*value.Cell[B](to.given[1].Base, row) = b
+		*value.Cell[C](to.given[2].Base, row) = c
+		*value.Cell[D](to.given[3].Base, row) = d
 	}
 	s.spawner.end(born)
 	return born, true
@@ -597,7 +537,7 @@ func (s *Spawner4[A, B, C, D]) spawnSlowly(a A, b B, c C, d D) (Entity, bool) {
 func (s *Spawner4[A, B, C, D]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(to.table.rows.Owners()[from:end], span[A](to.given[0].base, from, end), span[B](to.given[1].base, from, end), span[C](to.given[2].base, from, end), span[D](to.given[3].base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end), span[D](to.given[3].Base, from, end))
 		}
 	})
 }
@@ -605,7 +545,8 @@ func (s *Spawner4[A, B, C, D]) SpawnBatch(n int, fill func([]Entity, []A, []B, [
 // Query5 loops over the entities that have A, B, C, D, E. Make it once and keep it.
 type Query5[A, B, C, D, E any] struct {
 	query query
-	job   func([]Entity, []A, []B, []C, []D, []E)
+	job   chunkJob
+	chunk func([]Entity, []A, []B, []C, []D, []E)
 }
 
 // NewQuery5 returns a query. It panics if a type is repeated.
@@ -629,38 +570,25 @@ func (r Row5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) { return r.a, r.b, r.c, 
 // order, which is otherwise unspecified. The body may change the world freely.
 func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 	return func(yield func(Entity, Row5[A, B, C, D, E]) bool) {
-		q.query.world.enter()
-	tables:
-		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].bases[t.index]
-			b := q.query.columns[1].bases[t.index]
-			c := q.query.columns[2].bases[t.index]
-			d := q.query.columns[3].bases[t.index]
-			e := q.query.columns[4].bases[t.index]
-			// The inner loop is the run of plain rows, with no branch around the body.
-			// A second call of yield would keep a large body from being inlined.
-			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d, e)
-			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
-			for i := uint(0); i < uint(len(owners)); {
-				owner := owners[i]
-				if owner.handle == 0 {
-					i++
-					continue
-				}
-				for row := (Row5[A, B, C, D, E]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i)), pick[D](d, int(i)), pick[E](e, int(i))}); ; row = (Row5[A, B, C, D, E]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i)), cell[D](d, int(i)), cell[E](e, int(i))}) {
-					if !yield(owner, row) {
-						break tables
-					}
-					if i += one; i >= uint(len(owners)) {
-						break
-					}
-					if owner = owners[i]; owner.handle <= floor {
-						break
-					}
+		var at cursor
+		at.begin(&q.query)
+	runs:
+		for at.next() {
+			a := at.bases[0]
+			b := at.bases[1]
+			c := at.bases[2]
+			d := at.bases[3]
+			e := at.bases[4]
+			// A second call of yield would stop a large body from being inlined.
+			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
+			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
+				if !yield(owners[i], Row5[A, B, C, D, E]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i)}) {
+					break runs
 				}
 			}
+			at.stopAt(i)
 		}
-		q.query.world.leave()
+		at.end()
 	}
 }
 
@@ -669,13 +597,11 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 // that dies reads as zero in a slice already handed out. Do not write to the
 // slice of entities.
 func (q *Query5[A, B, C, D, E]) Chunks(fn func([]Entity, []A, []B, []C, []D, []E)) {
-	q.query.world.enter()
-	for _, t := range q.query.match.tables {
-		for from, to := t.nextRun(0, t.rows.Len()); from < to; from, to = t.nextRun(to, t.rows.Len()) {
-			q.hand(fn, t, from, to)
-		}
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
 	}
-	q.query.world.leave()
+	at.end()
 }
 
 // ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
@@ -683,19 +609,19 @@ func (q *Query5[A, B, C, D, E]) Chunks(fn func([]Entity, []A, []B, []C, []D, []E
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query5[A, B, C, D, E]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E)) {
-	q.query.world.mustBeThawed()
-	q.job = fn
-	q.query.parallel(q)
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
 }
 
-func (q *Query5[A, B, C, D, E]) runChunk(t *table, from, to int) { q.hand(q.job, t, from, to) }
+func (q *Query5[A, B, C, D, E]) runChunk(r run) { q.hand(q.chunk, &r) }
 
-func (q *Query5[A, B, C, D, E]) hand(fn func([]Entity, []A, []B, []C, []D, []E), t *table, from, to int) {
-	fn(t.rows.Owners()[from:to:to], span[A](q.query.columns[0].bases[t.index], from, to), span[B](q.query.columns[1].bases[t.index], from, to), span[C](q.query.columns[2].bases[t.index], from, to), span[D](q.query.columns[3].bases[t.index], from, to), span[E](q.query.columns[4].bases[t.index], from, to))
+func (q *Query5[A, B, C, D, E]) hand(fn func([]Entity, []A, []B, []C, []D, []E), r *run) {
+	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to), span[D](r.bases[3], r.from, r.to), span[E](r.bases[4], r.from, r.to))
 }
 
 // Count returns how many entities a loop would visit now.
-func (q *Query5[A, B, C, D, E]) Count() int { return q.query.count() }
+func (q *Query5[A, B, C, D, E]) Count() int { return q.query.match.Count() }
 
 // Spawner5 spawns from a pool with the caller's A, B, C, D, E. Make it once and keep it.
 type Spawner5[A, B, C, D, E any] struct{ spawner spawner }
@@ -704,49 +630,47 @@ type Spawner5[A, B, C, D, E any] struct{ spawner spawner }
 // the pool's prefab.
 func NewSpawner5[A, B, C, D, E any](p *Pool) *Spawner5[A, B, C, D, E] {
 	s := &Spawner5[A, B, C, D, E]{}
-	s.spawner.init(p, must(componentOf[A](p.world)), must(componentOf[B](p.world)), must(componentOf[C](p.world)), must(componentOf[D](p.world)), must(componentOf[E](p.world)))
+	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())))
 	return s
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if p.slow|w.depth != 0 || !p.budget.Hit() {
-		return s.spawnSlowly(a, b, c, d, e)
+	if !s.spawner.pool.admitSimply() {
+		return s.spawnFully(a, b, c, d, e)
 	}
-	handle, at := w.slots.Take()
-	row := to.table.rows.Take(Entity{handle})
-	*at = place{row: uint32(row), table: to.table.index, pool: p.index}
-	*cell[A](to.given[0].base, row) = a
-	*cell[B](to.given[1].base, row) = b
-	*cell[C](to.given[2].base, row) = c
-	*cell[D](to.given[3].base, row) = d
-	*cell[E](to.given[4].base, row) = e
+	to := &s.spawner.main
+	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
+	*value.Cell[B](to.given[1].Base, row) = b
+	*value.Cell[C](to.given[2].Base, row) = c
+	*value.Cell[D](to.given[3].Base, row) = d
+	*value.Cell[E](to.given[4].Base, row) = e
 	if to.hasRest {
-		to.rest.run(row, 0)
+		to.copyRest(row)
 	}
-	w.verify()
-	return Entity{handle}, true
+	s.spawner.world.verify()
+	return born, true
 }
 
-func (s *Spawner5[A, B, C, D, E]) spawnSlowly(a A, b B, c C, d D, e E) (Entity, bool) {
+func (s *Spawner5[A, B, C, D, E]) spawnFully(a A, b B, c C, d D, e E) (Entity, bool) {
 	born, to, row := s.spawner.begin()
 	if to == nil {
 		return Entity{}, false
 	}
-	if to.table.keeps {
-		put(to.given[0].component, to.given[0].row(row), a)
-		put(to.given[1].component, to.given[1].row(row), b)
-		put(to.given[2].component, to.given[2].row(row), c)
-		put(to.given[3].component, to.given[3].row(row), d)
-		put(to.given[4].component, to.given[4].row(row), e)
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
+		value.Put(to.given[1].Type, to.given[1].Row(row), b)
+		value.Put(to.given[2].Type, to.given[2].Row(row), c)
+		value.Put(to.given[3].Type, to.given[3].Row(row), d)
+		value.Put(to.given[4].Type, to.given[4].Row(row), e)
 	} else {
-		*cell[A](to.given[0].base, row) = a
-		*cell[B](to.given[1].base, row) = b
-		*cell[C](to.given[2].base, row) = c
-		*cell[D](to.given[3].base, row) = d
-		*cell[E](to.given[4].base, row) = e
+		*value.Cell[A](to.given[0].Base, row) = a
+		*value.Cell[B](to.given[1].Base, row) = b
+		*value.Cell[C](to.given[2].Base, row) = c
+		*value.Cell[D](to.given[3].Base, row) = d
+		*value.Cell[E](to.given[4].Base, row) = e
 	}
 	s.spawner.end(born)
 	return born, true
@@ -759,7 +683,7 @@ func (s *Spawner5[A, B, C, D, E]) spawnSlowly(a A, b B, c C, d D, e E) (Entity, 
 func (s *Spawner5[A, B, C, D, E]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(to.table.rows.Owners()[from:end], span[A](to.given[0].base, from, end), span[B](to.given[1].base, from, end), span[C](to.given[2].base, from, end), span[D](to.given[3].base, from, end), span[E](to.given[4].base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end), span[D](to.given[3].Base, from, end), span[E](to.given[4].Base, from, end))
 		}
 	})
 }
@@ -767,7 +691,8 @@ func (s *Spawner5[A, B, C, D, E]) SpawnBatch(n int, fill func([]Entity, []A, []B
 // Query6 loops over the entities that have A, B, C, D, E, F. Make it once and keep it.
 type Query6[A, B, C, D, E, F any] struct {
 	query query
-	job   func([]Entity, []A, []B, []C, []D, []E, []F)
+	job   chunkJob
+	chunk func([]Entity, []A, []B, []C, []D, []E, []F)
 }
 
 // NewQuery6 returns a query. It panics if a type is repeated.
@@ -792,39 +717,26 @@ func (r Row6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) { return r.a, r.b
 // order, which is otherwise unspecified. The body may change the world freely.
 func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F]] {
 	return func(yield func(Entity, Row6[A, B, C, D, E, F]) bool) {
-		q.query.world.enter()
-	tables:
-		for _, t := range q.query.match.tables {
-			a := q.query.columns[0].bases[t.index]
-			b := q.query.columns[1].bases[t.index]
-			c := q.query.columns[2].bases[t.index]
-			d := q.query.columns[3].bases[t.index]
-			e := q.query.columns[4].bases[t.index]
-			f := q.query.columns[5].bases[t.index]
-			// The inner loop is the run of plain rows, with no branch around the body.
-			// A second call of yield would keep a large body from being inlined.
-			owners, floor := t.rows.Owners(), plainAbove(a, b, c, d, e, f)
-			one := uint(min(len(owners), 1)) // a constant would be multiplied out, at an addition for each column
-			for i := uint(0); i < uint(len(owners)); {
-				owner := owners[i]
-				if owner.handle == 0 {
-					i++
-					continue
-				}
-				for row := (Row6[A, B, C, D, E, F]{pick[A](a, int(i)), pick[B](b, int(i)), pick[C](c, int(i)), pick[D](d, int(i)), pick[E](e, int(i)), pick[F](f, int(i))}); ; row = (Row6[A, B, C, D, E, F]{cell[A](a, int(i)), cell[B](b, int(i)), cell[C](c, int(i)), cell[D](d, int(i)), cell[E](e, int(i)), cell[F](f, int(i))}) {
-					if !yield(owner, row) {
-						break tables
-					}
-					if i += one; i >= uint(len(owners)) {
-						break
-					}
-					if owner = owners[i]; owner.handle <= floor {
-						break
-					}
+		var at cursor
+		at.begin(&q.query)
+	runs:
+		for at.next() {
+			a := at.bases[0]
+			b := at.bases[1]
+			c := at.bases[2]
+			d := at.bases[3]
+			e := at.bases[4]
+			f := at.bases[5]
+			// A second call of yield would stop a large body from being inlined.
+			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
+			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
+				if !yield(owners[i], Row6[A, B, C, D, E, F]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i), pick[F](f, i)}) {
+					break runs
 				}
 			}
+			at.stopAt(i)
 		}
-		q.query.world.leave()
+		at.end()
 	}
 }
 
@@ -833,13 +745,11 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 // that dies reads as zero in a slice already handed out. Do not write to the
 // slice of entities.
 func (q *Query6[A, B, C, D, E, F]) Chunks(fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
-	q.query.world.enter()
-	for _, t := range q.query.match.tables {
-		for from, to := t.nextRun(0, t.rows.Len()); from < to; from, to = t.nextRun(to, t.rows.Len()) {
-			q.hand(fn, t, from, to)
-		}
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
 	}
-	q.query.world.leave()
+	at.end()
 }
 
 // ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
@@ -847,19 +757,19 @@ func (q *Query6[A, B, C, D, E, F]) Chunks(fn func([]Entity, []A, []B, []C, []D, 
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query6[A, B, C, D, E, F]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
-	q.query.world.mustBeThawed()
-	q.job = fn
-	q.query.parallel(q)
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
 }
 
-func (q *Query6[A, B, C, D, E, F]) runChunk(t *table, from, to int) { q.hand(q.job, t, from, to) }
+func (q *Query6[A, B, C, D, E, F]) runChunk(r run) { q.hand(q.chunk, &r) }
 
-func (q *Query6[A, B, C, D, E, F]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F), t *table, from, to int) {
-	fn(t.rows.Owners()[from:to:to], span[A](q.query.columns[0].bases[t.index], from, to), span[B](q.query.columns[1].bases[t.index], from, to), span[C](q.query.columns[2].bases[t.index], from, to), span[D](q.query.columns[3].bases[t.index], from, to), span[E](q.query.columns[4].bases[t.index], from, to), span[F](q.query.columns[5].bases[t.index], from, to))
+func (q *Query6[A, B, C, D, E, F]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F), r *run) {
+	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to), span[D](r.bases[3], r.from, r.to), span[E](r.bases[4], r.from, r.to), span[F](r.bases[5], r.from, r.to))
 }
 
 // Count returns how many entities a loop would visit now.
-func (q *Query6[A, B, C, D, E, F]) Count() int { return q.query.count() }
+func (q *Query6[A, B, C, D, E, F]) Count() int { return q.query.match.Count() }
 
 // Spawner6 spawns from a pool with the caller's A, B, C, D, E, F. Make it once and keep it.
 type Spawner6[A, B, C, D, E, F any] struct{ spawner spawner }
@@ -868,52 +778,50 @@ type Spawner6[A, B, C, D, E, F any] struct{ spawner spawner }
 // the pool's prefab.
 func NewSpawner6[A, B, C, D, E, F any](p *Pool) *Spawner6[A, B, C, D, E, F] {
 	s := &Spawner6[A, B, C, D, E, F]{}
-	s.spawner.init(p, must(componentOf[A](p.world)), must(componentOf[B](p.world)), must(componentOf[C](p.world)), must(componentOf[D](p.world)), must(componentOf[E](p.world)), must(componentOf[F](p.world)))
+	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())), must(componentOf[F](p.writableWorld())))
 	return s
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if p.slow|w.depth != 0 || !p.budget.Hit() {
-		return s.spawnSlowly(a, b, c, d, e, f)
+	if !s.spawner.pool.admitSimply() {
+		return s.spawnFully(a, b, c, d, e, f)
 	}
-	handle, at := w.slots.Take()
-	row := to.table.rows.Take(Entity{handle})
-	*at = place{row: uint32(row), table: to.table.index, pool: p.index}
-	*cell[A](to.given[0].base, row) = a
-	*cell[B](to.given[1].base, row) = b
-	*cell[C](to.given[2].base, row) = c
-	*cell[D](to.given[3].base, row) = d
-	*cell[E](to.given[4].base, row) = e
-	*cell[F](to.given[5].base, row) = f
+	to := &s.spawner.main
+	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
+	*value.Cell[B](to.given[1].Base, row) = b
+	*value.Cell[C](to.given[2].Base, row) = c
+	*value.Cell[D](to.given[3].Base, row) = d
+	*value.Cell[E](to.given[4].Base, row) = e
+	*value.Cell[F](to.given[5].Base, row) = f
 	if to.hasRest {
-		to.rest.run(row, 0)
+		to.copyRest(row)
 	}
-	w.verify()
-	return Entity{handle}, true
+	s.spawner.world.verify()
+	return born, true
 }
 
-func (s *Spawner6[A, B, C, D, E, F]) spawnSlowly(a A, b B, c C, d D, e E, f F) (Entity, bool) {
+func (s *Spawner6[A, B, C, D, E, F]) spawnFully(a A, b B, c C, d D, e E, f F) (Entity, bool) {
 	born, to, row := s.spawner.begin()
 	if to == nil {
 		return Entity{}, false
 	}
-	if to.table.keeps {
-		put(to.given[0].component, to.given[0].row(row), a)
-		put(to.given[1].component, to.given[1].row(row), b)
-		put(to.given[2].component, to.given[2].row(row), c)
-		put(to.given[3].component, to.given[3].row(row), d)
-		put(to.given[4].component, to.given[4].row(row), e)
-		put(to.given[5].component, to.given[5].row(row), f)
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
+		value.Put(to.given[1].Type, to.given[1].Row(row), b)
+		value.Put(to.given[2].Type, to.given[2].Row(row), c)
+		value.Put(to.given[3].Type, to.given[3].Row(row), d)
+		value.Put(to.given[4].Type, to.given[4].Row(row), e)
+		value.Put(to.given[5].Type, to.given[5].Row(row), f)
 	} else {
-		*cell[A](to.given[0].base, row) = a
-		*cell[B](to.given[1].base, row) = b
-		*cell[C](to.given[2].base, row) = c
-		*cell[D](to.given[3].base, row) = d
-		*cell[E](to.given[4].base, row) = e
-		*cell[F](to.given[5].base, row) = f
+		*value.Cell[A](to.given[0].Base, row) = a
+		*value.Cell[B](to.given[1].Base, row) = b
+		*value.Cell[C](to.given[2].Base, row) = c
+		*value.Cell[D](to.given[3].Base, row) = d
+		*value.Cell[E](to.given[4].Base, row) = e
+		*value.Cell[F](to.given[5].Base, row) = f
 	}
 	s.spawner.end(born)
 	return born, true
@@ -926,7 +834,7 @@ func (s *Spawner6[A, B, C, D, E, F]) spawnSlowly(a A, b B, c C, d D, e E, f F) (
 func (s *Spawner6[A, B, C, D, E, F]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E, []F)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(to.table.rows.Owners()[from:end], span[A](to.given[0].base, from, end), span[B](to.given[1].base, from, end), span[C](to.given[2].base, from, end), span[D](to.given[3].base, from, end), span[E](to.given[4].base, from, end), span[F](to.given[5].base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end), span[D](to.given[3].Base, from, end), span[E](to.given[4].Base, from, end), span[F](to.given[5].Base, from, end))
 		}
 	})
 }

@@ -1,18 +1,22 @@
 package ecs
 
-import "github.com/respawn-ecs/respawn/pools"
+import (
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/pools"
+)
 
 // Clear despawns every entity that is alive when it is called. Pools keep their
 // reservations, and resources and events stay.
-func (w *World) Clear() { w.clear(nil) }
+func (w *World) Clear() { w.asLoop(clearing{world: w}.run) }
 
 // Clear despawns every entity of the pool that is alive when it is called, and
-// keeps the reservations. It looks at every entity with the prefab's components,
-// whatever its pool, and at those whose components have changed.
+// keeps the reservations. It looks through the entities that have the prefab's
+// components, whatever their pool, and if some of its own have changed theirs,
+// through those like them.
 func (p *Pool) Clear() {
-	w, live := p.world, p.Stats().Live
-	if w.depth > 0 || live > 0 && !p.clearAtOnce(live) {
-		w.clear(p)
+	w, live := p.writableWorld(), p.Stats().Live
+	if live > 0 && (w.store.Loops.Any() || !p.clearAtOnce(live)) {
+		w.asLoop(clearing{w, p}.run)
 	}
 }
 
@@ -20,66 +24,97 @@ func (p *Pool) Clear() {
 // entities at home, and no hooks: no row has to move.
 func (p *Pool) clearAtOnce(live int) bool {
 	w, t := p.world, p.home
-	if live != t.rows.Len() || t.guests > 0 || len(p.onDespawn) > 0 || t.observed {
+	if live != t.Rows.Len() || t.Guests > 0 || len(p.onDespawn) > 0 || t.Observed {
 		return false
 	}
-	owners := t.rows.Owners()
-	if len(t.homes) > 1 || w.family.parents != nil {
-		for _, e := range owners {
-			if at := w.slots.At(e.handle.Index()); at.pool != p.index || at.flags != 0 {
+	owners := t.Rows.Owners()
+	if t.Pooled != p.made() || w.tree.Started() {
+		for _, h := range owners {
+			if at := w.store.Slots.At(h.Index()); at.Pool != p.index || at.Flags&table.Linked != 0 {
 				return false
 			}
 		}
 	}
 	// Backwards, so that the next spawns get these IDs in the same order.
 	for i := len(owners) - 1; i >= 0; i-- {
-		w.slots.Release(owners[i].handle)
+		w.store.Slots.Release(owners[i])
 	}
-	t.parkFrom(0, live)
-	p.ages = pools.List{}
-	p.unclaim(p.budget.Release(live))
+	for i := 0; p.evicts && i < len(owners); i++ {
+		w.ages.Remove(owners[i].Index(), int(p.index))
+	}
+	t.Empty()
+	p.release(live)
 	w.reserveIDs(w.claimed) // in case a slot was retired
 	w.verify()
 	return true
 }
 
-// clear kills the entities of only, or all of them if it is nil.
-func (w *World) clear(only *Pool) {
-	w.enter()
-	defer w.unwind(w.depth - 1)
-	chosen := func(e Entity) *place {
-		if at := w.slots.Get(e.handle); at != nil && (only == nil || at.pool == only.index) {
-			return at
-		}
-		return nil
+// clearing kills the entities of one pool, or of all if that is nil.
+type clearing struct {
+	world *World
+	only  *Pool
+}
+
+func (c clearing) chosen(h pools.Handle) *table.Place {
+	if at := c.world.store.Slots.Get(h); at != nil && (c.only == nil || at.Pool == c.only.index) {
+		return at
 	}
-	// Hooks spawn into the stages, so those who are there now need a mark.
-	stages := len(w.dirty)
-	for _, t := range w.dirty {
-		for _, e := range t.stage.rows.Owners() {
-			if at := chosen(e); at != nil {
-				at.flags |= doomed
+	return nil
+}
+
+func (c clearing) mayBeIn(t *table.Table) bool {
+	return c.only == nil || c.world.store.MayHold(t, c.only.index)
+}
+
+func (c clearing) run() {
+	w, s := c.world, &c.world.store
+	// Hooks spawn among the unseen, so those who are there now need a flag.
+	touched := s.Touched()
+	for _, t := range touched {
+		for i := 0; c.mayBeIn(t) && i < t.Unseen(); i++ {
+			if at := c.chosen(t.UnseenAt(i)); at != nil {
+				at.Flags |= table.Clearing
 			}
 		}
 	}
-	for _, t := range w.archetypes() {
-		if only != nil && t != only.home && t.guests == 0 {
-			continue
+	if c.allAtHome() {
+		c.clearSeen(c.only.home)
+	} else {
+		for _, v := range s.Sorted() {
+			c.clearSeen(v.Table)
 		}
-		for owners, i := t.rows.Owners(), t.rows.Len()-1; i >= 0; i-- {
-			if e := owners[i]; chosen(e) != nil {
-				w.Despawn(e)
+	}
+	// A death moves only the last of the unseen, and only downwards, so one pass
+	// from the end meets everyone.
+	for _, t := range touched {
+		for i := t.Unseen() - 1; i >= 0 && c.mayBeIn(t); i = min(i, t.Unseen()) - 1 {
+			if at := c.chosen(t.UnseenAt(i)); at != nil && at.Flags&table.Clearing != 0 {
+				w.Despawn(Entity{t.UnseenAt(i)})
 			}
 		}
 	}
-	// A death moves only the last row, and only downwards, so one pass from
-	// the end meets everyone.
-	for _, t := range w.dirty[:stages] {
-		rows := &t.stage.rows
-		for i := rows.Len() - 1; i >= 0; i = min(i, rows.Len()) - 1 {
-			if e := rows.Owners()[i]; w.slots.At(e.handle.Index()).flags&doomed != 0 && chosen(e) != nil {
-				w.Despawn(e)
-			}
+}
+
+func (c clearing) allAtHome() bool {
+	if c.only == nil {
+		return false
+	}
+	away := c.only.Stats().Live
+	for _, h := range c.only.home.Rows.Owners() {
+		if at := c.chosen(h); at != nil && at.Flags&table.Dying == 0 {
+			away--
+		}
+	}
+	return away == 0
+}
+
+func (c clearing) clearSeen(t *table.Table) {
+	if !c.mayBeIn(t) {
+		return
+	}
+	for owners, i := t.Rows.Owners(), t.Seen()-1; i >= 0; i-- {
+		if c.chosen(owners[i]) != nil {
+			c.world.Despawn(Entity{owners[i]})
 		}
 	}
 }

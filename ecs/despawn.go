@@ -1,140 +1,178 @@
 package ecs
 
-// nestedDeaths is how deep hooks can despawn before World.dying has to grow.
-const nestedDeaths = 64
+import "github.com/respawn-ecs/respawn/ecs/internal/table"
 
 // Despawn kills e, after its children, and reports whether it was alive. Its ID
 // and row go back to its pool.
 func (w *World) Despawn(e Entity) bool {
-	at := w.slots.Get(e.handle)
+	s := &w.store
+	at := s.Slots.Get(e.handle)
 	if at == nil {
 		return false
 	}
 	// Calls are most of the cost, so the common case is one flat function.
-	p := w.pools[at.pool]
-	if uint32(at.flags)|p.slow != 0 || w.frozen || !p.budget.Keep() {
-		return w.despawnSlowly(e, at)
+	p := w.pools[at.Pool]
+	if at.Flags&^table.SpareFlags != 0 || !p.despawnsSimply || w.readOnly || !p.budget.Keep() {
+		return w.deaths.despawn(e, at)
 	}
-	t, row := w.tables[at.table], int(at.row)
-	if w.depth > 0 && t == p.home {
-		t.rows.Pin(row)
-		w.touch(t)
-	} else {
-		last, moved := t.rows.Release(row)
-		w.slots.At(moved.handle.Index()).row = uint32(row)
-		shift[[8]byte](t.sized.of8, row, last)
-		shift[[16]byte](t.sized.of16, row, last)
-		shift[[4]byte](t.sized.of4, row, last)
-		if len(t.sized.other) > 0 {
-			t.shiftOther(row, last)
-		}
+	switch t, row := p.home, int(at.Row); {
+	case !s.Loops.Any():
+		s.SwapRemove(&t.Block, row)
+	case row < t.Seen():
+		s.Pin(t, row)
+	default:
+		s.Vacate(at)
 	}
-	if !w.slots.Release(e.handle) {
+	if !s.Slots.Release(e.handle) {
 		w.reserveIDs(w.claimed)
 	}
 	w.verify()
 	return true
 }
 
-func (w *World) despawnSlowly(e Entity, at *place) bool {
-	w.mustBeThawed()
-	if at.flags&dying != 0 {
+// deaths runs every death that needs more than that. An entity is first marked
+// as dying, which makes it dead to everything but reads. Then those that depend
+// on it die, then its hooks run, and then its row and ID are freed.
+type deaths struct {
+	world *World
+	// stack is the entities whose deaths are under way. It stands in for
+	// recursion, since a chain of children can be as long as the world.
+	stack []Entity
+	dying int // how many have that flag
+}
+
+// nestedDeaths is how deep hooks can despawn before the stack has to grow.
+const nestedDeaths = 64
+
+// fit gives the stack room for the longest chain that there can be.
+func (d *deaths) fit() {
+	n := nestedDeaths
+	if d.world.tree.Started() {
+		n += d.world.store.Slots.Cap()
+	}
+	if cap(d.stack) != n && len(d.stack) <= n {
+		d.stack = append(make([]Entity, 0, n), d.stack...)
+	}
+}
+
+// makeRoom is for n spawns from the hooks of a death: the dying have given up
+// their places in the budgets, but still hold their IDs.
+func (d *deaths) makeRoom(n int) {
+	if d.dying > 0 {
+		d.world.reserveIDs(d.world.store.Slots.Len() + n)
+	}
+}
+
+func (d *deaths) despawn(e Entity, at *table.Place) bool {
+	w := d.world
+	w.mustBeWritable()
+	if at.Flags&table.Dying != 0 {
 		return false
 	}
-	w.kill(e, false)
+	if at.Flags&table.Noticed != 0 {
+		if w.notices.finishAdds(e, nil); !w.Alive(e) {
+			return true
+		}
+	}
+	d.kill(e, false)
 	w.verify()
 	return true
 }
 
-// kill is the whole of a live entity's death. An eviction keeps its place in
-// the budget.
-func (w *World) kill(e Entity, evicted bool) {
-	at := w.slots.At(e.handle.Index())
-	if at.flags&(kin|edited) == 0 && len(w.pools[at.pool].onDespawn) == 0 && !w.tables[at.table].observed {
-		w.condemn(e, at, evicted)
-		w.bury(e, at)
+// kill is the whole of a live entity's death. An evicted one leaves its place in
+// the budget taken.
+func (d *deaths) kill(e Entity, evicted bool) {
+	w := d.world
+	at := w.store.Slots.At(e.handle.Index())
+	if at.Flags&table.Linked == 0 && !w.pools[at.Pool].hearsDeath(at) {
+		d.markDying(e, at, evicted)
+		d.free(e, at)
 		return
 	}
-	w.enter()
-	base := len(w.dying)
-	defer w.endDeaths(base, w.depth-1)
-	w.condemn(e, at, evicted)
-	w.dying = append(w.dying, e)
-	w.reap(base, true)
+	loop, base, returned := w.enter(), len(d.stack), false
+	defer func() {
+		if !returned { // those who were dying die without their hooks
+			d.finish(base, false)
+		}
+		w.exit(loop, returned)
+	}()
+	d.markDying(e, at, evicted)
+	d.stack = append(d.stack, e)
+	d.finish(base, true)
+	returned = true
 }
 
-// endDeaths finds the stack above base empty, unless a hook panicked.
-func (w *World) endDeaths(base int, depth uint32) {
-	w.reap(base, false)
-	w.unwind(depth)
-}
-
-// reap buries the entities on the stack above base, children first. It keeps
-// its own stack because a chain of children can be as long as the world.
-func (w *World) reap(base int, hooks bool) {
-	for len(w.dying) > base {
-		e := w.dying[len(w.dying)-1]
-		at := w.slots.Get(e.handle)
+// finish frees the entities on the stack above base, each after its dependents.
+func (d *deaths) finish(base int, hooks bool) {
+	w := d.world
+	for len(d.stack) > base {
+		e := d.stack[len(d.stack)-1]
+		at := w.store.Slots.Get(e.handle)
 		switch {
-		case at == nil: // buried, perhaps by a hook that despawned an ancestor
-			w.dying = w.dying[:len(w.dying)-1]
-		case at.flags&kin != 0 && w.family.firstChild(e) != 0:
-			w.reachChild(Entity{w.slots.Handle(w.family.firstChild(e))})
-		case hooks && at.flags&lastRite == 0:
-			at.flags |= lastRite
-			w.announceDeath(e, *at)
+		case at == nil: // freed, perhaps by a hook that despawned an ancestor
+			d.stack = d.stack[:len(d.stack)-1]
+		case at.Flags&table.Linked != 0 && d.reachDependent(e, hooks):
+		case hooks && at.Flags&table.Announced == 0:
+			at.Flags |= table.Announced
+			w.pools[at.Pool].announceDeath(e, at)
 		default:
-			w.bury(e, at)
+			d.free(e, at)
 		}
 	}
 }
 
-func (w *World) reachChild(child Entity) {
-	at := w.slots.At(child.handle.Index())
-	if at.flags&lastRite != 0 {
-		// Its own hook is despawning an ancestor, and will bury it on return.
-		w.family.detach(child.handle.Index())
-		return
+// reachDependent takes one step towards the death of an entity that has to die
+// before e, and reports whether there is one.
+func (d *deaths) reachDependent(e Entity, hooks bool) bool {
+	w := d.world
+	for _, state := range w.linked {
+		id := state.Dependent(e.handle.Index())
+		if id == 0 {
+			continue
+		}
+		at, next := w.store.Slots.At(id), Entity{w.store.Slots.Handle(id)}
+		switch {
+		case at.Flags&table.Announced != 0:
+			// Its own hook is despawning e, and will free it on return.
+			state.Drop(id, int(at.Pool))
+		case at.Flags&table.Noticed != 0 && hooks && w.notices.finishAdds(next, nil):
+		default:
+			if at.Flags&table.Dying == 0 {
+				d.markDying(next, at, false)
+			}
+			d.stack = append(d.stack, next)
+		}
+		return true
 	}
-	if at.flags&dying == 0 {
-		w.condemn(child, at, false)
-	}
-	w.dying = append(w.dying, child)
+	return false
 }
 
-// condemn makes e dead to everything but reads.
-func (w *World) condemn(e Entity, at *place, evicted bool) {
-	at.flags |= dying
-	w.unburied++
-	p := w.pools[at.pool]
+func (d *deaths) markDying(e Entity, at *table.Place, evicted bool) {
+	w := d.world
+	at.Flags |= table.Dying
+	d.dying++
+	p := w.pools[at.Pool]
 	if p.evicts {
-		p.ages.Remove(w.ages, e.handle.Index())
+		w.ages.Remove(e.handle.Index(), int(p.index))
 	}
-	if at.pool == 0 {
+	if at.Pool == 0 {
 		w.claimed--
 	} else if !evicted && !p.budget.Keep() {
-		p.unclaim(p.budget.Release(1))
+		p.release(1)
 	}
-	if t := w.tables[at.table]; w.depth > 0 && t.main == t {
-		t.rows.Pin(int(at.row))
-		w.touch(t)
-	}
+	w.store.Hide(at)
 }
 
-// bury gives back the row and ID of a condemned entity.
-func (w *World) bury(e Entity, at *place) {
-	t := w.tables[at.table]
-	if at.flags&guest != 0 {
-		t.guests--
+func (d *deaths) free(e Entity, at *table.Place) {
+	w := d.world
+	if at.Flags&table.Linked != 0 {
+		for _, state := range w.linked {
+			state.Drop(e.handle.Index(), int(at.Pool))
+		}
 	}
-	if at.flags&kin != 0 {
-		w.family.detach(e.handle.Index())
-	}
-	if w.depth == 0 || t.main != t {
-		w.release(t, int(at.row))
-	}
-	w.unburied--
-	if !w.slots.Release(e.handle) {
+	w.store.Vacate(at)
+	d.dying--
+	if !w.store.Slots.Release(e.handle) {
 		w.reserveIDs(w.claimed)
 	}
 }

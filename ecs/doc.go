@@ -10,6 +10,7 @@
 //   - Run systems: [NewSchedule]. Pass messages between them: [EventsOf].
 //   - Parents and children: [World.SetParent].
 //   - Roll back: [World.Snapshot]. Keep on disk: [World.Save], [Register].
+//   - Tell errors apart: [ErrLimit] and its neighbours.
 //   - Run code written for Arche: [World.Arche].
 //
 // # Inside a loop
@@ -21,13 +22,13 @@
 //
 // # The way of a spawn
 //
-// Entities with the same components share a table (table.go), whose columns
-// are one Arche archetype (arche.go). Its live rows come first and its parked
-// rows follow. A spawn (spawn.go) asks its pool's budget (pool.go), takes an ID
-// from the world's slots and the first parked row, and writes the values
-// (column.go). A despawn (despawn.go) moves the last live row into the hole.
-// While a loop runs no row of a table moves: spawns go to its stage and
-// despawns leave holes, until the loop's end settles both (loop.go).
+// Entities with the same components share a table, in which each has a row.
+// The live rows come first, and the rest are parked: ready for reuse. A spawn
+// (spawn.go) asks its pool's budget (budget.go), takes an ID and the first parked
+// row, and writes the values. A despawn (despawn.go) moves the last live row into
+// the gap. While a loop runs no row that it can see moves: a despawn leaves a
+// hole and a new row is unseen, until the loop's end settles both (loop.go).
+// The tables themselves are in internal/table.
 package ecs
 
 //go:generate go run ./internal/gen

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -65,22 +66,5 @@ func (e *Entity) set(bits uint64) error {
 	return nil
 }
 
-// place is what an entity's slot holds.
-type place struct {
-	row   uint32
-	table uint32
-	pool  uint16 // 0 for an entity from World.Spawn
-	flags flags
-}
-
-// flags are the reasons why an entity needs more than the shortest path.
-type flags uint16
-
-const (
-	guest    flags = 1 << iota // its row is not one that its pool reserves
-	edited                     // it has adds or removes that wait for the loop's end
-	kin                        // it has, or has had, a parent or children
-	doomed                     // a running Clear has yet to reach it
-	dying                      // dead, but readable until its hooks have run
-	lastRite                   // dying, and its hooks have started
-)
+// entities returns handles as the Entity values that they are laid out as.
+func entities(handles []pools.Handle) []Entity { return *(*[]Entity)(unsafe.Pointer(&handles)) }

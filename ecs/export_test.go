@@ -3,47 +3,42 @@ package ecs
 import (
 	"bytes"
 	"encoding/binary"
+	"io"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 )
 
 // Debug reports whether the invariant checks are built in.
 const Debug = debug
 
 // CheckInvariants runs those checks in any build.
-func (w *World) CheckInvariants() error { return w.checkInvariants() }
+func (w *World) CheckInvariants() error { return checkInvariants(w) }
 
 // Age moves the live entity e to the last life but n of its slot.
 func (w *World) Age(e Entity, n uint32) Entity {
-	data, _ := w.slots.MarshalBinary()
+	slots := &w.store.Slots
+	data, _ := slots.MarshalBinary()
 	binary.LittleEndian.PutUint32(data[4+4*e.Index():], 1<<32-1-2*n)
-	old := w.slots
-	must(w, w.slots.UnmarshalBinary(data))
+	old := *slots
+	check(slots.UnmarshalBinary(data))
 	for i := range uint32(old.Span()) {
-		*w.slots.At(i) = *old.At(i)
+		*slots.At(i) = *old.At(i)
 	}
 	w.reserveIDs(w.claimed)
-	w.fitIDArrays()
-	aged := Entity{w.slots.Handle(e.handle.Index())}
-	at := w.slots.Get(aged.handle)
-	w.tables[at.table].rows.Owners()[at.row] = aged
-	return aged
+	w.fitIDs()
+	aged := slots.Handle(e.handle.Index())
+	at := slots.Get(aged)
+	w.store.Tables[at.Table].Rows.Owners()[at.Row] = aged
+	return Entity{aged}
 }
 
 // CopyAsBytes makes the world move T as Arche would: with no write barriers.
 // It must come before T's first table.
-func CopyAsBytes[T any](w *World) { typeOf[T](w).pointers = false }
-
-// Seal puts a valid header before a body.
-func Seal(body []byte) []byte { return bytes.Join(must(seal(body)), nil) }
-
-// SavedWorld is a save, decoded.
-type SavedWorld = savedWorld
-
-// Bytes lets a test change a blob.
-func (b *blob) Bytes() *[]byte { return &b.bytes }
+func CopyAsBytes[T any](w *World) { typeOf[T](w).Pointers = false }
 
 // Rewrite returns a well-formed save with changed contents.
-func Rewrite(file []byte, change func(*SavedWorld)) []byte {
-	saved := must(readSave(bytes.NewReader(file)))
+func Rewrite(file []byte, change func(*savefile.World)) []byte {
+	saved := must(savefile.Read(bytes.NewReader(file)))
 	change(saved)
-	return bytes.Join(must(saved.encode()), nil)
+	return must(io.ReadAll(must(saved.Encode())))
 }

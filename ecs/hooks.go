@@ -1,41 +1,33 @@
 package ecs
 
 import (
-	"runtime/pprof"
-	"slices"
+	"github.com/respawn-ecs/respawn/ecs/internal/hook"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
 
-// hooks is replaced, never written, so a hook may add or cancel hooks while the
-// list is being run.
-type hooks []*hook
+type hooks = hook.List[func(Entity)]
 
-type hook struct{ fn func(Entity) } // fn is nil once cancelled
-
-func (w *World) addHook(list *hooks, fn func(Entity), changed func()) (cancel func()) {
-	w.mustBeThawed()
-	if fn == nil {
+// addHook adds fn to a list, and calls changed then and when it is cancelled.
+func addHook[F any](w *World, list *hook.List[F], fn F, isNil bool, changed func()) (cancel func()) {
+	w.mustBeWritable()
+	if isNil {
 		panic("ecs: a hook is nil; to remove one, call the function that adding it returned")
 	}
-	h := &hook{fn}
-	*list = append(slices.Clip(*list), h)
+	h := list.Add(fn)
 	w.hookCount++
 	changed()
 	return func() {
-		w.mustBeThawed()
-		if h.fn == nil {
-			return
+		if w.mustBeWritable(); list.Cancel(h) {
+			w.hookCount--
+			changed()
 		}
-		h.fn = nil
-		w.hookCount--
-		*list = slices.DeleteFunc(slices.Clone(*list), func(o *hook) bool { return o == h })
-		changed()
 	}
 }
 
-func (list hooks) run(e Entity) {
+func runHooks(list hooks, e Entity) {
 	for _, h := range list {
-		if h.fn != nil {
-			h.fn(e)
+		if !h.Cancelled {
+			h.Call(e)
 		}
 	}
 }
@@ -44,7 +36,7 @@ func (list hooks) run(e Entity) {
 // hook is a loop, and may spawn and despawn; but a spawn from this pool inside
 // it never evicts. Hooks run in the order added, until one despawns the entity.
 func (p *Pool) OnSpawn(fn func(Entity)) (cancel func()) {
-	return p.world.addHook(&p.onSpawn, fn, p.choosePath)
+	return addHook(p.writableWorld(), &p.onSpawn, fn, fn == nil, p.choosePaths)
 }
 
 // OnDespawn adds a hook that runs once for each death, whatever the cause. The
@@ -52,135 +44,57 @@ func (p *Pool) OnSpawn(fn func(Entity)) (cancel func()) {
 // Parent still work. If a hook panics, the entities that were dying die without
 // their remaining hooks.
 func (p *Pool) OnDespawn(fn func(Entity)) (cancel func()) {
-	return p.world.addHook(&p.onDespawn, fn, p.choosePath)
+	return addHook(p.writableWorld(), &p.onDespawn, fn, fn == nil, p.choosePaths)
 }
 
-// OnAdd adds an observer that runs whenever an entity gains a T, by Set or by
-// being spawned with one, and sees the final values. It is a hook like
-// [Pool.OnSpawn], and runs before those.
-func (a *Accessor[T]) OnAdd(fn func(Entity)) (cancel func()) {
-	return a.world.addHook(&a.component.onAdd, fn, a.world.observersChanged)
-}
-
-// OnRemove adds an observer that runs whenever an entity loses its T, by Remove
-// or by dying, while Get still returns the value. It is a hook like
-// [Pool.OnDespawn], and runs after those.
-func (a *Accessor[T]) OnRemove(fn func(Entity)) (cancel func()) {
-	return a.world.addHook(&a.component.onRemove, fn, a.world.observersChanged)
-}
-
-func (w *World) observersChanged() {
-	for _, t := range w.byMask {
-		t.observe()
-	}
-	for _, p := range w.pools[1:] {
-		p.choosePath()
-	}
-}
-
-// enterHook opens a loop for hooks of p; the caller defers leaveHook.
-func (p *Pool) enterHook() (depth uint32) {
-	p.world.enter()
-	p.inHook++
-	return p.world.depth - 1
-}
-
-func (p *Pool) leaveHook(depth uint32) {
-	p.inHook--
-	p.world.unwind(depth)
-}
-
-// announceSpawn runs the observers and hooks for an entity that was just put into t.
-func (p *Pool) announceSpawn(t *table, e Entity) {
+// asHook runs body as a loop in which p does not evict. Its hooks and the
+// observers of its entities all run so.
+func (p *Pool) asHook(body func()) {
 	w := p.world
-	defer p.leaveHook(p.enterHook())
-	for i := 0; t.observed && i < len(t.columns); i++ {
-		w.runOnAdd(e, t.columns[i].component)
-	}
-	for _, h := range p.onSpawn {
-		if h.fn != nil && w.Alive(e) {
-			h.fn(e)
+	loop, notices, returned := w.enter(), len(w.notices.stack), false
+	p.inHook++
+	defer func() {
+		if p.inHook--; len(w.notices.stack) > notices {
+			w.notices.dropFrom(notices)
 		}
-	}
+		w.exit(loop, returned)
+	}()
+	body()
+	returned = true
 }
 
-func (w *World) announceAdd(e Entity, c *component) {
-	p := w.pools[w.slots.At(e.handle.Index()).pool]
-	defer p.leaveHook(p.enterHook())
-	w.runOnAdd(e, c)
-}
+func (p *Pool) hearsSpawns() bool { return len(p.onSpawn) > 0 || p.home.Observed }
 
-func (w *World) runOnAdd(e Entity, c *component) {
-	for _, h := range c.onAdd {
-		if h.fn != nil && w.Alive(e) && w.findEdited(e, w.slots.At(e.handle.Index()), c) != nil {
-			h.fn(e)
+// announceSpawn runs init, if not nil, then the observers and hooks for a new entity.
+func (p *Pool) announceSpawn(e Entity, init func(Entity)) {
+	w := p.world
+	p.asHook(func() {
+		observed := w.notices.noteSpawn(e)
+		if init != nil {
+			init(e)
 		}
-	}
-}
-
-// announceDeath runs the hooks and observers for a dying entity.
-func (w *World) announceDeath(e Entity, at place) {
-	p, t := w.pools[at.pool], w.tables[at.table]
-	defer p.leaveHook(p.enterHook())
-	p.onDespawn.run(e)
-	for i := 0; t.observed && i < len(t.columns); i++ {
-		if c := t.columns[i].component; at.flags&edited == 0 || w.editOf(e, c) == nil {
-			c.onRemove.run(e)
+		if observed {
+			w.notices.finishAdds(e, nil)
 		}
-	}
-	if at.flags&edited != 0 {
-		for i := w.lastEdit[e.Index()]; i != 0; i = w.edits[i-1].previous {
-			if ed := w.edits[i-1]; ed.state == present {
-				ed.component.onRemove.run(e)
-			} else {
-				w.announceRemoval(e, ed.component)
+		for _, h := range p.onSpawn {
+			if !h.Cancelled && w.Alive(e) {
+				h.Call(e)
 			}
 		}
-	}
-}
-
-// leaks is a pool's share of a pprof profile.
-type leaks struct {
-	profile *pprof.Profile
-	out     map[Entity]struct{}
-	cancel  [2]func()
-}
-
-type leakKey struct {
-	world  *World
-	entity Entity
-}
-
-// TrackLeaks records in profile, from now on, the stack that spawned each
-// entity that is still alive. It is [pools.Pool.TrackLeaks] for entities.
-// Restore and Load forget the records.
-func (p *Pool) TrackLeaks(profile *pprof.Profile) {
-	if l := p.leaks; l != nil {
-		p.forgetLeaks()
-		l.cancel[0]()
-		l.cancel[1]()
-		p.leaks = nil
-	}
-	if profile == nil {
-		return
-	}
-	l := &leaks{profile: profile, out: map[Entity]struct{}{}}
-	l.cancel[0] = p.OnSpawn(func(e Entity) {
-		l.out[e] = struct{}{}
-		profile.Add(leakKey{p.world, e}, 3)
 	})
-	l.cancel[1] = p.OnDespawn(func(e Entity) {
-		delete(l.out, e)
-		profile.Remove(leakKey{p.world, e})
-	})
-	p.leaks = l
 }
 
-func (p *Pool) forgetLeaks() {
-	if l := p.leaks; l != nil {
-		for e := range l.out {
-			l.profile.Remove(leakKey{p.world, e})
-		}
-		clear(l.out)
+// hearsDeath reports whether the death of one of p's entities may have hooks to run.
+func (p *Pool) hearsDeath(at *table.Place) bool {
+	return len(p.onDespawn) > 0 || at.Flags&table.Edited != 0 || p.world.store.Tables[at.Table].Observed
+}
+
+// announceDeath runs the hooks, then the observers, for a dying entity.
+func (p *Pool) announceDeath(e Entity, at *table.Place) {
+	if p.hearsDeath(at) {
+		p.asHook(func() {
+			runHooks(p.onDespawn, e)
+			p.world.notices.announceLosses(e)
+		})
 	}
 }

@@ -28,12 +28,13 @@ func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 	callee := regexp.MustCompile(`CALL (.*)`)
 	routine := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack|gcWriteBarrier|growslice)`)
 	for symbol, allowed := range map[string][]string{
-		`^main\.narrow$`:     {"settle"},
-		`^main\.wide$`:       {"settle", "findEdited", "Despawn"},
-		`^main\.access$`:     {"findEdited"},
-		`Spawner1.*\.Spawn$`: {"spawnSlowly", "run"},
-		`World\)\.Despawn$`:  {"despawnSlowly", "shiftOther", "reserveIDs"},
-		`World\)\.move$`:     {"newEdge", "growForGuest", "run", "shiftOther"},
+		`^main\.narrow$`:     {"begin", "next", "leave"},
+		`^main\.wide$`:       {"begin", "next", "leave", "Find", "Despawn"},
+		`^main\.access$`:     {"Find"},
+		`Spawner1.*\.Spawn$`: {"spawnFully", "runOther"},
+		`Pool\)\.Spawn$`:     {"spawnFully", "runOther"},
+		`World\)\.Despawn$`:  {"despawn", "shiftIrregular", "Vacate", "reserveIDs"},
+		`Store\)\.Move$`:     {"mustEdge", "makeRoomForGuest", "runOther", "carryMarks", "shiftIrregular"},
 	} {
 		calls := callee.FindAllStringSubmatch(run("tool", "objdump", "-s", symbol, binary), -1)
 		equal(t, symbol+" was found", len(calls) > 0, true)

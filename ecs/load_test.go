@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 )
 
 // refuser returns a save, and a check that a damaged one is refused cheaply and
@@ -55,37 +56,37 @@ func TestAHeaderSaysWhatIsWrong(t *testing.T) {
 func TestAWellFormedSaveThatDisagreesWithItselfIsRefused(t *testing.T) {
 	file, refused := refuser(t)
 	put := binary.LittleEndian.PutUint32
-	widest := func(s *ecs.SavedWorld) (i int) {
+	widest := func(s *savefile.World) (i int) {
 		for j := range s.Tables {
-			if len(*s.Tables[j].Rows.Bytes()) > len(*s.Tables[i].Rows.Bytes()) {
+			if len(s.Tables[j].Rows.Bytes) > len(s.Tables[i].Rows.Bytes) {
 				i = j
 			}
 		}
 		return i
 	}
-	rows := func(s *ecs.SavedWorld) []byte { return *s.Tables[widest(s)].Rows.Bytes() }
+	rows := func(s *savefile.World) []byte { return s.Tables[widest(s)].Rows.Bytes }
 	for _, c := range []struct {
 		words  string
-		change func(s *ecs.SavedWorld)
+		change func(s *savefile.World)
 	}{
-		{"has two", func(s *ecs.SavedWorld) { copy(rows(s), rows(s)[8:12]) }},
-		{"is dead", func(s *ecs.SavedWorld) { put(rows(s), 1<<31) }},
-		{"is in pool", func(s *ecs.SavedWorld) { put(rows(s)[4:], 99) }},
-		{"live IDs", func(s *ecs.SavedWorld) { s.Tables = s.Tables[1:] }},
-		{"claims", func(s *ecs.SavedWorld) { put((*s.Slots.Bytes())[4:], 1<<25) }},
-		{"cycle", func(s *ecs.SavedWorld) {
-			*s.Links.Bytes() = slices.Concat(rows(s)[:4], rows(s)[8:12], rows(s)[8:12], rows(s)[:4])
+		{"has two", func(s *savefile.World) { copy(rows(s), rows(s)[8:12]) }},
+		{"is dead", func(s *savefile.World) { put(rows(s), 1<<31) }},
+		{"is in pool", func(s *savefile.World) { put(rows(s)[4:], 99) }},
+		{"live IDs", func(s *savefile.World) { s.Tables = s.Tables[1:] }},
+		{"claims", func(s *savefile.World) { put(s.Slots.Bytes[4:], 1<<25) }},
+		{"cycle", func(s *savefile.World) {
+			s.Links.Bytes = slices.Concat(rows(s)[:4], rows(s)[8:12], rows(s)[8:12], rows(s)[:4])
 		}},
-		{"two parents", func(s *ecs.SavedWorld) { *s.Links.Bytes() = bytes.Repeat(*s.Links.Bytes(), 2) }},
-		{"twice", func(s *ecs.SavedWorld) { s.Pools = append(s.Pools, s.Pools[0]) }},
-		{"twice", func(s *ecs.SavedWorld) { copy(*s.Pools[0].Ages.Bytes(), (*s.Pools[0].Ages.Bytes())[4:8]) }},
-		{"twice", func(s *ecs.SavedWorld) { s.Resources = append(s.Resources, s.Resources[0]) }},
-		{"two columns", func(s *ecs.SavedWorld) { s.Tables[0].Columns = append(s.Tables[0].Columns, s.Tables[0].Columns[0]) }},
-		{"more than", func(s *ecs.SavedWorld) { v := s.Tables[0].Columns[0].Values.Bytes(); *v = bytes.Repeat(*v, 2) }},
-		{"are claimed", func(s *ecs.SavedWorld) { s.Events[0].Count = 1 << 30 }},
-		{"disagree", func(s *ecs.SavedWorld) { s.Events[0].Unread[0].Count = 1 << 20 }},
-		{"idle", func(s *ecs.SavedWorld) { s.Pools[0].Idle = -1 }},
-		{"Warm", func(s *ecs.SavedWorld) { s.Pools[1].Changed, s.Pools[1].Limits[0] = true, 1<<40 }},
+		{"two parents", func(s *savefile.World) { s.Links.Bytes = bytes.Repeat(s.Links.Bytes, 2) }},
+		{"twice", func(s *savefile.World) { s.Pools = append(s.Pools, s.Pools[0]) }},
+		{"twice", func(s *savefile.World) { copy(s.Pools[0].Ages.Bytes, s.Pools[0].Ages.Bytes[4:8]) }},
+		{"twice", func(s *savefile.World) { s.Resources = append(s.Resources, s.Resources[0]) }},
+		{"two columns", func(s *savefile.World) { s.Tables[0].Columns = append(s.Tables[0].Columns, s.Tables[0].Columns[0]) }},
+		{"more than", func(s *savefile.World) { v := &s.Tables[0].Columns[0].Data.Bytes; *v = bytes.Repeat(*v, 2) }},
+		{"are claimed", func(s *savefile.World) { s.Events[0].Count = 1 << 30 }},
+		{"disagree", func(s *savefile.World) { s.Events[0].Unread[0].Count = 1 << 20 }},
+		{"idle", func(s *savefile.World) { s.Pools[0].Idle = -1 }},
+		{"Warm", func(s *savefile.World) { s.Pools[1].Changed, s.Pools[1].Limits[0] = true, 1<<40 }},
 	} {
 		refused(ecs.Rewrite(file, c.change), "corrupt", c.words)
 	}
@@ -94,7 +95,7 @@ func TestAWellFormedSaveThatDisagreesWithItselfIsRefused(t *testing.T) {
 func TestACountOfIdleCannotAskForMuchMemory(t *testing.T) {
 	file, _ := refuser(t)
 	g, before := newGame(t), heap()
-	ok(t, load(g.World, ecs.Rewrite(file, func(s *ecs.SavedWorld) {
+	ok(t, load(g.World, ecs.Rewrite(file, func(s *savefile.World) {
 		s.Pools[1].Changed, s.Pools[1].Limits, s.Pools[1].Idle = true, [3]int64{1 << 25}, 1<<25
 	})))
 	equal(t, "it took under 128 MiB", heap()-before < 128<<20, true)
@@ -116,7 +117,7 @@ func FuzzLoad(f *testing.F) {
 		ecs.Register[Rich](g.World)
 		g.play(3)
 		before := saved(t, g.World)
-		if load(g.World, ecs.Seal(body)) != nil {
+		if load(g.World, savefile.Seal(1, body)) != nil {
 			equal(t, "the world is as it was", bytes.Equal(saved(t, g.World), before), true)
 		}
 		ok(t, g.CheckInvariants())

@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
 )
 
@@ -15,18 +16,21 @@ import (
 type Pool struct {
 	_      noCopy
 	budget pools.Budget
-	slow   uint32 // 1 when a spawn or despawn has more to do than take or park a row
-	index  uint16
+	// These are set when a spawn only has to take a row, and a despawn to park one.
+	spawnsSimply, despawnsSimply bool
+
 	evicts bool
-	home   *table
+	index  uint16
+	home   *table.Table
 	world  *World
 
-	name    string
-	created pools.Config
-	prefab  []column // one row, in the order of home's columns
-	plain   spawner
-	ages    pools.List // longest-lived first; kept only if it evicts
-	trimTo  int        // what a Trim inside the running loop asked to keep
+	name     string
+	created  pools.Config
+	prefab   []table.Column // one row, in the order of home's columns
+	plain    spawner
+	trimTo   int // what a Trim inside the running loop asked to keep
+	warmed   int // the most live and idle that a WarmUp has left
+	promised int // its share of home's stage
 
 	onSpawn, onDespawn hooks
 	inHook             int
@@ -36,22 +40,19 @@ type Pool struct {
 // NewPool returns a pool with c.Warm idle entities. Its name must be unique in
 // the world; saves and size files refer to it.
 func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error) {
-	w.mustBeThawed()
+	w.mustBeWritable()
 	p := &Pool{world: w, name: name, created: c, index: uint16(len(w.pools)), evicts: c.Overflow == pools.EvictOldest, trimTo: math.MaxInt}
 	if err := p.prepare(prefab, c); err != nil {
-		return nil, p.wrap(err)
+		return nil, p.failed(err)
 	}
-	w.pools = append(w.pools, p)
-	w.byName[name] = p
-	if p.evicts && w.ages == nil {
-		w.ages = make([]pools.Link, w.slots.Cap())
+	w.pools, w.byName[name] = append(w.pools, p), p
+	w.store.AddHome(p.home)
+	if p.evicts {
+		w.ages.Track(int(p.index), name)
 	}
-	t := p.home
-	t.homes = append(t.homes, p)
-	t.prime(p, 0)
-	t.stage.prime(p, 0)
+	p.home.AddModels(p.prefab)
 	p.plain.init(p)
-	p.choosePath()
+	p.choosePaths()
 	p.WarmUp(c.Warm)
 	return p, nil
 }
@@ -64,48 +65,69 @@ func (p *Pool) prepare(prefab Prefab, c pools.Config) (err error) {
 	case w.byName[p.name] != nil:
 		return errors.New("the world already has a pool of that name")
 	case len(w.pools) > MaxPools:
-		return fmt.Errorf("past the limit of %d pools in a world", MaxPools)
+		return fault.Limit("past the limit of %d pools in a world", MaxPools)
 	}
 	if p.budget, err = pools.NewBudget(c, pools.Stats{}); err != nil {
-		return err
+		return budgetError(c, err)
 	}
-	if p.home, p.prefab, err = w.resolve(prefab, nil); err != nil {
+	if p.home, p.prefab, err = resolve(w, prefab, nil); err != nil {
 		return err
 	}
 	for i := range p.prefab {
 		value := &p.prefab[i]
-		if err := value.checkClonable(value.base, 1); err != nil {
+		if err := value.CheckClonable(value.Base, 1); err != nil {
 			return err
 		}
-		own := value.alloc(1)
-		value.clone(own, value.base, 1)
-		value.base = own
-		if value.keeps {
-			value.clone(value.private, own, 1)
-		}
+		own := value.Alloc(1)
+		value.PutFrom(own, value.Base)
+		value.Base = own
 	}
 	return p.checkWarm(c)
 }
 
-// wrap names the pool, and the package only once.
-func (p *Pool) wrap(err error) error {
-	return fmt.Errorf("ecs: pool %q: %s", p.name, strings.NewReplacer("ecs: ", "", "pools: ", "", "\n", "; ").Replace(err.Error()))
+// budgetError gives package pools' objection to c its kind.
+func budgetError(c pools.Config, err error) error {
+	if c.Warm > pools.MaxSize {
+		return fault.Limit("%w", err)
+	}
+	return err
 }
+
+func (p *Pool) failed(err error) error { return failed(fmt.Sprintf("pool %q", p.name), err) }
 
 func (p *Pool) checkWarm(c pools.Config) error {
 	more := c.Warm - p.made()
-	if more <= p.room() {
-		return nil
+	for _, err := range []error{p.world.checkEntityLimit(more), p.home.CheckRoom(more)} {
+		if err != nil {
+			return fmt.Errorf("the Warm of %d is too large: %w", c.Warm, err)
+		}
 	}
-	return fmt.Errorf("the Warm of %d is too large: %w", c.Warm, errors.Join(p.world.checkEntityLimit(more), p.home.checkRowLimit(more)))
+	return nil
 }
 
-// choosePath must follow every change to what it reads.
-func (p *Pool) choosePath() {
-	p.slow = 0
-	if p.evicts || p.home.keeps || p.home.observed || len(p.onSpawn)+len(p.onDespawn) > 0 {
-		p.slow = 1
+// writableWorld returns p's world, for a call that changes it.
+func (p *Pool) writableWorld() *World {
+	if p == nil || p.world == nil || p.world.readOnly {
+		p.refuse()
 	}
+	return p.world
+}
+
+func (p *Pool) refuse() {
+	if p == nil {
+		panic("ecs: the pool is nil; make one with ecs.NewPool, and check its error")
+	}
+	if p.world == nil {
+		panic(fmt.Sprintf("ecs: pool %q belongs to no world, since only its name was decoded or it is zero; put the pool that ecs.NewPool returned in its place", p.name))
+	}
+	p.world.mustBeWritable()
+}
+
+// choosePaths must follow every change to what it reads.
+func (p *Pool) choosePaths() {
+	simple := !p.evicts && !p.home.Observed
+	p.spawnsSimply = simple && len(p.onSpawn) == 0 && !p.home.Deep
+	p.despawnsSimply = simple && len(p.onDespawn) == 0
 }
 
 // Name returns the name that the pool was made with.
@@ -120,13 +142,16 @@ func (p *Pool) Stats() pools.Stats { return p.budget.Stats() }
 // WarmUp reserves up to n more idle entities, as far as Max and MaxIdle allow,
 // and returns how many. Call it with a small n each frame to spread the cost.
 func (p *Pool) WarmUp(n int) int {
-	p.world.mustBeThawed()
+	w := p.writableWorld()
 	if n = p.budget.WarmRoom(n); n == 0 || n > p.room() {
 		return 0
 	}
 	p.budget.Warm(n)
+	p.warmed = max(p.warmed, p.made())
 	p.claim(n)
-	p.world.verify()
+	w.reserveIDs(w.claimed)
+	w.store.Warm(p.home)
+	w.verify()
 	return n
 }
 
@@ -134,16 +159,15 @@ func (p *Pool) WarmUp(n int) int {
 // is; [World.Shrink] then frees the memory. Inside a loop it waits for the
 // outermost loop to end, and returns the number as it stands at the call.
 func (p *Pool) Trim(keep int) int {
-	w := p.world
-	w.mustBeThawed()
-	if w.depth > 0 {
+	w := p.writableWorld()
+	if w.store.Loops.Any() {
 		idle := min(p.Stats().Idle, p.trimTo)
 		p.trimTo = min(p.trimTo, max(0, keep))
-		w.trimWanted, w.unsettled = true, true
+		w.trimWanted, w.store.Unsettled = true, true
 		return max(0, idle-p.trimTo)
 	}
 	n := p.budget.Trim(keep)
-	p.unclaim(n)
+	p.claim(-n)
 	w.verify()
 	return n
 }
@@ -157,16 +181,16 @@ func (p *Pool) trimAsWanted() {
 // reserves more until there are c.Warm in all, but kills nothing. After an
 // error the pool is unchanged.
 func (p *Pool) Configure(c pools.Config) error {
-	p.world.mustBeThawed()
+	p.writableWorld()
 	budget := p.budget
 	if err := budget.Configure(c); err != nil {
-		return p.wrap(err)
+		return p.failed(budgetError(c, err))
 	}
 	if err := p.checkWarm(c); err != nil {
-		return p.wrap(err)
+		return p.failed(err)
 	}
-	p.budget = budget
-	p.unclaim(p.budget.Release(0))
+	p.budget, p.warmed = budget, max(p.warmed, c.Warm)
+	p.release(0)
 	p.WarmUp(c.Warm - p.made())
 	return nil
 }
@@ -180,66 +204,4 @@ func (p *Pool) Tune(c pools.Config) error {
 		p.created = c
 	}
 	return err
-}
-
-func (p *Pool) made() int {
-	s := p.Stats()
-	return s.Live + s.Idle
-}
-
-// room is how many more the world's limits let the pool claim.
-func (p *Pool) room() int { return min(pools.MaxSize-p.world.claimed, p.home.limit-p.home.claimed()) }
-
-// claim backs n more live or idle with rows and IDs.
-func (p *Pool) claim(n int) {
-	w := p.world
-	p.home.pooled += n
-	w.claimed += n
-	w.reserveIDs(w.claimed)
-	w.reserve(p.home)
-}
-
-func (p *Pool) unclaim(n int) {
-	p.home.pooled -= n
-	p.world.claimed -= n
-}
-
-// admit gets up to n live places from the budget, and returns how many. The
-// caller must fill them before it runs any hook.
-func (p *Pool) admit(n int) int {
-	got := p.admitFree(n)
-	if got < n && p.evicts && p.inHook == 0 {
-		got = p.admitByEviction(got, n)
-	}
-	return got
-}
-
-func (p *Pool) admitFree(n int) int {
-	got := p.budget.HitUpTo(n)
-	if got < n {
-		if missed := min(p.budget.Room(n-got), p.room()); missed > 0 {
-			p.budget.Miss(missed)
-			p.claim(missed)
-			got += missed
-		}
-	}
-	return got
-}
-
-// admitByEviction keeps each victim's place counted as live while its hooks
-// run, so that they cannot take it.
-func (p *Pool) admitByEviction(held, n int) (got int) {
-	w := p.world
-	defer func() {
-		if got != held { // a hook panicked
-			p.unclaim(p.budget.Release(held))
-		}
-	}()
-	for held < n && p.ages.Front() != 0 && p.budget.Room(1) == 0 {
-		held++
-		p.budget.Evict()
-		w.kill(Entity{w.slots.Handle(p.ages.Front())}, true)
-		held += p.admitFree(n - held)
-	}
-	return held
 }

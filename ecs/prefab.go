@@ -3,6 +3,8 @@ package ecs
 import (
 	"errors"
 	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
 
 // ComponentValue is one component's value, made by [Value].
@@ -17,7 +19,7 @@ type ComponentValue struct {
 // interfaces refer to, but must not share slices or maps. A type that holds
 // those defines CopyFrom(src *T) on *T, which copies every field into the
 // receiver's own buffers and does not call the world. The world then copies it
-// only that way, and a parked row keeps its buffers for the next entity.
+// only that way, and the next entity in a row reuses the buffers.
 func Value[T any](v T) ComponentValue { return ComponentValue{componentOf[T], unsafe.Pointer(&v)} }
 
 // Prefab lists the components that each entity of a pool starts with. A later
@@ -26,28 +28,28 @@ type Prefab []ComponentValue
 
 // resolve returns the table for the values, and for each of its columns a
 // column of one row that points at the value.
-func (w *World) resolve(values []ComponentValue, into []column) (*table, []column, error) {
-	var m mask
+func resolve(w *World, values []ComponentValue, into []table.Column) (*table.Table, []table.Column, error) {
+	var shape table.Shape
 	for _, v := range values {
 		if v.component == nil {
-			return nil, nil, errors.New("ecs: a ComponentValue is zero; make it with ecs.Value")
+			return nil, nil, errors.New("a ComponentValue is zero; make it with ecs.Value")
 		}
 		c, err := v.component(w)
 		if err != nil {
 			return nil, nil, err
 		}
-		m.add(c)
+		shape.Columns.Add(c.Component)
 	}
-	t, err := w.tableOf(m)
+	t, err := w.store.TableOf(shape)
 	if err != nil {
 		return nil, nil, err
 	}
-	into = append(into, t.columns...)
+	into = append(into, t.Columns...)
 	for _, v := range values {
 		c := must(v.component(w))
 		for i := range into {
-			if into[i].component == c {
-				into[i].base = v.value
+			if into[i].Component == c.Component {
+				into[i].Base = v.value
 			}
 		}
 	}

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/ecs/internal/loops"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
 // QueryOption narrows or widens what a query matches.
@@ -33,126 +35,120 @@ func Without[T any]() QueryOption { return QueryOption{componentOf[T], without} 
 // those, a row's pointer and a chunk's slice are nil.
 func Optional[T any]() QueryOption { return QueryOption{componentOf[T], optional} }
 
-type filter struct{ with, without mask }
-
-func (f *filter) accepts(t *table) bool {
-	return t.mask.and(&f.with) == f.with && t.mask.and(&f.without) == mask{}
-}
-
-// match is the main tables that a filter accepts, in the order of
-// compareTables. Queries with equal filters share one, so making a query over
-// and over leaks nothing.
-type match struct {
-	tables []*table
-	filter filter
-}
-
-// archetypes returns every main table that queries can see.
-func (w *World) archetypes() []*table { return w.matches[0].tables }
-
-func (w *World) matchOf(f filter) *match {
-	m := w.byFilter[f]
-	if m != nil {
-		return m
-	}
-	m = &match{filter: f}
-	w.byFilter[f] = m
-	w.matches = append(w.matches, m)
-	for _, t := range w.archetypes() {
-		if f.accepts(t) {
-			m.tables = append(m.tables, t)
-		}
-	}
-	return m
-}
-
-// publish adds the new tables to the matches, which no loop is walking.
-func (w *World) publish() {
-	for ; w.published < len(w.tables); w.published += 2 {
-		t := w.tables[w.published]
-		for _, m := range w.matches {
-			if m.filter.accepts(t) {
-				i, _ := slices.BinarySearchFunc(m.tables, t, compareTables)
-				m.tables = slices.Insert(m.tables, i, t)
-			}
-		}
-	}
-}
-
-func compareTables(a, b *table) int {
-	return slices.CompareFunc(a.columns, b.columns, func(a, b column) int { return compareComponents(a.component, b.component) })
-}
-
 // query is the untyped core of the QueryN types.
 type query struct {
 	world   *World
-	match   *match
-	columns [maxArity]*component
+	match   *table.Match
+	columns []*table.Component
 }
 
 func newQuery(w *World, options []QueryOption, columns ...*component) query {
-	w.mustBeThawed()
-	mustBeDistinct("query", columns)
-	var named [3]mask
+	w.mustBeWritable()
+	own := distinct("query", columns)
+	var named [3]table.Mask
 	for _, o := range options {
 		if o.component == nil {
 			panic("ecs: a QueryOption is zero; make it with ecs.With, ecs.Without or ecs.Optional")
 		}
 		c := must(o.component(w))
 		if o.rule == optional && !slices.Contains(columns, c) {
-			panic(fmt.Sprintf("ecs: Optional[%v] is not one of the query's type arguments; add it to them", c.typ))
+			panic(fmt.Sprintf("ecs: Optional[%v] is not one of the query's type arguments; add it to them", c.Reflect))
 		}
-		named[o.rule].add(c)
+		named[o.rule].Add(c.Component)
 	}
+	f := table.Filter{With: named[with].Or(own.Less(named[optional])), Without: named[without]}
+	for _, c := range w.store.Components {
+		if f.With.Has(c) && f.Without.Has(c) {
+			panic(fmt.Sprintf("ecs: a query both needs and excludes %v, so it could never match; drop one of the two", c.Reflect))
+		}
+	}
+	q := query{world: w, match: w.store.MatchOf(f)}
 	for _, c := range columns {
-		if !named[optional].has(c) {
-			named[with].add(c)
-		}
+		q.columns = append(q.columns, c.Component)
 	}
-	for _, c := range w.components {
-		if named[with].has(c) && named[without].has(c) {
-			panic(fmt.Sprintf("ecs: a query both needs and excludes %v, so it could never match; drop one of the two", c.typ))
-		}
-	}
-	q := query{world: w, match: w.matchOf(filter{named[with], named[without]})}
-	copy(q.columns[:], columns)
 	return q
 }
 
-func (q *query) count() (n int) {
-	for _, t := range q.match.tables {
-		n += t.rows.Len() - t.rows.Holes()
-	}
-	return n
+// run is some rows of a table that a query has, side by side, and which all have
+// or all lack each optional column.
+type run struct {
+	table    *table.Table
+	from, to int
+	bases    [maxArity]unsafe.Pointer // nil for a column that they lack
+	complete bool                     // they lack none
 }
 
-// plainAbove lets All find both a hole and an absent optional column with one
-// comparison for each row: a handle above the result has neither.
-func plainAbove(bases ...unsafe.Pointer) pools.Handle {
-	for _, base := range bases {
-		if base == nil {
-			return math.MaxUint64
+// find makes r the first run of v from a row on, and reports whether there is one.
+// See table.View.Run for limit and window.
+func (r *run) find(q *query, v *table.View, from, limit, window int) bool {
+	t, spares := v.Table, table.Marks(0)
+	for i := 0; t.Marks != nil && i < len(q.columns); i++ {
+		spares |= q.columns[i].In[t.Index].Spare()
+	}
+	if r.from, r.to = v.Run(from, limit, window, spares); r.from >= r.to {
+		return false
+	}
+	r.table, r.complete = t, true
+	for i, c := range q.columns {
+		entry := &c.In[t.Index]
+		if r.bases[i] = entry.Base; entry.Base == nil || spares != 0 && t.Marks[r.from]&entry.Spare() != 0 {
+			r.bases[i], r.complete = nil, false
 		}
 	}
-	return 0
+	return true
 }
 
-// nextRun returns the first run of live rows of t in from up to limit. It is
-// empty when there is none.
-func (t *table) nextRun(from, limit int) (start, end int) {
-	if t.rows.Holes() == 0 {
-		return from, limit
+func (r *run) entities() []Entity { return entities(r.table.Rows.Owners()[r.from:r.to:r.to]) }
+
+// span returns rows from up to to of the array of T at base, or nil if there is no array.
+func span[T any](base unsafe.Pointer, from, to int) []T {
+	if base == nil {
+		return nil
 	}
-	return t.nextRunAmongHoles(from, limit)
+	return unsafe.Slice(value.Cell[T](base, from), to-from)
 }
 
-func (t *table) nextRunAmongHoles(from, limit int) (start, end int) {
-	owners := t.rows.Owners()[:limit]
-	for start = from; start < limit && owners[start].IsZero(); {
-		start++
+// pick is value.Cell for a column that may be absent. The test cannot be traded
+// for a stride of 0: the compiler takes any sum from unsafe.Add to be non-nil.
+func pick[T any](base unsafe.Pointer, i int) *T {
+	if base == nil {
+		return nil
 	}
-	for end = start; end < limit && !owners[end].IsZero(); {
-		end++
-	}
-	return start, end
+	return value.Cell[T](base, i)
 }
+
+// cursor is one loop over a query, run by run.
+type cursor struct {
+	run
+	query  *query
+	views  []table.View
+	loop   loops.ID
+	window int
+}
+
+func (c *cursor) begin(q *query) {
+	c.query, c.loop, c.views, c.window = q, q.world.enter(), q.match.Views, math.MaxInt
+}
+
+// next finds the run that follows c.to.
+func (c *cursor) next() bool {
+	for ; len(c.views) > 0; c.views, c.to = c.views[1:], 0 {
+		v := &c.views[0]
+		if seen := v.Table.Seen(); c.to < seen && c.find(c.query, v, c.to, seen, c.window) {
+			return true
+		}
+	}
+	return false
+}
+
+// stopAt ends the run before a row, where All has noticed a new hole. The next
+// runs start short, or many such stops would each search the whole table.
+func (c *cursor) stopAt(row int) {
+	if row < c.to {
+		c.to, c.window = row, 1
+	} else if c.window < math.MaxInt/2 {
+		c.window *= 2
+	}
+}
+
+func (c *cursor) end() { c.query.world.leave(c.loop) }

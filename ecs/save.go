@@ -1,14 +1,13 @@
 package ecs
 
 import (
-	"bytes"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"unsafe"
 
-	"github.com/natefinch/atomic"
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
 
 // Save writes what [World.Snapshot] copies, in a versioned, checksummed format
@@ -16,171 +15,158 @@ import (
 // or their own marshallers. What could not be loaded again as it is gives an
 // error that names the field, and then nothing is written; see [NotSaved].
 func (w *World) Save(out io.Writer) error {
-	file, err := w.encode()
-	if err != nil {
-		return err
+	file, err := encode(w)
+	if err == nil {
+		_, err = io.Copy(out, file)
 	}
-	if _, err := io.Copy(out, file); err != nil {
-		return fmt.Errorf("ecs: Save: %w", err)
-	}
-	return nil
+	return failed("Save", err)
 }
 
-// SaveFile is Save to a file, which is replaced whole or not at all.
+// SaveFile is Save to a file, which is replaced whole or not at all. If the path
+// is a symbolic link, the file that it leads to is replaced.
 func (w *World) SaveFile(path string) error {
-	file, err := w.encode()
-	if err != nil {
-		return err
+	file, err := encode(w)
+	if err == nil {
+		return failed("Save: "+path, savefile.WriteFile(path, file))
 	}
-	if err := atomic.WriteFile(path, file); err != nil {
-		return fmt.Errorf("ecs: Save: %s: %w", path, err)
-	}
-	return nil
-}
-
-func (w *World) encode() (io.Reader, error) {
-	if err := w.checkOutsideLoop("Save"); err != nil {
-		return nil, err
-	}
-	s := saver{walker: walker{world: w, shapes: shapes{}, seen: map[uintptr]bool{}}, names: w.typeNames()}
-	if err := s.saveWorld(); err != nil {
-		return nil, fmt.Errorf("ecs: Save: %w", err)
-	}
-	parts, err := s.saved.encode()
-	if err != nil {
-		return nil, fmt.Errorf("ecs: Save: %w", err)
-	}
-	readers := make([]io.Reader, len(parts))
-	for i, part := range parts {
-		readers[i] = bytes.NewReader(part)
-	}
-	return io.MultiReader(readers...), nil
+	return failed("Save", err)
 }
 
 type saver struct {
-	walker
-	names typeNames
-	saved savedWorld
-	size  int
+	world   *World
+	names   typeNames
+	encoder *savefile.Encoder
+	file    savefile.World
 }
 
-func (s *saver) saveWorld() (err error) {
-	w := s.world
-	s.saved.Tick = w.tick
-	for _, v := range w.resources {
-		s.seen[uintptr(v.resource)] = true // a pointer to one would load as a copy
-	}
-	if s.saved.Slots.bytes, err = w.slots.MarshalBinary(); err != nil {
-		return err
-	}
-	for p := range w.Pools() {
-		s.saved.Pools = append(s.saved.Pools, p.saved())
-	}
-	for _, t := range w.archetypes() {
-		if err := s.saveTable(t); err != nil {
-			return err
+func newSaver(w *World) *saver {
+	s := &saver{world: w, names: w.types.names(), encoder: savefile.NewEncoder(poolsByName(w))}
+	for _, r := range w.resources.list {
+		if !r.foreign {
+			s.encoder.Exclude(r.value) // a pointer to one would load as a copy
 		}
 	}
-	for parent, children := range w.family.children {
-		for child := children.Front(); child != 0; child = w.family.siblings[child].Next() {
-			s.saved.Links.bytes = appendWords(s.saved.Links.bytes, child, uint32(parent))
-		}
+	return s
+}
+
+func encode(w *World) (io.Reader, error) {
+	if err := w.checkOutsideLoop("it"); err != nil {
+		return nil, err
 	}
-	for _, v := range w.resources {
-		if v.unsaved {
-			continue
+	s := newSaver(w)
+	for _, step := range []func() error{s.saveIDs, s.saveTables, s.saveLinked, s.saveEvents, s.saveResources} {
+		if err := step(); err != nil {
+			return nil, err
 		}
-		values, err := s.values(v, 1, func(int) unsafe.Pointer { return v.resource })
-		if err != nil {
-			return err
-		}
-		// Load zeroes a resource that the save lacks. So one that was only looked
-		// at, as a renderer does its camera, need not be known to a headless loader.
-		if !v.isZero(v.resource) {
-			s.saved.Resources = append(s.saved.Resources, values)
-		}
-	}
-	for _, q := range w.queues {
-		if q.unsaved || q.len() == 0 {
-			continue
-		}
-		values, err := s.values(q.valueType, q.len(), func(i int) unsafe.Pointer { return q.cell(q.head + uint64(i)) })
-		if err != nil {
-			return err
-		}
-		s.saved.Events = append(s.saved.Events, savedQueue{values, q.len(), q.appendUnread(nil)})
 	}
 	// Equal worlds give equal files, whichever type each used first.
-	slices.SortFunc(s.saved.Resources, func(a, b savedValues) int { return strings.Compare(a.Type, b.Type) })
-	slices.SortFunc(s.saved.Events, func(a, b savedQueue) int { return strings.Compare(a.Type, b.Type) })
+	slices.SortFunc(s.file.Resources, func(a, b savefile.Values) int { return strings.Compare(a.Type, b.Type) })
+	slices.SortFunc(s.file.Events, func(a, b savefile.Queue) int { return strings.Compare(a.Type, b.Type) })
+	return s.file.Encode()
+}
+
+func (s *saver) saveIDs() (err error) {
+	s.file.Tick = s.world.tick
+	for p := range s.world.Pools() {
+		c, n := p.Config(), p.Stats()
+		s.file.Pools = append(s.file.Pools, savefile.Pool{
+			Name: p.name, Limits: [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}, Changed: c != p.created,
+			Idle: n.Idle, Peak: n.Peak, Counts: [5]uint64{n.Hits, n.Misses, n.Rejected, n.Evicted, n.Disposed},
+		})
+	}
+	s.file.Slots.Bytes, err = s.world.store.Slots.MarshalBinary()
+	return err
+}
+
+func (s *saver) saveLinked() error {
+	for _, state := range s.world.linked {
+		if err := state.Save(&s.file); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-func (p *Pool) saved() savedPool {
-	c, s := p.Config(), p.Stats()
-	saved := savedPool{
-		Name: p.name, Limits: [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}, Changed: c != p.created,
-		Idle: s.Idle, Peak: s.Peak, Counts: [5]uint64{s.Hits, s.Misses, s.Rejected, s.Evicted, s.Disposed},
+func (s *saver) saveTables() error {
+	for _, v := range s.world.store.Sorted() {
+		if v.Table.Rows.Len() > 0 {
+			if err := s.saveTable(v.Table); err != nil {
+				return err
+			}
+		}
 	}
-	for id := p.ages.Front(); id != 0; id = p.world.ages[id].Next() {
-		saved.Ages.bytes = appendWords(saved.Ages.bytes, id)
-	}
-	return saved
+	return nil
 }
 
-func (s *saver) saveTable(t *table) error {
-	if t.rows.Len() == 0 {
-		return nil
+func (s *saver) saveTable(t *table.Table) error {
+	saved := savefile.Table{Rows: savefile.Blob{Bytes: make([]byte, 0, 8*t.Rows.Len())}}
+	for _, h := range t.Rows.Owners() {
+		saved.Rows.Bytes = savefile.AppendWords(saved.Rows.Bytes, h.Index(), uint32(s.world.store.Slots.At(h.Index()).Pool))
 	}
-	saved := savedTable{Rows: blob{bytes: make([]byte, 0, 8*t.rows.Len())}}
-	for _, e := range t.rows.Owners() {
-		id := e.handle.Index()
-		saved.Rows.bytes = appendWords(saved.Rows.bytes, id, uint32(s.world.slots.At(id).pool))
-	}
-	for i := range t.columns {
-		c, n := &t.columns[i], t.rows.Len()
-		if c.unsaved || c.size == 0 {
+	for i := range t.Columns {
+		c, n := &t.Columns[i], t.Rows.Len()
+		k := s.world.types.inColumn(c).known
+		if k.unsaved || k.Size == 0 {
 			n = 0
 		}
-		values, err := s.values(c.valueType, n, c.row)
+		values, err := s.values(k, n, c.Row)
 		if err != nil {
 			return err
 		}
 		saved.Columns = append(saved.Columns, values)
 	}
-	s.saved.Tables = append(s.saved.Tables, saved)
+	s.file.Tables = append(s.file.Tables, saved)
 	return nil
 }
 
-func (s *saver) values(v *valueType, n int, at func(int) unsafe.Pointer) (savedValues, error) {
-	saved := savedValues{Type: v.name, Omitted: n == 0, Tag: n == 0 && !v.unsaved}
-	if _, err := s.names.find(v.name); err != nil || n == 0 {
-		return saved, err
-	}
-	path := v.typ.String()
-	walk, err := s.shapes.check(v.typ, path)
-	if err != nil {
-		return saved, err
-	}
-	var out bytes.Buffer
-	for i, mode := 0, encodingMode(); i < n; i++ {
-		value := v.reflected(at(i))
-		if walk {
-			if err := s.walk(value, path, 0); err != nil {
-				return saved, err
+// saveResources leaves the foreign ones until last, so that they cannot make another fail.
+func (s *saver) saveResources() error {
+	for _, foreign := range []bool{false, true} {
+		for _, r := range s.world.resources.list {
+			if r.unsaved || r.foreign != foreign {
+				continue
+			}
+			values, err := s.resource(r)
+			if err != nil && !foreign {
+				return err
+			}
+			// Load zeroes a resource that the save lacks. So one that was only looked
+			// at, as a renderer does its camera, need not be known to a headless loader.
+			if err == nil && !r.IsZero(r.value) {
+				s.file.Resources = append(s.file.Resources, values)
 			}
 		}
-		if err := mode.MarshalToBuffer(value.Addr().Interface(), &out); err != nil {
-			return saved, fmt.Errorf("%s: %w", path, err)
-		}
-		if i == 255 { // by now the size of a value is known well enough
-			out.Grow(int(min(int64(out.Len())*int64(n)/240, 64<<20)))
-		}
-		if s.size+out.Len() > MaxSaveSize {
-			return saved, fmt.Errorf("the save is past the limit of %d bytes", MaxSaveSize)
-		}
 	}
-	s.size += out.Len()
-	saved.Values.bytes = out.Bytes()
-	return saved, nil
+	return nil
+}
+
+func (s *saver) resource(r *resource) (savefile.Values, error) {
+	return s.values(r.knownType, 1, func(int) unsafe.Pointer { return r.value })
+}
+
+func (s *saver) saveEvents() error {
+	for _, k := range s.world.queues {
+		n := k.queue.Pending()
+		if k.unsaved || n == 0 {
+			continue
+		}
+		values, err := s.values(k, n, k.queue.At)
+		if err != nil {
+			return err
+		}
+		saved := savefile.Queue{Values: values, Count: n}
+		for _, b := range k.queue.AppendBacklogs(nil) {
+			saved.Unread = append(saved.Unread, savefile.Unread(b))
+		}
+		s.file.Events = append(s.file.Events, saved)
+	}
+	return nil
+}
+
+func (s *saver) values(k *knownType, n int, at func(int) unsafe.Pointer) (saved savefile.Values, err error) {
+	saved = savefile.Values{Type: k.name, Omitted: n == 0, Tag: n == 0 && !k.unsaved}
+	if _, err = s.names.find(k.name); err == nil && n > 0 {
+		saved.Data.Bytes, err = s.encoder.Encode(k.Reflect, n, at)
+	}
+	return saved, err
 }

@@ -2,47 +2,47 @@ package ecs
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"reflect"
-	"slices"
 
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
+	"github.com/respawn-ecs/respawn/ecs/internal/links"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/workers"
 )
 
 // World holds entities, their components and the resources. It belongs to one
 // goroutine at a time, and separate worlds share nothing.
 type World struct {
 	_     noCopy
-	slots pools.Slots[place]
-	// depth counts the open loops. The short paths all need it to be 0, which
-	// also means that there are no holes, no staged rows and no edits.
-	depth  uint32
-	pools  []*Pool  // pools[0] stands for no pool
-	tables []*table // each archetype's table, then its stage
+	store table.Store
+	pools []*Pool // pools[0] stands for no pool
+	// readOnly is set while user code holds rows that may move, or runs on several
+	// goroutines. A loop is then open, so the paths for outside one need not test it.
+	readOnly bool
 	// claimed is the IDs that must exist: each pool's live and idle, and the
 	// live that have no pool.
 	claimed int
 
-	loopState
-	storage    storage
-	types      map[reflect.Type]*valueType
-	components []*component
-	resources  []*valueType
-	queues     []*queue
-	byMask     map[mask]*table
-	byName     map[string]*Pool
-	matches    []*match // matches[0] holds every archetype
-	byFilter   map[filter]*match
+	deaths  deaths
+	notices notices
+	// linked is all the state that is held for each ID, the two below included.
+	linked []links.State
+	tree   links.Tree
+	ages   links.Ages
 
-	ages   []pools.Link // by ID; nil until a pool evicts
-	family family
-	tick   uint64
-	crew   *crew
-	labels context.Context // the running system's pprof labels
+	types     registry
+	resources resources
+	queues    []*knownType
+	byName    map[string]*Pool
 
-	hookCount     int
-	sinceVerified int
+	tick    uint64
+	workers *workers.Group
+	labels  context.Context // the running system's pprof labels
+
+	trimWanted, shrinkWanted bool // when the loops end
+	hookCount                int
+	sinceVerified            int
 }
 
 // WorldOption changes how [NewWorld] sets a world up.
@@ -50,17 +50,13 @@ type WorldOption struct{ apply func(*World) }
 
 // NewWorld returns an empty world.
 func NewWorld(options ...WorldOption) *World {
-	w := &World{
-		storage:  newStorage(),
-		types:    map[reflect.Type]*valueType{},
-		byMask:   map[mask]*table{},
-		byName:   map[string]*Pool{},
-		byFilter: map[filter]*match{},
-		labels:   context.Background(),
-	}
-	w.pools = []*Pool{{world: w, slow: 1}}
-	w.dying = make([]Entity, 0, nestedDeaths)
-	w.matchOf(filter{})
+	w := &World{byName: map[string]*Pool{}, labels: context.Background()}
+	w.store.Init(&archestore.Memory{})
+	w.types = registry{world: w, byType: map[reflect.Type]*knownType{}}
+	w.resources = resources{world: w, lender: archestore.Lender{Owner: reflect.TypeFor[ArcheOwner]()}}
+	w.deaths.world, w.notices.world = w, w
+	w.pools = []*Pool{{world: w}}
+	w.linked = []links.State{&w.tree, &w.ages}
 	w.reserveIDs(0)
 	for _, o := range options {
 		if o.apply != nil {
@@ -72,18 +68,18 @@ func NewWorld(options ...WorldOption) *World {
 
 // Alive reports whether e is a live entity.
 func (w *World) Alive(e Entity) bool {
-	at := w.slots.Get(e.handle)
-	return at != nil && at.flags&dying == 0
+	at := w.store.Slots.Get(e.handle)
+	return at != nil && at.Flags&table.Dying == 0
 }
 
 // Len returns the number of live entities.
-func (w *World) Len() int { return w.slots.Len() - w.unburied }
+func (w *World) Len() int { return w.store.Slots.Len() - w.deaths.dying }
 
 // PoolOf returns the pool that e came from, or nil if it has none or is dead.
 // It still answers during the hooks of e's death.
 func (w *World) PoolOf(e Entity) *Pool {
-	if at := w.slots.Get(e.handle); at != nil && at.pool != 0 {
-		return w.pools[at.pool]
+	if at := w.store.Slots.Get(e.handle); at != nil && at.Pool != 0 {
+		return w.pools[at.Pool]
 	}
 	return nil
 }
@@ -104,60 +100,19 @@ func (w *World) Pools() iter.Seq[*Pool] {
 // copies the world, so it belongs between levels. IDs are given back down to
 // the highest live one.
 func (w *World) Shrink() {
-	w.mustBeThawed()
-	if w.depth > 0 {
-		w.shrinkWanted, w.unsettled = true, true
+	w.mustBeWritable()
+	if w.store.Loops.Any() {
+		w.shrinkWanted, w.store.Unsettled = true, true
 		return
 	}
-	w.slots.Shrink(w.claimed)
-	w.fitIDArrays()
-	w.edits, w.lastEdit = nil, nil
-	for _, c := range w.components {
-		c.pending = buffer{}
+	w.store.Slots.Shrink(w.claimed)
+	w.store.Shrink(&archestore.Memory{})
+	w.fitIDs()
+	for _, k := range w.queues {
+		k.queue.Shrink()
 	}
-	for _, q := range w.queues {
-		q.resize(max(q.reserved, q.len()))
-	}
-	for _, t := range w.archetypes() {
-		t.stage.resizeStage(t.pooled)
-		t.expected = 0
-	}
-	w.rebuild((*table).claimed)
+	w.resources.lender.Shrink()
 	w.verify()
-}
-
-// reserveIDs makes room for n entities at once.
-func (w *World) reserveIDs(n int) {
-	if w.slots.Reserve(n) {
-		w.fitIDArrays()
-	}
-}
-
-// fitIDArrays sizes the arrays that run beside the slots, where they are in use.
-func (w *World) fitIDArrays() {
-	n := w.slots.Cap()
-	w.ages, w.lastEdit = refit(w.ages, n), refit(w.lastEdit, n)
-	w.family.fit(n)
-	if w.family.parents != nil {
-		w.dying = slices.Grow(slices.Clone(w.dying), n+nestedDeaths)
-	}
-}
-
-// refit returns s with length n. A nil s stays nil.
-func refit[T any](s []T, n int) []T {
-	if s == nil || len(s) == n {
-		return s
-	}
-	out := make([]T, n)
-	copy(out, s)
-	return out
-}
-
-func (w *World) checkEntityLimit(more int) error {
-	if more > pools.MaxSize-w.claimed {
-		return fmt.Errorf("ecs: %d more entities, after %d live or reserved, is past the limit of %d in a world", more, w.claimed, pools.MaxSize)
-	}
-	return nil
 }
 
 // noCopy makes go vet report a copy of the struct that holds it.

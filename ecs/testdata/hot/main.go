@@ -32,7 +32,8 @@ func access(w *ecs.World, positions *ecs.Accessor[position], e ecs.Entity) {
 }
 
 //go:noinline
-func spawn(s *ecs.Spawner1[position], tags *ecs.Accessor[bool]) {
+func spawn(p *ecs.Pool, s *ecs.Spawner1[position], tags *ecs.Accessor[bool]) {
+	p.Spawn()
 	e, _ := s.Spawn(position{})
 	tags.Set(e, true)
 }
@@ -41,5 +42,5 @@ func main() {
 	narrow(nil)
 	wide(nil, nil, nil)
 	access(nil, nil, ecs.Entity{})
-	spawn(nil, nil)
+	spawn(nil, nil, nil)
 }

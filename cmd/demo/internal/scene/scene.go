@@ -4,6 +4,7 @@
 package scene
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"maps"
@@ -105,7 +106,7 @@ func (s *Scene) Pools() map[string]sizes.Pool {
 // Load replaces the game with one that was saved in the same scene.
 func (s *Scene) Load(path string) error {
 	err := s.World.LoadFile(path)
-	if err != nil && strings.Contains(err.Error(), "unknown pool") {
+	if errors.Is(err, ecs.ErrUnknownPool) {
 		return fmt.Errorf("%s is not a save of %s; choose its scene with -scene", path, s.Name)
 	}
 	return err

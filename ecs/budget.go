@@ -1,0 +1,69 @@
+package ecs
+
+import "github.com/respawn-ecs/respawn/pools"
+
+// A pool's budget only counts. This file backs the counts with rows and IDs.
+
+// made is the pool's live and idle entities.
+func (p *Pool) made() int {
+	s := p.Stats()
+	return s.Live + s.Idle
+}
+
+// room is how many more the world's limits let the pool claim.
+func (p *Pool) room() int { return min(pools.MaxSize-p.world.claimed, p.home.Limit-p.home.Claimed()) }
+
+// claim follows a change of n in made. After a rise, the caller makes the rows and IDs.
+func (p *Pool) claim(n int) {
+	p.home.Pooled += n
+	p.world.claimed += n
+	if share := min(p.made(), p.warmed); share != p.promised {
+		p.home.Promise(share - p.promised)
+		p.promised = share
+	}
+}
+
+// release makes n live entities idle, as far as the budget keeps them.
+func (p *Pool) release(n int) { p.claim(-p.budget.Release(n)) }
+
+// admit gets up to n live places from the budget, and returns how many. The
+// caller must fill them before it runs any hook.
+func (p *Pool) admit(n int) int {
+	got := p.admitFree(n)
+	if got < n && p.evicts && p.inHook == 0 {
+		got = p.admitByEviction(got, n)
+	}
+	return got
+}
+
+func (p *Pool) admitFree(n int) int {
+	got := p.budget.HitUpTo(n)
+	if got < n {
+		if missed := min(p.budget.Room(n-got), p.room()); missed > 0 {
+			p.budget.Miss(missed)
+			p.claim(missed)
+			p.world.growIDs(p.world.claimed)
+			p.world.store.Claim(p.home)
+			got += missed
+		}
+	}
+	return got
+}
+
+// admitByEviction counts each victim's place as live while its hooks run, so
+// that they cannot take it.
+func (p *Pool) admitByEviction(held, n int) (got int) {
+	w := p.world
+	defer func() {
+		if got != held { // a hook panicked
+			p.release(held)
+		}
+	}()
+	for held < n && w.ages.Oldest(int(p.index)) != 0 && p.budget.Room(1) == 0 {
+		held++
+		p.budget.Evict()
+		w.deaths.kill(Entity{w.store.Slots.Handle(w.ages.Oldest(int(p.index)))}, true)
+		held += p.admitFree(n - held)
+	}
+	return held
+}

@@ -1,0 +1,105 @@
+package links
+
+import (
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// Lists is one ordered list of members for each owner, which can be walked while
+// it changes. Owners and members are numbers from 1, and a member is in at most
+// one list.
+type Lists struct {
+	ends  []pools.List // by owner
+	links []pools.Link // by member
+
+	walks   []walk   // walks[0] is not used
+	walked  []uint32 // by owner: the latest open walk of its list
+	vacancy uint32   // the first of the walks that are not in use
+}
+
+// walk is the members that one loop has yet to visit, from next to last. remove
+// sees to it that both are still in the list.
+type walk struct {
+	owner, next, last uint32
+	sibling           uint32 // another open walk of the same list, or another vacant one
+}
+
+// Walk names a loop over one list.
+type Walk uint32
+
+// usualWalks is how many can be open before the first allocation.
+const usualWalks = 64
+
+func (l *Lists) fitOwners(n int) {
+	if l.walks == nil {
+		l.walks = make([]walk, 1, 1+usualWalks)
+	}
+	l.ends, l.walked = value.Resize(l.ends, n), value.Resize(l.walked, n)
+}
+
+func (l *Lists) fitMembers(n int) { l.links = value.Resize(l.links, n) }
+
+func (l *Lists) first(owner uint32) uint32  { return l.ends[owner].Front() }
+func (l *Lists) after(member uint32) uint32 { return l.links[member].Next() }
+
+func (l *Lists) push(owner, member uint32) { l.ends[owner].PushBack(l.links, member) }
+
+func (l *Lists) remove(owner, member uint32) {
+	for i := l.walked[owner]; i != 0; i = l.walks[i].sibling {
+		l.skip(&l.walks[i], member)
+	}
+	l.ends[owner].Remove(l.links, member)
+	l.links[member] = pools.Link{}
+}
+
+// skip moves an end of w that is at member past it.
+func (l *Lists) skip(w *walk, member uint32) {
+	switch {
+	case w.next == member && w.last == member:
+		w.next, w.last = 0, 0
+	case w.next == member:
+		w.next = l.links[member].Next()
+	case w.last == member:
+		w.last = l.links[member].Previous()
+	}
+}
+
+// Begin starts a walk of the members that owner has now.
+func (l *Lists) Begin(owner uint32) Walk {
+	i := l.vacancy
+	if i == 0 {
+		i, l.walks = uint32(len(l.walks)), append(l.walks, walk{})
+	}
+	l.vacancy = l.walks[i].sibling
+	l.walks[i] = walk{owner, l.ends[owner].Front(), l.ends[owner].Back(), l.walked[owner]}
+	l.walked[owner] = i
+	return Walk(i)
+}
+
+// Next returns the next member that has stayed in the list, or 0.
+func (l *Lists) Next(w Walk) uint32 {
+	member := l.walks[w].next
+	if member != 0 {
+		l.skip(&l.walks[w], member)
+	}
+	return member
+}
+
+// End finishes a walk. Walks may end in any order.
+func (l *Lists) End(w Walk) {
+	at := &l.walked[l.walks[w].owner]
+	for *at != uint32(w) {
+		at = &l.walks[*at].sibling
+	}
+	*at = l.walks[w].sibling
+	l.walks[w].sibling, l.vacancy = l.vacancy, uint32(w)
+}
+
+func (l *Lists) snapshot(into *Lists, owners, members int) {
+	into.ends, into.links = value.Copy(into.ends, l.ends, owners), value.Copy(into.links, l.links, members)
+}
+
+func (l *Lists) restore(from *Lists, owners, members int) {
+	overwrite(l.ends, from.ends, owners)
+	overwrite(l.links, from.links, members)
+}

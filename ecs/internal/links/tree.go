@@ -1,0 +1,175 @@
+package links
+
+import (
+	"fmt"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+)
+
+// Tree is the hierarchy. The zero value is ready for Fit.
+type Tree struct {
+	// Children lists each entity's, in the order attached.
+	Children Lists
+	parents  []uint32 // empty until Start
+	ids      int
+}
+
+// Start allocates the tree, which Attach needs.
+func (t *Tree) Start() {
+	t.parents = value.Resize(t.parents, t.ids)
+	t.Children.fitOwners(t.ids)
+	t.Children.fitMembers(t.ids)
+}
+
+// Started reports whether Start has been called.
+func (t *Tree) Started() bool { return len(t.parents) > 0 }
+
+// Parent returns id's parent, or 0.
+func (t *Tree) Parent(id uint32) uint32 {
+	if int(id) < len(t.parents) {
+		return t.parents[id]
+	}
+	return 0
+}
+
+// Attach makes child, which has no parent, the last child of parent.
+func (t *Tree) Attach(child, parent uint32) {
+	t.parents[child] = parent
+	t.Children.push(parent, child)
+}
+
+// Detach takes child from its parent, if it has one.
+func (t *Tree) Detach(child uint32) {
+	if parent := t.Parent(child); parent != 0 {
+		t.Children.remove(parent, child)
+		t.parents[child] = 0
+	}
+}
+
+// Within reports whether id is root or a descendant of it. It climbs from id,
+// but no more steps than root's tree has members, so that a long chain is built
+// in linear time from either end.
+func (t *Tree) Within(id, root uint32) bool {
+	for member := root; id != 0 && member != 0; id, member = t.parents[id], t.following(member, root) {
+		if id == root {
+			return true
+		}
+	}
+	return false
+}
+
+// following returns the entity after id in a parents-first walk of root's tree, or 0.
+func (t *Tree) following(id, root uint32) uint32 {
+	if child := t.Children.first(id); child != 0 {
+		return child
+	}
+	for ; id != root; id = t.parents[id] {
+		if next := t.Children.after(id); next != 0 {
+			return next
+		}
+	}
+	return 0
+}
+
+// Fit is part of [State].
+func (t *Tree) Fit(n int) {
+	if t.ids = n; t.Started() {
+		t.Start()
+	}
+}
+
+// Dependent returns id's first child.
+func (t *Tree) Dependent(id uint32) uint32 {
+	if !t.Started() {
+		return 0
+	}
+	return t.Children.first(id)
+}
+
+// Drop takes id from its parent, and any children that are left from id.
+func (t *Tree) Drop(id uint32, _ int) {
+	for t.Detach(id); t.Dependent(id) != 0; {
+		t.Detach(t.Dependent(id))
+	}
+}
+
+// Blank is part of [State].
+func (t *Tree) Blank() State { return &Tree{} }
+
+// Snapshot is part of [State].
+func (t *Tree) Snapshot(into State, span int) {
+	s := into.(*Tree)
+	s.parents = value.Copy(s.parents, t.parents, span)
+	t.Children.snapshot(&s.Children, span, span)
+}
+
+// Restore is part of [State].
+func (t *Tree) Restore(from State, span int) {
+	s, _ := from.(*Tree)
+	if s == nil {
+		s = &Tree{}
+	} else if s.Started() {
+		t.Start()
+	}
+	overwrite(t.parents, s.parents, span)
+	t.Children.restore(&s.Children, span, span)
+}
+
+// Save is part of [State].
+func (t *Tree) Save(file *savefile.World) error {
+	for parent := range uint32(len(t.parents)) {
+		for child := t.Children.first(parent); child != 0; child = t.Children.after(child) {
+			file.Links.Bytes = savefile.AppendWords(file.Links.Bytes, child, parent)
+		}
+	}
+	return nil
+}
+
+// Load is part of [State].
+func (t *Tree) Load(file *savefile.World, entities Entities) (State, error) {
+	pairs, s := savefile.Words(file.Links.Bytes), &Tree{ids: entities.Span()}
+	if len(pairs) == 0 {
+		return s, nil
+	}
+	if len(pairs)%8 != 0 {
+		return nil, fault.Corrupt("its hierarchy is cut short")
+	}
+	s.Start()
+	for i := 0; i < pairs.Len(); i += 2 {
+		child, parent := pairs.At(i), pairs.At(i+1)
+		if entities.PoolOf(child) < 0 || entities.PoolOf(parent) < 0 || s.parents[child] != 0 {
+			return nil, fault.Corrupt("ID %d cannot be a child of ID %d: one is dead, or it has two parents", child, parent)
+		}
+		s.Attach(child, parent)
+		entities.MarkLinked(child)
+		entities.MarkLinked(parent)
+	}
+	// A child that no root leads to is in a cycle, or below one.
+	unreached := pairs.Len() / 2
+	for root := range uint32(s.ids) {
+		if s.parents[root] == 0 {
+			for id := s.following(root, root); id != 0; id = s.following(id, root) {
+				unreached--
+			}
+		}
+	}
+	if unreached != 0 {
+		return nil, fault.Corrupt("its hierarchy has a cycle")
+	}
+	return s, nil
+}
+
+// Verify is part of [State].
+func (t *Tree) Verify(entities Entities) error {
+	for id := range uint32(min(entities.Span(), len(t.parents))) {
+		switch parent := t.parents[id]; {
+		case entities.PoolOf(id) < 0 && (parent != 0 || t.Children.first(id) != 0):
+			return fmt.Errorf("the free ID %d has relatives", id)
+		case parent != 0 && entities.PoolOf(parent) < 0:
+			return fmt.Errorf("ID %d has outlived its parent", id)
+		}
+	}
+	return nil
+}

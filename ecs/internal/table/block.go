@@ -1,0 +1,130 @@
+package table
+
+import (
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// Block is some rows of a table's columns: its main rows, or its stage.
+type Block struct {
+	Rows      pools.Rows[pools.Handle]
+	sized     bySize[*Column]
+	irregular bool // it has marks, or columns among sized.other
+	Table     *Table
+	// Columns are in the order of their types' names.
+	Columns []Column
+	// Marks holds each row's, as queries see them, and 0 for a parked row. It is nil
+	// until the table needs marks.
+	Marks []Marks
+}
+
+func (b *Block) init(t *Table, components []*Component) {
+	b.Table, b.Columns = t, make([]Column, len(components))
+	for i, c := range components {
+		b.Columns[i] = newColumn(c)
+		b.sized.add(&b.Columns[i], &b.Columns[i])
+	}
+	b.irregular = len(b.sized.other) > 0
+}
+
+// Column returns the column of c, which the table must have.
+func (b *Block) Column(c *Component) *Column { return &b.Columns[c.In[b.Table.Index].column] }
+
+// Arrays is the memory of a block.
+type Arrays struct {
+	// Bases has the start of each column.
+	Bases []unsafe.Pointer
+	// Owners has an element for each row, live or parked.
+	Owners []pools.Handle
+}
+
+// Arrays returns the memory that b is using.
+func (b *Block) Arrays() Arrays {
+	a := Arrays{Owners: value.View[pools.Handle](unsafe.Pointer(unsafe.SliceData(b.Rows.Owners())), b.Rows.Cap())}
+	for i := range b.Columns {
+		a.Bases = append(a.Bases, b.Columns[i].Base)
+	}
+	return a
+}
+
+// Bind makes b use other memory, which already holds its live rows. With no
+// rows, it needs no bases.
+func (b *Block) Bind(a Arrays) {
+	for i := range b.Columns {
+		c := &b.Columns[i]
+		if c.Base = nil; len(a.Owners) > 0 {
+			c.Base = a.Bases[i]
+		}
+		if b == &b.Table.Block {
+			c.In[b.Table.Index].Base = c.Base
+		}
+	}
+	b.Rows.Bind(a.Owners)
+	if b.Marks != nil {
+		b.fitMarks()
+	}
+}
+
+// CopyTo assigns b's live rows to other memory, and as many of the parked rows'
+// buffers as fit. Leaving the rest behind leaves the new pages untouched.
+func (b *Block) CopyTo(a Arrays) {
+	copy(a.Owners, b.Rows.Owners())
+	for i := 0; i < len(b.Columns) && len(a.Owners) > 0; i++ {
+		c, n := &b.Columns[i], b.Rows.Len()
+		if c.Deep {
+			n = min(len(a.Owners), b.Rows.Cap())
+		}
+		c.Assign(a.Bases[i], c.Base, n)
+	}
+}
+
+// shiftRow moves a row within b and leaves from, which may be to, fit to park.
+// It is always inlined.
+func (b *Block) shiftRow(to, from int) {
+	inlineInner(func() {
+		shift[[8]byte](b.sized.of8, to, from)
+		shift[[16]byte](b.sized.of16, to, from)
+		shift[[4]byte](b.sized.of4, to, from)
+		if b.irregular {
+			b.shiftIrregular(to, from)
+		}
+	})
+}
+
+func (b *Block) shiftIrregular(to, from int) {
+	for _, c := range b.sized.other {
+		if dst, src := c.Row(to), c.Row(from); !copyRaw(dst, src, c.rawSize) {
+			c.Move(dst, src)
+		}
+	}
+	if b.Marks != nil {
+		b.Marks[to] = b.Marks[from]
+		b.Marks[from] = 0
+	}
+}
+
+// park tidies rows that no longer have an owner.
+func (b *Block) park(from, to int) {
+	if !b.irregular || from >= to {
+		return
+	}
+	for _, c := range b.sized.other {
+		c.Park(c.Base, from, to-from)
+	}
+	if b.Marks != nil {
+		clear(b.Marks[from:to])
+	}
+}
+
+// moveRows moves the values of n rows of src, which has the same columns and may
+// be b. The caller parks the rows that they leave.
+func (b *Block) moveRows(to int, src *Block, from, n int) {
+	for i := range b.Columns {
+		b.Columns[i].MoveAll(b.Columns[i].Row(to), src.Columns[i].Row(from), n)
+	}
+	if b.Marks != nil {
+		copy(b.Marks[to:], src.Marks[from:from+n])
+	}
+}

@@ -1,0 +1,146 @@
+package table
+
+import (
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+)
+
+// Every cast in this file is sound for the same two reasons: a column's base
+// points to an array of its component's type with a row for every index that
+// is passed in, and only columns without pointers are copied as bytes.
+
+// Column is one component's array.
+type Column struct {
+	Base unsafe.Pointer
+	// These repeat what the component knows, two loads away. rawSize is 0 unless it is Raw.
+	stride, rawSize uintptr
+	*Component
+}
+
+func newColumn(of *Component) Column {
+	c := Column{stride: of.Size, Component: of}
+	if c.Raw() {
+		c.rawSize = of.Size
+	}
+	return c
+}
+
+// Row returns the value in row i.
+func (c *Column) Row(i int) unsafe.Pointer { return unsafe.Add(c.Base, uintptr(i)*c.stride) }
+
+// Inline gets body past the compiler's budget for inlining, which charges little
+// for calling a parameter, and allows much for a func literal that is called once.
+// Calls are most of the cost of a spawn, despawn or move.
+func Inline(body func()) { body() }
+
+// inlineInner is Inline for code that runs within another Inline, which the
+// compiler would take for recursion.
+func inlineInner(body func()) { body() }
+
+// copyEnds copies from one to two W of bytes, as two that may overlap.
+func copyEnds[W any](dst, src unsafe.Pointer, size uintptr) {
+	last := size - unsafe.Sizeof(*(*W)(nil))
+	*(*W)(dst) = *(*W)(src)
+	*(*W)(unsafe.Add(dst, last)) = *(*W)(unsafe.Add(src, last))
+}
+
+// copyRaw copies n bytes, and reports whether there were any.
+func copyRaw(dst, src unsafe.Pointer, n uintptr) bool {
+	inlineInner(func() {
+		switch {
+		case n > 16 && n <= 32:
+			copyEnds[[16]byte](dst, src, n)
+		case n > 8 && n <= 16:
+			copyEnds[[8]byte](dst, src, n)
+		case n > 0:
+			copy(value.View[byte](dst, int(n)), value.View[byte](src, int(n)))
+		}
+	})
+	return n > 0
+}
+
+// bySize groups the commonest sizes of raw column, which then move with one
+// load and one store each. Raw columns of size 0 are left out.
+type bySize[T any] struct{ of4, of8, of16, other []T }
+
+func (g *bySize[T]) add(c *Column, item T) {
+	group := &g.other
+	switch {
+	case !c.Raw():
+	case c.Size == 0:
+		return
+	case c.Size == 4:
+		group = &g.of4
+	case c.Size == 8:
+		group = &g.of8
+	case c.Size == 16:
+		group = &g.of16
+	}
+	*group = append(*group, item)
+}
+
+func shift[W any](columns []*Column, to, from int) {
+	for _, c := range columns {
+		*value.Cell[W](c.Base, to) = *value.Cell[W](c.Base, from)
+	}
+}
+
+// Plan clones one row of some columns into a row of others: a prefab into a
+// table, or an entity into the table that it moves to.
+type Plan struct{ bySize[pair] }
+
+type pair struct{ dst, src *Column }
+
+// NewPlan pairs each of src that dst has, except those in skip.
+func NewPlan(dst *Block, src []Column, skip Mask) (p Plan) {
+	for i := range src {
+		if c := src[i].Component; dst.Table.Shape.Columns.Has(c) && !skip.Has(c) {
+			p.add(&src[i], pair{dst.Column(c), &src[i]})
+		}
+	}
+	return p
+}
+
+// Empty reports whether Run has nothing to do.
+func (p *Plan) Empty() bool { return len(p.of4)+len(p.of8)+len(p.of16)+len(p.other) == 0 }
+
+func transfer[W any](pairs []pair, to, from int) {
+	for _, p := range pairs {
+		*value.Cell[W](p.dst.Base, to) = *value.Cell[W](p.src.Base, from)
+	}
+}
+
+// Run clones the row. It is always inlined.
+func (p *Plan) Run(to, from int) {
+	Inline(func() {
+		transfer[[8]byte](p.of8, to, from)
+		transfer[[16]byte](p.of16, to, from)
+		transfer[[4]byte](p.of4, to, from)
+		if len(p.other) > 0 {
+			p.runOther(to, from)
+		}
+	})
+}
+
+func (p *Plan) runOther(to, from int) {
+	for _, o := range p.other {
+		if dst, src := o.dst.Row(to), o.src.Row(from); !copyRaw(dst, src, o.dst.rawSize) {
+			o.dst.Clone(dst, src, 1)
+		}
+	}
+}
+
+// cloneOne is Clone of one value, with no call for the commonest sizes.
+func (c *Component) cloneOne(dst, src unsafe.Pointer) {
+	Inline(func() {
+		switch {
+		case !c.Raw():
+			c.Clone(dst, src, 1)
+		case c.Size >= 4 && c.Size <= 8:
+			copyEnds[[4]byte](dst, src, c.Size)
+		default:
+			copyRaw(dst, src, c.Size)
+		}
+	})
+}

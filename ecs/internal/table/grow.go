@@ -1,0 +1,171 @@
+package table
+
+import (
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// Memory owns the main rows of the tables.
+type Memory interface {
+	// Extend returns memory with at least the given rows, and all that the last
+	// call for t returned. New rows are zero.
+	Extend(t *Table, rows int) Arrays
+}
+
+const minRows = 16
+
+// Claim follows a rise in t's Pooled or Guests that was not reserved for. It makes
+// the rows, beside those that were. Inside a loop that waits.
+func (s *Store) Claim(t *Table) {
+	t.wanted = min(t.Claimed()+t.expected, t.Limit)
+	switch {
+	case t.wanted <= t.Rows.Cap() && t.warm <= t.touched:
+	case s.Loops.Any():
+		s.Touch(t)
+	default:
+		s.grow(t)
+	}
+}
+
+// Warm is Claim that also writes the rows, so that their page faults fall here
+// and not in a frame.
+func (s *Store) Warm(t *Table) {
+	t.warm = min(t.Claimed()+t.expected, t.Limit)
+	s.Claim(t)
+}
+
+func (s *Store) grow(t *Table) {
+	if had, need := t.Rows.Cap(), max(t.Claimed(), t.wanted); need > had {
+		a := s.memory.Extend(t, need)
+		t.Bind(t.usable(a, max(need, had+had/16+minRows)))
+		t.prime(t.models, had)
+	}
+	if from, to := max(t.touched, t.Rows.Len()), min(t.warm, t.Rows.Cap()); from < to {
+		for i := range t.Columns {
+			if c := &t.Columns[i]; !c.Deep {
+				c.Zero(c.Row(from), to-from)
+			}
+		}
+	}
+	t.touched = max(t.touched, t.warm)
+}
+
+// usable cuts a down to the rows worth using. That is all of them, unless each
+// row has to be given buffers.
+func (t *Table) usable(a Arrays, rows int) Arrays {
+	if !t.Deep {
+		rows = t.Limit
+	}
+	a.Owners = a.Owners[:min(len(a.Owners), rows, t.Limit)]
+	return a
+}
+
+// Promise sets aside n more rows of the stage for a warmed pool, or gives some
+// back. With one for each of its entities, a pool can be replaced whole inside a
+// loop. Rows that are never written take no resident memory.
+func (t *Table) Promise(n int) {
+	t.promised += n
+	if n > 0 {
+		t.growStage(t.promised + t.Stage.Rows.Len())
+	}
+}
+
+// BlockFor returns the block for the next new row, and how many of n rows it has
+// room for. promised says whether they have rows set aside in the stage. Outside
+// a loop, the rows must have been claimed.
+func (s *Store) BlockFor(t *Table, n int, promised bool) (*Block, int) {
+	if s.Loops.Any() {
+		s.Touch(t)
+	}
+	if room := t.Rows.Cap() - t.Rows.Len(); room > 0 {
+		return &t.Block, min(n, room)
+	}
+	need := t.Stage.Rows.Len() + n
+	if !promised {
+		need += t.promised
+	}
+	t.growStage(need)
+	return &t.Stage, n
+}
+
+func (t *Table) growStage(need int) {
+	if had := t.Stage.Rows.Cap(); need > had {
+		t.resizeStage(max(need, min(t.Limit, max(2*had, minRows))))
+		t.Stage.prime(t.models, had)
+	}
+}
+
+func (t *Table) resizeStage(rows int) {
+	a := Arrays{Bases: make([]unsafe.Pointer, len(t.Columns)), Owners: make([]pools.Handle, rows)}
+	for i, c := range t.Columns {
+		a.Bases[i] = c.Alloc(rows)
+	}
+	t.Stage.CopyTo(a)
+	t.Stage.Bind(a)
+}
+
+// Shrink moves the tables to new memory with only the rows that are claimed, and
+// forgets what Reserve was asked for. No loop is open.
+func (s *Store) Shrink(memory Memory) {
+	s.memory, s.edits = memory, editLog{}
+	for _, c := range s.Components {
+		c.pending.Base, c.pending.Cap, c.reserved = nil, 0, 0
+	}
+	for _, t := range s.Tables {
+		var a Arrays
+		if t.Claimed() > 0 {
+			a = t.usable(memory.Extend(t, t.Claimed()), t.Claimed())
+		}
+		t.CopyTo(a)
+		t.Bind(a)
+		t.resizeStage(t.promised)
+		t.expected, t.reserved, t.wanted = 0, nil, 0
+		t.touched, t.warm = 0, min(t.warm, t.Claimed())
+		s.grow(t)
+	}
+}
+
+// model is a prefab's value of a Deep type. Every row has buffers as large, so
+// that even its first spawn does not allocate.
+type model struct {
+	column int
+	value  unsafe.Pointer
+}
+
+// AddModels gives all rows, now and later, buffers as large as a prefab's, whose
+// values are one row of t's columns.
+func (t *Table) AddModels(prefab []Column) {
+	for i := range prefab {
+		if c := &prefab[i]; c.Deep && t.addModel(model{i, c.Base}) {
+			for _, b := range []*Block{&t.Block, &t.Stage} {
+				c.Widen(b.Columns[i].Base, b.Rows.Len(), c.Base)
+				b.prime(t.models[len(t.models)-1:], b.Rows.Len())
+			}
+		}
+	}
+}
+
+// addModel reports whether m asks for more than the models before it.
+func (t *Table) addModel(m model) bool {
+	c, needed := &t.Columns[m.column], t.models[:0:0]
+	for _, old := range t.models {
+		if old.column == m.column && c.Covers(old.value, m.value) {
+			return false
+		}
+		if old.column != m.column || !c.Covers(m.value, old.value) {
+			needed = append(needed, old)
+		}
+	}
+	t.models = append(needed, m)
+	return true
+}
+
+// prime gives the parked rows from a row on the buffers of some models.
+func (b *Block) prime(models []model, from int) {
+	for _, m := range models {
+		if c := &b.Columns[m.column]; from < b.Rows.Cap() {
+			c.Fill(c.Row(from), m.value, b.Rows.Cap()-from)
+		}
+	}
+}

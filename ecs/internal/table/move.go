@@ -1,0 +1,148 @@
+package table
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// edge is the way from one table to the one with a component more or less.
+type edge struct {
+	from, to *Table
+	plan     Plan
+}
+
+// Add gives a live entity c, unless it has one. It returns where the value goes,
+// and whether it is new. It panics at a limit.
+func (s *Store) Add(h pools.Handle, at *Place, c *Component) (dst unsafe.Pointer, added bool) {
+	switch entry := &c.In[at.Table]; {
+	case entry.Spare() != 0:
+		if added = at.Flags.Marks()&entry.Spare() != 0; added {
+			s.SetMarks(at, at.Flags.Marks()&^entry.Spare())
+		}
+	case s.Loops.Any():
+		return s.addLater(h, at, c)
+	case entry.column < 0:
+		s.Move(h, at, c)
+		added = true
+	}
+	return s.cell(at, c), added
+}
+
+// Remove takes c from a live entity, and reports whether it had one. It panics
+// at a limit.
+func (s *Store) Remove(h pools.Handle, at *Place, c *Component) (removed bool) {
+	switch entry := &c.In[at.Table]; {
+	case entry.Spare() != 0:
+		if removed = at.Flags.Marks()&entry.Spare() == 0; removed {
+			s.SetMarks(at, at.Flags.Marks()|entry.Spare())
+		}
+	case s.Loops.Any():
+		return s.removeLater(h, at, c)
+	case entry.column >= 0:
+		s.Move(h, at, c)
+		removed = true
+	}
+	return removed
+}
+
+// Move takes an entity to the table that has c if its own does not, leaving the
+// value for the caller to write, or else to the one without. No loop is open,
+// and c is no spare here.
+func (s *Store) Move(h pools.Handle, at *Place, c *Component) {
+	var way *edge
+	if int(at.Table) < len(c.edges) {
+		way = c.edges[at.Table]
+	}
+	if way == nil {
+		way = s.mustEdge(s.Tables[at.Table], c)
+	}
+	from, to, flags := way.from, way.to, at.Flags&^Guest
+	if home := &s.Homes[at.Pool]; to != home.Table {
+		if to.Claimed()+to.expected >= to.Rows.Cap() {
+			s.makeRoomForGuest(to, at.Pool)
+		}
+		to.Guests++
+		to.visitors |= home.bit
+		flags |= Guest
+	}
+	from.Guests -= int(at.Flags & Guest)
+	oldRow, row := int(at.Row), to.Rows.Take(h)
+	way.plan.Run(row, oldRow)
+	if flags.Marks() != 0 {
+		way.carryMarks(at, row)
+	}
+	s.SwapRemove(&from.Block, oldRow)
+	at.Table, at.Row, at.Flags = to.Index, uint32(row), flags
+}
+
+func (e *edge) carryMarks(at *Place, row int) {
+	e.from.unmark(at)
+	e.to.startMarks()
+	e.to.mark(row, at.Flags.Marks())
+}
+
+func (s *Store) edgeOf(from *Table, c *Component) (*edge, error) {
+	if int(from.Index) < len(c.edges) && c.edges[from.Index] != nil {
+		return c.edges[from.Index], nil
+	}
+	shape := from.Shape
+	shape.Columns.Toggle(c)
+	to, err := s.TableOf(shape)
+	if err != nil {
+		return nil, err
+	}
+	c.edges = value.Lengthen(c.edges, len(s.Tables))
+	c.edges[from.Index] = &edge{from, to, NewPlan(&to.Block, from.Columns, Mask{})}
+	return c.edges[from.Index], nil
+}
+
+func (s *Store) mustEdge(from *Table, c *Component) *edge {
+	way, err := s.edgeOf(from, c)
+	mustBeWithinLimits(err)
+	return way
+}
+
+func mustBeWithinLimits(err error) {
+	if err != nil {
+		panic("ecs: " + err.Error())
+	}
+}
+
+// makeRoomForGuest leaves the rows that Reserve made to the pools that it made them for.
+func (s *Store) makeRoomForGuest(t *Table, pool uint16) {
+	if t.Claimed() < t.Rows.Cap() && slices.Contains(t.reserved, pool) {
+		return
+	}
+	mustBeWithinLimits(t.CheckRoom(1))
+	t.Guests++
+	s.Claim(t)
+	t.Guests--
+}
+
+// Reserve makes room for n entities of a pool at once to gain c, or to lose it if
+// their home has it, inside a loop or outside. No loop is open.
+func (s *Store) Reserve(pool uint16, c *Component, n int) error {
+	home := s.Homes[pool].Table
+	if home.Shape.Spares.Has(c) {
+		return nil
+	}
+	out, err := s.edgeOf(home, c)
+	if err != nil {
+		return err
+	}
+	to := out.to
+	if err := to.CheckRoom(n); err != nil {
+		return err
+	}
+	s.mustEdge(to, c) // back to a table that exists
+	if !slices.Contains(to.reserved, pool) {
+		to.reserved = append(to.reserved, pool)
+	}
+	to.expected = min(to.expected+n, to.Limit)
+	s.Warm(to)
+	s.edits.reserve(c, n, s.Slots.Cap())
+	return nil
+}

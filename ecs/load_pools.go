@@ -1,0 +1,86 @@
+package ecs
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// idleAllowance is the most bytes that a save can reserve on its own word.
+const idleAllowance = 64 << 20
+
+func (l *loader) findPools() error {
+	seen := map[*Pool]bool{}
+	for _, saved := range l.file.Pools {
+		p, err := findPool(l.world, saved.Name)
+		if err != nil {
+			return err
+		}
+		if seen[p] {
+			return fault.Corrupt("it lists pool %q twice", saved.Name)
+		}
+		seen[p] = true
+		l.pools = append(l.pools, p)
+	}
+	return nil
+}
+
+func (l *loader) loadBudgets() error {
+	w, s := l.world, &l.snapshot
+	saved := make([]savefile.Pool, len(w.pools))
+	for i, p := range l.pools[1:] {
+		saved[p.index] = l.file.Pools[i]
+	}
+	s.budgets = make([]pools.Budget, len(w.pools))
+	claimed, rows := l.live[0], make([]int, len(s.tables))
+	for i := range rows {
+		rows[i] = s.tables[i].Guests
+	}
+	for p := range w.Pools() {
+		budget, err := l.budget(p, &saved[p.index])
+		if err != nil {
+			return fault.Corrupt("pool %q: %w", p.name, err)
+		}
+		s.budgets[p.index] = budget
+		made := budget.Stats().Live + budget.Stats().Idle
+		claimed += made
+		if rows[p.home.Index] += made; claimed > pools.MaxSize || rows[p.home.Index] > p.home.Limit {
+			return fault.Limit("pool %q would pass the limit of %d entities, or of %d rows for its components", p.name, pools.MaxSize, p.home.Limit)
+		}
+	}
+	if claimed > pools.MaxSize {
+		return fault.Limit("the save is past the limit of %d entities", pools.MaxSize)
+	}
+	return nil
+}
+
+func (l *loader) budget(p *Pool, saved *savefile.Pool) (pools.Budget, error) {
+	c, live := p.created, l.live[p.index]
+	limits := [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}
+	if saved.Changed {
+		limit := func(i int) int { return int(max(-1, min(saved.Limits[i], math.MaxInt))) }
+		c.Warm, c.Max, c.MaxIdle = limit(0), limit(1), limit(2)
+		if p.evicts && c.Max == 0 { // it did not evict in the game that saved
+			c = p.created
+		}
+	}
+	if saved.Idle < 0 || saved.Peak < 0 {
+		return pools.Budget{}, fmt.Errorf("it has %d idle and a peak of %d", saved.Idle, saved.Peak)
+	}
+	// Idle take no bytes in the file. Past what this world's own budget or the
+	// file's IDs account for, they draw on one allowance.
+	idle := min(saved.Idle, max(0, max(p.made(), p.created.Warm, min(p.created.Max, pools.MaxSize), l.snapshot.slots.Span())-live))
+	more := min(int64(saved.Idle-idle), l.allowance/p.home.BytesToReserve())
+	l.allowance -= more * p.home.BytesToReserve()
+	idle += int(more)
+	if !saved.Changed && saved.Limits != limits {
+		idle = max(idle, c.Warm-live)
+	}
+	n := saved.Counts
+	b, err := pools.NewBudget(c, pools.Stats{Live: live, Idle: idle, Peak: saved.Peak, Hits: n[0], Misses: n[1], Rejected: n[2], Evicted: n[3], Disposed: n[4]})
+	b.Release(0)
+	return b, err
+}

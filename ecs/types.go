@@ -1,0 +1,126 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
+	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+)
+
+// knownType is a Go type that a world has met, and the roles that it has there.
+type knownType struct {
+	*value.Type
+	name    string // in saves
+	unsaved bool
+
+	component *component
+	resource  *resource
+	queue     *events
+}
+
+// component is a knownType in its role as a column.
+type component struct {
+	*table.Component
+	known           *knownType
+	onAdd, onRemove hooks
+}
+
+// registry is the types of one world.
+type registry struct {
+	world      *World
+	byType     map[reflect.Type]*knownType
+	components []*component // by table.Component.Index
+}
+
+func (r *registry) of(typ reflect.Type) (*knownType, error) {
+	if k := r.byType[typ]; k != nil {
+		return k, nil
+	}
+	r.world.mustBeWritable()
+	t, err := value.New(typ)
+	if err != nil {
+		return nil, err
+	}
+	r.byType[typ] = &knownType{Type: t, name: fullName(typ)}
+	return r.byType[typ], nil
+}
+
+func typeOf[T any](w *World) *knownType {
+	k := must(w.types.of(reflect.TypeFor[T]()))
+	value.Specialise[T](k.Type)
+	return k
+}
+
+func componentOf[T any](w *World) (*component, error) { return w.types.asComponent(typeOf[T](w)) }
+
+func (r *registry) asComponent(k *knownType) (*component, error) {
+	if k.component != nil {
+		return k.component, nil
+	}
+	r.world.mustBeWritable()
+	switch err := archestore.CheckStorable(k.Reflect); {
+	case len(r.components) == MaxComponentTypes:
+		return nil, fault.Limit("%v is past the limit of %d component types in a world; merge some, or use a field in place of a tag", k.Reflect, MaxComponentTypes)
+	case k.Reflect == reflect.TypeFor[ArcheOwner]():
+		return nil, fmt.Errorf("%v is for Arche code only; a query already gives each row's Entity", k.Reflect)
+	case k.Reflect == reflect.TypeFor[ComponentValue]():
+		return nil, errors.New("ecs.Value was given the result of ecs.Value; wrap the component once")
+	case err != nil:
+		return nil, err
+	}
+	k.component = &component{Component: r.world.store.AddComponent(k.Type), known: k}
+	r.components = append(r.components, k.component)
+	return k.component, nil
+}
+
+// inColumn returns the component that a column holds.
+func (r *registry) inColumn(c *table.Column) *component { return r.components[c.Index] }
+
+func fullName(t reflect.Type) string {
+	if t.PkgPath() == "" {
+		return t.String()
+	}
+	return t.PkgPath() + "." + t.Name()
+}
+
+// typeNames finds a world's types by the names in a save.
+type typeNames map[string][]*knownType
+
+func (r *registry) names() typeNames {
+	names := typeNames{}
+	for _, k := range r.byType {
+		names[k.name] = append(names[k.name], k)
+	}
+	for _, k := range r.byType {
+		if old := fullName(k.Reflect); len(names[old]) == 0 || names[old][0].name != old {
+			names[old] = append(names[old], k)
+		}
+	}
+	return names
+}
+
+func (names typeNames) find(name string) (*knownType, error) {
+	switch found := names[name]; len(found) {
+	case 0:
+		return nil, fault.New(ErrUnknownType, "unknown type %q; call ecs.Register for it before loading, with ecs.SaveAs if it has been renamed", name)
+	case 1:
+		return found[0], nil
+	default:
+		return nil, fmt.Errorf("%d types share the name %q; give each its own with ecs.Register and ecs.SaveAs", len(found), name)
+	}
+}
+
+// distinct returns the set of a query's or spawner's type arguments, and panics if they repeat.
+func distinct(what string, components []*component) (set table.Mask) {
+	for _, c := range components {
+		if set.Has(c.Component) {
+			panic(fmt.Sprintf("ecs: a %s lists %v twice; name each component type once", what, c.Reflect))
+		}
+		set.Add(c.Component)
+	}
+	return set
+}
