@@ -23,7 +23,6 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/natefinch/atomic"
 
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -47,7 +46,8 @@ type entry struct {
 }
 
 // Write replaces the file at path with what [pools.Advise] recommends for each
-// named pool. It writes the whole file or leaves the old one.
+// named pool. It writes the whole file or leaves the old one. As with
+// [os.Create], symbolic links are followed and an existing file keeps its mode.
 func Write(path string, named map[string]Pool) error {
 	var out bytes.Buffer
 	out.WriteString("# Pool sizes. warm: made at start. max: most live at once.\n" +
@@ -61,7 +61,7 @@ func Write(path string, named map[string]Pool) error {
 			return fmt.Errorf("sizes: pool %q: %w", name, err)
 		}
 	}
-	if err := atomic.WriteFile(path, &out); err != nil {
+	if err := replaceFile(path, out.Bytes()); err != nil {
 		return fmt.Errorf("sizes: %s: %w", path, err)
 	}
 	return nil
