@@ -82,10 +82,11 @@ func TestAPathThatLeadsToNoPlainFileIsAnError(t *testing.T) {
 
 func TestAWriteThatIsCutShortLeavesTheOldFile(t *testing.T) {
 	g := newGame(t, "old")
+	const limit = 1 << 20 // binds the whole process, so it leaves room for go test's own log
 	var usual syscall.Rlimit
 	ok(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: 10, Max: usual.Max}))
-	err := sizes.Write(g.file, g.named)
+	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: usual.Max}))
+	err := sizes.Write(g.file, map[string]sizes.Pool{strings.Repeat("n", limit): g.voices})
 	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
 	text, _ := os.ReadFile(g.file)
 	if left, _ := os.ReadDir(filepath.Dir(g.file)); !errors.Is(err, syscall.EFBIG) || string(text) != "old" || len(left) != 1 {
