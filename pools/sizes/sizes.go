@@ -13,10 +13,12 @@ package sizes
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"os"
 	"regexp"
 	"slices"
@@ -96,7 +98,8 @@ func read(path string, named map[string]Pool) (map[string]pools.Config, error) {
 	if len(data) > MaxFileSize {
 		return nil, errors.New("the file is over the limit of 1 MiB")
 	}
-	if err := checkDepth(data); err != nil {
+	bare := stringOrComment.ReplaceAll(data, nil)
+	if err := cmp.Or(checkDepth(bare), checkThousands(bare)); err != nil {
 		return nil, err
 	}
 	var tables map[string]any
@@ -126,10 +129,10 @@ func read(path string, named map[string]Pool) (map[string]pools.Config, error) {
 var stringOrComment = regexp.MustCompile(`(?s:"""(?:[^\\]|\\.)*?"{3,5}|'''.*?'{3,5})|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*`)
 
 // checkDepth refuses deep keys, which take the parser quadratic time and memory.
-func checkDepth(data []byte) error {
+func checkDepth(bare []byte) error {
 	const limit = 8
 	open, dots := 0, 0
-	for _, c := range stringOrComment.ReplaceAll(data, nil) {
+	for _, c := range bare {
 		switch c {
 		case '[', '{':
 			open++
@@ -143,6 +146,16 @@ func checkDepth(data []byte) error {
 		if open+dots > limit {
 			return fmt.Errorf("keys or values nest more than %d deep; a pool's table holds only numbers", limit)
 		}
+	}
+	return nil
+}
+
+var pointAndThreeZeros = regexp.MustCompile(`\w*[ \t]*=[ \t]*\+?([1-9]\d{0,2})\.000\b`)
+
+// checkThousands refuses 4.000, which is 4 to TOML and 4000 to much of the world.
+func checkThousands(bare []byte) error {
+	if m := pointAndThreeZeros.FindSubmatch(bare); m != nil {
+		return fmt.Errorf("%s is ambiguous; write %s or %[2]s000", m[0], m[1])
 	}
 	return nil
 }
@@ -164,18 +177,40 @@ func overlay(c pools.Config, keys map[string]any) (pools.Config, error) {
 	for _, key := range slices.Sorted(maps.Keys(keys)) {
 		lower := strings.ToLower(key)
 		field, known := fields[lower]
-		n, whole := keys[key].(int64)
+		n, err := wholeNumber(keys[key])
 		switch {
 		case !known:
 			return c, fmt.Errorf("unknown key %q; the keys are warm, max and max_idle", key)
 		case field == nil:
 			return c, fmt.Errorf("key %q is given twice", lower)
-		case !whole || int64(int(n)) != n:
-			return c, fmt.Errorf("%s must be a whole number with no quotes or point, not %#v", key, keys[key])
+		case err != nil:
+			return c, fmt.Errorf("%s %w", key, err)
 		}
-		*field, fields[lower] = int(n), nil
+		*field, fields[lower] = n, nil
 	}
 	return c, c.Validate()
+}
+
+// wholeNumber takes 100, 100.0 and 1e2 alike. Its error follows the key's name.
+func wholeNumber(value any) (int, error) {
+	switch v := value.(type) {
+	case int64:
+		if int64(int(v)) == v {
+			return int(v), nil
+		}
+	case float64:
+		if v != math.Trunc(v) {
+			return 0, fmt.Errorf("must be a whole number, not %v", v)
+		}
+		if math.Abs(v) < -math.MinInt {
+			return int(v), nil
+		}
+	case string:
+		return 0, fmt.Errorf("must be a whole number with no quotes, not %q", v)
+	default:
+		return 0, fmt.Errorf("must be a whole number, not %v", v)
+	}
+	return 0, fmt.Errorf("is out of range: %v", value)
 }
 
 // apply can still fail on a valid Config, at a limit that only the pool knows.

@@ -89,6 +89,8 @@ func TestAFileAsPeopleTypeItGivesTheSameSizes(t *testing.T) {
 		"[bullet]\nwarm = 2\nmax = 1000\n",
 		"\ufeff# mine\r\n\r\n  [Bullet]  \r\nWARM=2 # few\r\n\r\n\tMax = 1_000",
 		"bullet = { warm = 2, max = 1000 }",
+		"[bullet]\nwarm = 2.0\nmax = 1e3 # not = 1.000",
+		"bullet = { warm = 0.2e1, max = 1000.000 }",
 	} {
 		g := newGame(t, text)
 		err := sizes.Load(g.file, g.named)
@@ -102,8 +104,14 @@ func TestABadFileNamesItsFaultAndAppliesNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		"[bulet]":                 `unknown pool "bulet"`,
 		"[bullet]\nwram = 1":      `pool "bullet": unknown key "wram"`,
-		"[bullet]\nwarm = \"5\"":  "warm must be a whole number",
-		"[bullet]\nwarm = 1.5":    "warm must be a whole number",
+		"[bullet]\nwarm = \"5\"":  `warm must be a whole number with no quotes, not "5"`,
+		"[bullet]\nwarm = 1.5":    "warm must be a whole number, not 1.5",
+		"[bullet]\nwarm = nan":    "warm must be a whole number, not NaN",
+		"[bullet]\nwarm = true":   "warm must be a whole number, not true",
+		"[bullet]\nmax = inf":     "max is out of range: +Inf",
+		"[bullet]\nmax = 1e19":    "max is out of range: 1e+19",
+		"[bullet]\nmax = -1.0":    "must not be negative",
+		"[bullet]\nmax = 10.000":  "max = 10.000 is ambiguous; write 10 or 10000",
 		"[bullet]\nwarm = 9":      "Warm (9) is above Max (8)",
 		"[bullet]\nmax = -1":      "must not be negative",
 		"[bullet]\nmax=9\nMAX=10": "given twice",
