@@ -37,10 +37,36 @@ func (o options) checkPaths() error {
 	return nil
 }
 
+// samePath reports whether a and b lead to one file, which need not exist yet.
 func samePath(a, b string) bool {
-	absA, errA := filepath.Abs(a)
-	absB, errB := filepath.Abs(b)
-	return errA == nil && errB == nil && absA == absB
+	if info, err := os.Stat(a); err == nil && info.Mode().IsRegular() {
+		return sameFile(a, b)
+	}
+	folderA, nameA := followLinks(a)
+	folderB, nameB := followLinks(b)
+	return nameA == nameB && sameFile(folderA+".", folderB+".")
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// followLinks splits the path of the file that path leads to, which need not
+// exist. It never cleans a path, since "link/.." is not ".".
+func followLinks(path string) (folder, name string) {
+	for range 255 { // more links than any system follows
+		folder, name = filepath.Split(path)
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = folder + target
+		}
+	}
+	return folder, name
 }
 
 func checkWritable(path string, replaced bool) error {
@@ -61,7 +87,8 @@ func checkWritable(path string, replaced bool) error {
 			return err
 		}
 	}
-	f, err := os.CreateTemp(filepath.Dir(path), ".demo")
+	folder, _ := followLinks(path)
+	f, err := os.CreateTemp(folder+".", ".demo")
 	if err != nil {
 		return err
 	}
