@@ -129,3 +129,27 @@ func TestCtrlCStillWritesTheReportAndProfilesSplitBySystem(t *testing.T) {
 	}
 	contains(t, output(t, exec.Command("go", "tool", "pprof", "-tags", filepath.Join(dir, "cpu"))), "system", "collisions", "pilot")
 }
+
+func TestAnOutputOnAFullDiskIsAnError(t *testing.T) {
+	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
+	if err != nil {
+		t.Skip(err)
+	}
+	defer func() { _ = full.Close() }()
+	for _, flag := range []string{"-cpuprofile", "-memprofile", "-trace"} {
+		save := filepath.Join(t.TempDir(), "game")
+		cmd := demo(t, "-headless", "-ticks", "10", "-save", save, flag, full.Name())
+		out, _ := cmd.CombinedOutput()
+		contains(t, out, "shooter: 10 ticks", "demo: "+flag+": ", "no space left")
+		equal(t, flag+" exits with", cmd.ProcessState.ExitCode(), 1)
+		_, err := os.Stat(save)
+		ok(t, err)
+	}
+	for _, flag := range []string{"-json", "-json=false", "-help"} {
+		var complaint strings.Builder
+		cmd := demo(t, "-headless", "-ticks", "10", flag)
+		cmd.Stdout, cmd.Stderr = full, &complaint
+		equal(t, flag+" fails", cmd.Run() != nil, true)
+		contains(t, &complaint, "no space left")
+	}
+}

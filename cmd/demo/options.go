@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -68,9 +69,10 @@ func parseOptions(args []string) (options, error) {
 
 	switch err := f.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
-		f.SetOutput(os.Stdout)
+		out := &checkedWriter{to: os.Stdout}
+		f.SetOutput(out)
 		f.Usage()
-		return o, err
+		return o, cmp.Or(out.err, err)
 	case err != nil:
 		return o, fmt.Errorf("%w; see -help", err)
 	case f.NArg() > 0:

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,26 +31,46 @@ func startProfiles(o options) (stop func() error, err error) {
 		}
 	}
 	for _, p := range []struct {
-		path       string
+		flag, path string
 		begin, end func(io.Writer) error
 	}{
-		{o.cpuProfile, pprof.StartCPUProfile, func(io.Writer) error { pprof.StopCPUProfile(); return nil }},
-		{o.trace, trace.Start, func(io.Writer) error { trace.Stop(); return nil }},
-		{o.memProfile, func(io.Writer) error { return nil }, func(w io.Writer) error { runtime.GC(); return pprof.WriteHeapProfile(w) }},
+		{"cpuprofile", o.cpuProfile, pprof.StartCPUProfile, func(io.Writer) error { pprof.StopCPUProfile(); return nil }},
+		{"trace", o.trace, trace.Start, func(io.Writer) error { trace.Stop(); return nil }},
+		{"memprofile", o.memProfile, func(io.Writer) error { return nil }, func(w io.Writer) error { runtime.GC(); return pprof.WriteHeapProfile(w) }},
 	} {
 		if p.path == "" {
 			continue
 		}
 		f, err := os.Create(p.path)
 		if err == nil {
-			stops = append(stops, func() error { return errors.Join(p.end(f), f.Close()) })
-			err = p.begin(f)
+			out := &checkedWriter{to: f}
+			stops = append(stops, func() error {
+				ended := p.end(out)
+				if err := cmp.Or(ended, out.err, f.Close()); err != nil {
+					return fmt.Errorf("-%s: %w", p.flag, err)
+				}
+				return nil
+			})
+			err = p.begin(out)
 		}
 		if err != nil {
 			return nil, errors.Join(err, stop())
 		}
 	}
 	return stop, nil
+}
+
+// checkedWriter keeps the first error of its writes, for the callers that drop
+// it: the CPU profiler, the tracer and package flag.
+type checkedWriter struct {
+	to  io.Writer
+	err error
+}
+
+func (w *checkedWriter) Write(data []byte) (int, error) {
+	n, err := w.to.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 func servePprof(address string) error {
