@@ -22,7 +22,7 @@ const module = "github.com/respawn-ecs/respawn/"
 
 // A page with no package clause gets those of these imports that it uses.
 var imports = []string{
-	"errors", "image", "image/color", "io", "io/fs", "math/rand/v2", "runtime/pprof", "testing",
+	"errors", "fmt", "image", "image/color", "io", "io/fs", "math/rand/v2", "runtime/pprof", "testing",
 	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic",
 	module + "components", module + "ecs", module + "ecs/ecstest", module + "pools", module + "pools/sizes", module + "systems", module + "systems/render",
@@ -73,26 +73,57 @@ func goTool(t *testing.T, args ...string) string {
 	return string(out)
 }
 
-// build compiles code as a package of this module, and returns the file made.
-func build(t *testing.T, code string) string {
-	dir := t.TempDir()
-	source, overlay, built := filepath.Join(dir, "page.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "page.exe")
-	mapping := must(json.Marshal(map[string]map[string]string{"Replace": {must(filepath.Abs("page/page.go")): source}}))
-	for name, data := range map[string][]byte{source: []byte(code), overlay: mapping} {
-		must(name, os.WriteFile(name, data, 0o600))
+// source returns a page's Go blocks as one file, or "" if it has none.
+func source(page string) string {
+	code := blocks(page, "go")
+	if code == "" || strings.HasPrefix(code, "package ") {
+		return code
 	}
-	goTool(t, "build", "-buildvcs=false", "-overlay", overlay, "-o", built, "./page")
+	return withImports(code)
+}
+
+// compile gives a go command the files, by name, as a package of this module.
+// It returns the file made.
+func compile(t *testing.T, files map[string]string, command ...string) string {
+	dir, replace := t.TempDir(), map[string]string{}
+	for name, code := range files {
+		replace[must(filepath.Abs("page/"+name))] = filepath.Join(dir, name)
+		must(name, os.WriteFile(filepath.Join(dir, name), []byte(code), 0o600))
+	}
+	overlay, built := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "page.exe")
+	must(overlay, os.WriteFile(overlay, must(json.Marshal(map[string]any{"Replace": replace})), 0o600))
+	goTool(t, append(command, "-buildvcs=false", "-overlay", overlay, "-o", built, "./page")...)
 	return built
+}
+
+func build(t *testing.T, code string) string {
+	return compile(t, map[string]string{"page.go": code}, "build")
 }
 
 func TestTheCodeOfEveryPageCompiles(t *testing.T) {
 	for _, page := range pages() {
-		if code := blocks(page, "go"); code != "" {
-			if !strings.HasPrefix(code, "package ") {
-				code = withImports(code)
-			}
+		if code := source(page); code != "" {
 			t.Run(path.Base(page), func(t *testing.T) { build(t, code) })
 		}
+	}
+}
+
+// Each testdata/NAME_test.go is joined to the code of NAME.md, and run in an empty folder.
+func TestTheCodeOfAPagePassesItsTests(t *testing.T) {
+	for _, tests := range must(filepath.Glob("testdata/*_test.go")) {
+		page := strings.TrimSuffix(filepath.Base(tests), "_test.go") + ".md"
+		t.Run(page, func(t *testing.T) {
+			files := map[string]string{
+				"page.go":      strings.Replace(source(page), "package main\n", "package page\n", 1),
+				"page_test.go": read(tests),
+				"helpers.go":   read("testdata/helpers.go"),
+			}
+			cmd := exec.Command(compile(t, files, "test", "-c", "-vet=off"), "-test.timeout=1m")
+			cmd.Dir = t.TempDir()
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Fatalf("%v\n%s", err, out)
+			}
+		})
 	}
 }
 

@@ -1,0 +1,33 @@
+package page
+
+import (
+	"testing"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+func TestAPacketComesBackEmptyAndAHugeOneIsDropped(t *testing.T) {
+	packets, err := newPackets()
+	ok(t, err)
+	for _, size := range []int{100, 10, 1 << 17, 10} {
+		sent := 0
+		send(packets, make([]byte, size), func(p *Packet) { sent = len(p.Data) })
+		equal(t, "bytes sent", sent, size)
+	}
+	equal(t, "live", packets.Stats().Live, 0)
+	equal(t, "disposed", packets.Stats().Disposed, 1)
+}
+
+func TestAMeasuredRunRemovesTheNextRunsMisses(t *testing.T) {
+	for _, measuring := range []bool{true, false} {
+		w := ecs.NewWorld()
+		bullets := newPool(t, w)
+		ok(t, playWithSizes(w, func() {
+			for range 1000 {
+				bullets.Spawn()
+			}
+			bullets.Clear()
+		}, measuring))
+		equal(t, "it misses", bullets.Stats().Misses > 0, measuring)
+	}
+}
