@@ -3,64 +3,53 @@ package systems
 import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/attach"
 )
 
 // Follow sets the Position, and the Rotation if there is one, of each child
 // that has an Attachment, from those of its parent. Parents go first, so a
 // chain of any depth is right after one update.
 type Follow struct {
-	world       *ecs.World
-	query       *ecs.Query1[components.Attachment]
-	attachments *ecs.Accessor[components.Attachment]
-	positions   *ecs.Accessor[components.Position]
-	rotations   *ecs.Accessor[components.Rotation]
-	stack       []follower
+	links attach.Links
+	query *ecs.Query1[components.Attachment]
+	stack []follower
 }
 
-// follower is a child that is yet to be placed, with its parent's frame.
+// follower is a child that is yet to be placed, with its parent's pose.
 type follower struct {
 	entity ecs.Entity
-	origin components.Position
-	angle  float32
+	parent pose
 }
 
 // NewFollow returns the system.
 func NewFollow(w *ecs.World) *Follow {
-	return &Follow{
-		w, ecs.NewQuery1[components.Attachment](w, ecs.With[components.Position]()),
-		ecs.NewAccessor[components.Attachment](w), ecs.NewAccessor[components.Position](w), ecs.NewAccessor[components.Rotation](w),
-		make([]follower, 0, 256),
-	}
+	return &Follow{attach.NewLinks(w), ecs.NewQuery1[components.Attachment](w, ecs.With[components.Position]()), make([]follower, 0, 256)}
 }
 
 // Update places every attached child.
 func (f *Follow) Update(ecs.Tick) {
+	l := &f.links
 	for e := range f.query.All() {
 		// A child of a follower is placed along with that one.
-		if parent := f.world.Parent(e); f.positions.Has(parent) && !f.follows(parent) {
-			f.place(follower{e, *f.positions.Get(parent), facing(f.rotations.Get(parent))})
+		if parent := l.World.Parent(e); l.Positions.Has(parent) && !l.Follows(parent) {
+			f.place(follower{e, poseOf(l.Positions.Get(parent), l.Rotations.Get(parent))})
 		}
 	}
 }
 
-func (f *Follow) follows(e ecs.Entity) bool {
-	return f.attachments.Has(e) && f.positions.Has(e) && f.positions.Has(f.world.Parent(e))
-}
-
 func (f *Follow) place(top follower) {
+	l := &f.links
 	for f.stack = append(f.stack[:0], top); len(f.stack) > 0; {
 		next := f.stack[len(f.stack)-1]
 		f.stack = f.stack[:len(f.stack)-1]
-		a := f.attachments.Get(next.entity)
-		x, y := turned(a.X, a.Y, next.angle)
-		at, angle := components.Position{X: next.origin.X + x, Y: next.origin.Y + y}, next.angle+a.Angle
-		*f.positions.Get(next.entity) = at
-		if r := f.rotations.Get(next.entity); r != nil {
-			r.Angle = angle
+		placed := next.parent.child(l.Attachments.Get(next.entity))
+		*l.Positions.Get(next.entity) = placed.at
+		if r := l.Rotations.Get(next.entity); r != nil {
+			r.Angle = placed.angle
 		}
-		for child := range f.world.Children(next.entity) {
-			if f.follows(child) {
-				f.stack = append(f.stack, follower{child, at, angle})
+		for child := range l.World.Children(next.entity) {
+			if l.Follows(child) {
+				f.stack = append(f.stack, follower{child, placed})
 			}
 		}
 	}

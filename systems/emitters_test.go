@@ -1,0 +1,103 @@
+package systems_test
+
+import (
+	"math"
+	"testing"
+	"time"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems"
+)
+
+type (
+	emitter    = components.Emitter
+	attachment = components.Attachment
+)
+
+// firingRange runs Emitters, Movement and Follow, and keeps its shots in the order fired.
+type firingRange struct {
+	*ecs.World
+	*ecs.Schedule
+	t       *testing.T
+	pool    *ecs.Pool
+	shots   []ecs.Entity
+	origins []position
+}
+
+func newFiringRange(t *testing.T) *firingRange {
+	const most = 4096
+	w := ecs.NewWorld()
+	r := &firingRange{World: w, Schedule: ecs.NewSchedule(w, time.Second/60), t: t, shots: make([]ecs.Entity, 0, most), origins: make([]position, 0, most)}
+	r.pool = newPool(t, w, "shot", pools.Config{Warm: most}, ecs.Value(position{}), ecs.Value(velocity{}))
+	positions := ecs.NewAccessor[position](w)
+	r.pool.OnSpawn(func(e ecs.Entity) { r.shots, r.origins = append(r.shots, e), append(r.origins, *positions.Get(e)) })
+	r.Add("emitters", systems.NewEmitters(w))
+	r.Add("movement", systems.NewMovement(w))
+	r.Add("follow", systems.NewFollow(w))
+	return r
+}
+
+func (r *firingRange) run(ticks int) {
+	for range ticks {
+		r.Schedule.Tick()
+	}
+}
+
+func (r *firingRange) mount(parent ecs.Entity, a attachment, more ...ecs.ComponentValue) ecs.Entity {
+	e := r.Spawn(append(more, ecs.Value(position{}), ecs.Value(a))...)
+	ok(r.t, r.SetParent(e, parent))
+	return e
+}
+
+func TestAnAttachedGunFiresFromWhereItsParentIsNow(t *testing.T) {
+	r := newFiringRange(t)
+	ship, other := r.Spawn(ecs.Value(position{X: 300, Y: 200})), r.Spawn(ecs.Value(position{X: 7, Y: 8}))
+	gun := r.mount(ship, attachment{X: 10}, ecs.Value(emitter{Pool: r.pool}))
+	ecstest.NoAllocs(t, r.Schedule, 1)
+	equal(t, "the first shot", r.origins[0], position{X: 310, Y: 200})
+	ecs.NewAccessor[position](r.World).Set(ship, position{X: 50, Y: 60})
+	r.run(1)
+	equal(t, "after a teleport", r.origins[1], position{X: 60, Y: 60})
+	ok(t, r.SetParent(gun, other))
+	r.run(1)
+	equal(t, "on another parent", r.origins[2], position{X: 17, Y: 8})
+	ok(t, r.SetParent(gun, r.Spawn()))
+	r.run(1)
+	equal(t, "on a parent with no Position", r.origins[3], position{X: 17, Y: 8})
+}
+
+func TestAGunAtTheEndOfAChainIsAimedByItIfItHasARotation(t *testing.T) {
+	r := newFiringRange(t)
+	ship := r.Spawn(ecs.Value(position{X: 300, Y: 200}), ecs.Value(rotation{Angle: math.Pi / 2}))
+	arm, gun := r.mount(ship, attachment{X: 10, Angle: math.Pi / 4}), ecs.Value(emitter{Pool: r.pool, Speed: 5, Offset: 2, Interval: inf})
+	wrist := r.mount(arm, attachment{Angle: math.Pi / 4})
+	r.mount(wrist, attachment{X: 20, Angle: math.Pi / 2}, gun, ecs.Value(rotation{}))
+	r.run(1)
+	near(t, "the origin", r.origins[0], position{X: 280, Y: 208})
+	near(t, "the velocity", position(get[velocity](r.World, r.shots[0])), position{Y: -5})
+	r.mount(wrist, attachment{X: 20}, gun)
+	r.run(1)
+	near(t, "the origin with no Rotation", r.origins[1], position{X: 282, Y: 210})
+}
+
+func TestEveryGunOfALongChainFiresFromItsPlace(t *testing.T) {
+	const links = 1000
+	r := newFiringRange(t)
+	guns := make([]ecs.Entity, links)
+	for i := range guns {
+		guns[i] = r.Spawn(ecs.Value(position{}), ecs.Value(attachment{X: 1}), ecs.Value(emitter{Pool: r.pool}))
+	}
+	root := r.Spawn(ecs.Value(position{}), ecs.Value(velocity{Y: 60}))
+	for i, parent := range append(guns[1:], root) {
+		ok(t, r.SetParent(guns[i], parent))
+	}
+	r.run(1)
+	ecstest.NoAllocs(t, r.Schedule, 2)
+	equal(t, "shots", len(r.origins), 3*links)
+	for i, got := range r.origins {
+		near(t, "the origin", got, position{X: float32(links - i%links), Y: float32(i / links)})
+	}
+}
