@@ -8,14 +8,23 @@ import (
 	"github.com/respawn-ecs/respawn/systems/internal/attach"
 )
 
-// maxVolleys bounds one emitter's work in a tick, however short its Interval.
-const maxVolleys = 64
+const (
+	// maxVolleys bounds one emitter's work in a tick, however short its Interval.
+	maxVolleys = 64
+	// A volley due in this last part of a tick waits for the next. That absorbs
+	// rounding, so that an Interval of whole ticks keeps its beat.
+	waitSlack = 0.001
+)
 
 // Emitters fires each Emitter that is due, at most 64 volleys a tick. The spawn
 // hooks of its pool see the final position and velocity.
 //
 // An attached emitter fires from where [Follow] would put it at that moment, so
 // it need not have been placed since it or its parent was spawned or moved.
+//
+// A volley that is due partway through a tick starts behind the muzzle, so that
+// after [Movement] it has flown for just the rest of that tick. If the Interval
+// is 0 or a whole number of ticks, every volley starts at the muzzle.
 type Emitters struct {
 	query      *ecs.Query3[components.Emitter, components.Position, components.Rotation]
 	locator    locator
@@ -39,12 +48,12 @@ func (s *Emitters) Update(t ecs.Tick) {
 		if emitter.Pool == nil {
 			continue
 		}
-		// The slack absorbs rounding, so that an Interval of whole ticks keeps its beat.
-		for volleys := 0; emitter.Wait < dt*0.999 && s.locator.World.Alive(e); volleys++ {
-			s.volley(*emitter, s.muzzle(e, at, rotation))
+		for volleys := 1; emitter.Wait < dt*(1-waitSlack) && s.locator.World.Alive(e); volleys++ {
+			late := lateness(emitter, dt)
+			s.volley(*emitter, s.muzzle(e, at, rotation, late), late)
 			emitter.Aim = float32(math.Remainder(float64(emitter.Aim+emitter.Spin), 2*math.Pi))
-			emitter.Wait += emitter.Interval
-			if !(emitter.Interval > 0) || volleys == maxVolleys-1 || emitter.Pool == nil {
+			emitter.Wait += max(emitter.Interval, float32(dt/maxVolleys))
+			if !(emitter.Interval > 0) || emitter.Pool == nil || volleys == maxVolleys && emitter.Wait < dt {
 				emitter.Wait = dt
 			}
 		}
@@ -52,33 +61,54 @@ func (s *Emitters) Update(t ecs.Tick) {
 	}
 }
 
-// muzzle returns the pose that e fires from.
-func (s *Emitters) muzzle(e ecs.Entity, at *components.Position, rotation *components.Rotation) pose {
-	if !s.locator.Follows(e) {
-		return poseOf(at, rotation)
+// lateness returns how long after the start of the tick the volley that is due
+// leaves. One that is overdue, or on a beat of whole ticks, leaves at the start.
+func lateness(emitter *components.Emitter, dt float32) float32 {
+	ticks := snapToWhole(float64(emitter.Interval) / float64(dt))
+	if !(ticks > 0) || ticks == math.Trunc(ticks) || emitter.Wait < -2*waitSlack*dt {
+		return 0
 	}
-	from := s.locator.locate(e).pose
-	if rotation == nil {
-		from.angle = 0
+	return emitter.Wait
+}
+
+// muzzle returns the pose that e fires from, late seconds into the tick.
+func (s *Emitters) muzzle(e ecs.Entity, at *components.Position, rotation *components.Rotation, late float32) pose {
+	from, carrier := poseOf(at, rotation), e
+	if s.locator.Follows(e) {
+		found := s.locator.locate(e)
+		if from.at, carrier = found.at, found.root; rotation != nil {
+			from.angle = found.angle
+		}
 	}
+	from.at = moved(from.at, s.velocities.Get(carrier), late)
 	return from
 }
 
-func (s *Emitters) volley(emitter components.Emitter, from pose) {
+func (s *Emitters) volley(emitter components.Emitter, from pose, late float32) {
 	count := max(1, int(emitter.Count))
 	for i := range count {
 		angle := from.angle + emitter.Aim + float32(emitter.Spread*(float32(2*i-count+1)/2))
 		emitter.Pool.SpawnFunc(func(e ecs.Entity) {
-			if p := s.locator.Positions.Get(e); p != nil {
-				x, y := attach.Turned(emitter.Offset, 0, angle)
-				*p = components.Position{X: from.at.X + x, Y: from.at.Y + y}
-			}
-			if v := s.velocities.Get(e); v != nil {
+			v := s.velocities.Get(e)
+			if v != nil {
 				v.X, v.Y = attach.Turned(emitter.Speed, 0, angle)
+			}
+			if p := s.locator.Positions.Get(e); p != nil {
+				// Movement will add a whole tick, so take off the part before it left.
+				x, y := attach.Turned(emitter.Offset, 0, angle)
+				*p = moved(components.Position{X: from.at.X + x, Y: from.at.Y + y}, v, -late)
 			}
 			if r := s.locator.Rotations.Get(e); r != nil {
 				r.Angle = angle
 			}
 		})
 	}
+}
+
+// moved returns where p is after some seconds at velocity v, which may be nil.
+func moved(p components.Position, v *components.Velocity, seconds float32) components.Position {
+	if v == nil || seconds == 0 {
+		return p
+	}
+	return components.Position{X: p.X + float32(v.X*seconds), Y: p.Y + float32(v.Y*seconds)}
 }

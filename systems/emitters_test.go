@@ -101,3 +101,59 @@ func TestEveryGunOfALongChainFiresFromItsPlace(t *testing.T) {
 		near(t, "the origin", got, position{X: float32(links - i%links), Y: float32(i / links)})
 	}
 }
+
+func TestAStreamIsEvenlySpacedWithinAndAcrossTicks(t *testing.T) {
+	const ticks, speed = 12, 240
+	for _, c := range []struct {
+		perTick  float32
+		carried  velocity
+		attached bool
+	}{
+		{perTick: 4}, {perTick: 2.5}, {perTick: 0.4}, {perTick: 63.5}, {perTick: 1000},
+		{4, velocity{X: 30, Y: 120}, false}, {4, velocity{X: 30, Y: 120}, true},
+	} {
+		r := newFiringRange(t)
+		gun := emitter{Pool: r.pool, Interval: 1 / (60 * c.perTick), Speed: speed}
+		holder := r.Spawn(ecs.Value(position{}), ecs.Value(c.carried))
+		if c.attached {
+			holder = r.mount(r.mount(holder, attachment{}), attachment{})
+		}
+		ecs.NewAccessor[emitter](r.World).Set(holder, gun)
+		r.run(ticks)
+		perTick := min(c.perTick, 64)
+		equal(t, "shots", len(r.shots), int(math.Ceil(float64(ticks*perTick))))
+		for i, shot := range r.shots {
+			fired := float32(i) / (60 * perTick)
+			near(t, "a shot", get[position](r.World, shot), position{X: c.carried.X*fired + speed*(ticks/60.0-fired), Y: c.carried.Y * fired})
+		}
+	}
+}
+
+func TestVolleysOnWholeTicksOrOverdueStartExactlyAtTheMuzzle(t *testing.T) {
+	for _, gun := range []emitter{
+		{}, {Wait: 0.01}, {Interval: 1.0 / 60}, {Interval: 0.05}, {Interval: 0.45, Wait: 0.808},
+		{Interval: inf, Wait: 0.01}, {Interval: nan, Wait: 0.01}, {Interval: 100.01, Wait: -1},
+	} {
+		r := newFiringRange(t)
+		gun.Pool, gun.Speed, gun.Offset = r.pool, 900, 3
+		r.Spawn(ecs.Value(position{X: 1}), ecs.Value(gun))
+		r.run(3000)
+		equal(t, "it fired", len(r.origins) > 0, true)
+		for _, got := range r.origins {
+			equal(t, "the origin", got, position{X: 4})
+		}
+	}
+}
+
+func TestWhatHasNoVelocityIsLaidAlongTheEmittersPath(t *testing.T) {
+	r := newFiringRange(t)
+	smoke := newPool(t, r.World, "smoke", pools.Config{}, ecs.Value(position{}))
+	puffs := 0
+	smoke.OnSpawn(func(e ecs.Entity) {
+		near(t, "a puff", get[position](r.World, e), position{Y: float32(puffs)})
+		puffs++
+	})
+	r.Spawn(ecs.Value(position{}), ecs.Value(velocity{Y: 240}), ecs.Value(emitter{Pool: smoke, Interval: 1.0 / 240, Speed: 500}))
+	r.run(2)
+	equal(t, "puffs", puffs, 8)
+}
