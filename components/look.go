@@ -31,12 +31,14 @@ type Sprite struct {
 type Animation struct {
 	_ struct{}
 	// First and Count pick the frames, and Rate is how many pass in a second.
-	// Without a Count and a Rate nothing moves.
+	// Without a Count and a Rate nothing moves. A negative Rate plays the same
+	// frames backwards, ending on First.
 	First, Count uint16
 	Rate         float32
-	// Once stops at the last frame instead of starting again.
+	// Once stops at the last frame played instead of starting again.
 	Once bool
-	// Elapsed is the time since the first frame; set it to 0 to start again.
+	// Elapsed is the time since the first frame played, so it counts up in
+	// either direction; set it to 0 to start again.
 	Elapsed float32
 }
 

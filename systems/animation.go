@@ -7,7 +7,8 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-// Animation sets each animated Sprite's Frame.
+// Animation sets each animated Sprite's Frame. Where a frame lasts a whole
+// number of ticks, it lasts exactly that many, however long the animation runs.
 type Animation struct {
 	query *ecs.Query2[components.Animation, components.Sprite]
 }
@@ -19,20 +20,68 @@ func NewAnimation(w *ecs.World) *Animation {
 
 // Update advances every animation by one tick.
 func (s *Animation) Update(t ecs.Tick) {
+	var p pace // neighbours mostly share one
 	for _, row := range s.query.All() {
 		a, sprite := row.Get()
-		if a.Count == 0 || !(a.Rate > 0) {
+		rate := max(a.Rate, -a.Rate)
+		if a.Count == 0 || !(rate > 0) {
 			continue
 		}
-		a.Elapsed += float32(t.Dt)
-		if length := float32(a.Count) / a.Rate; a.Once {
-			a.Elapsed = min(a.Elapsed, length)
-		} else if a.Elapsed >= length {
-			a.Elapsed = float32(math.Mod(float64(a.Elapsed), float64(length)))
+		if rate != p.rate {
+			p = newPace(rate, t.Dt)
 		}
-		sprite.Frame = a.First
-		if frame := a.Elapsed * a.Rate; frame > 0 {
-			sprite.Frame += uint16(min(frame, float32(a.Count-1)))
+		passed := p.advance(a)
+		if a.Rate < 0 {
+			passed = a.Count - 1 - passed
 		}
+		sprite.Frame = a.First + passed
 	}
+}
+
+// pace measures an animation's time in steps. A step is a tick or a frame,
+// whichever is shorter, so that if one divides the other both are whole numbers
+// of steps, which add up without rounding.
+type pace struct {
+	rate                         float32
+	perTick, perFrame, perSecond float64
+}
+
+func newPace(rate float32, dt float64) pace {
+	p := pace{rate: rate, perTick: snapToWhole(float64(float64(rate) * dt)), perFrame: 1}
+	if p.perTick > 0 && p.perTick < 1 {
+		p.perTick, p.perFrame = 1, snapToWhole(1/p.perTick)
+	}
+	p.perSecond = float64(rate) * p.perFrame
+	return p
+}
+
+// advance adds a tick to a's Elapsed, and returns how many frames have passed
+// since the start, which is less than Count.
+func (p *pace) advance(a *components.Animation) uint16 {
+	steps, length := denoise(float64(a.Elapsed)*p.perSecond)+p.perTick, float64(a.Count)*p.perFrame
+	if steps >= length {
+		if a.Once {
+			a.Elapsed = float32(a.Count) / p.rate
+			return a.Count - 1
+		}
+		steps = math.Mod(steps, length)
+	}
+	if math.IsNaN(steps) {
+		steps = 0
+	}
+	if a.Elapsed = float32(steps / p.perSecond); steps < 0 {
+		return 0
+	}
+	return min(uint16(steps/p.perFrame), a.Count-1)
+}
+
+// denoise rounds a count of steps to 22 bits, which undoes the error of having
+// been stored in the 24 bits of a float32, so that the errors never add up. It
+// leaves alone a count that needs more bits than that to be whole.
+func denoise(steps float64) float64 {
+	const kept, dropped = 22, 53 - 22
+	if !(math.Abs(steps) < 1<<kept) {
+		return steps
+	}
+	return math.Float64frombits((math.Float64bits(steps) + 1<<(dropped-1)) >> dropped << dropped)
 }

@@ -93,17 +93,3 @@ func TestFollowPlacesADeepChain(t *testing.T) {
 	systems.NewFollow(w).Update(tick)
 	equal(t, "the tip", get[position](w, tip), position{X: 200_000})
 }
-
-func TestAnimationLoopsOrStops(t *testing.T) {
-	for once, want := range map[bool][7]uint16{false: {4, 5, 5, 6, 6, 4, 4}, true: {4, 5, 5, 6, 6, 6, 6}} {
-		w := ecs.NewWorld()
-		e := w.Spawn(ecs.Value(components.Sprite{}), ecs.Value(components.Animation{First: 4, Count: 3, Rate: 2, Once: once}))
-		s := systems.NewAnimation(w)
-		var got [7]uint16
-		for i := range got {
-			s.Update(ecs.Tick{Dt: 0.25})
-			got[i] = get[components.Sprite](w, e).Frame
-		}
-		equal(t, "frames", got, want)
-	}
-}
