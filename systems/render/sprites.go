@@ -22,6 +22,7 @@ type Sprites struct {
 
 	tracks      []track // by entity index
 	cameraTrack track   // its angle stands for the zoom
+	riders      riders
 
 	// What a Draw has found on screen.
 	placed  []placed // by entity index
@@ -51,6 +52,7 @@ func NewSprites(w *ecs.World) *Sprites {
 	s := &Sprites{
 		query:  ecs.NewQuery3[components.Position, components.Sprite, components.Rotation](w, ecs.Optional[components.Rotation]()),
 		camera: ecs.Resource[components.Camera](w),
+		riders: newRiders(w),
 	}
 	s.cameraTrack = track{before: s.view(), last: s.view()}
 	return s
@@ -77,6 +79,7 @@ func (s *Sprites) Update(ecs.Tick) {
 		}
 		t.before, t.last = t.last, now
 	}
+	s.riders.update()
 }
 
 // reaching returns list with an element i.
@@ -91,7 +94,7 @@ func reaching[T any](list []T, i int) []T {
 // itself for a thing that leapt, or that has been moved since that tick.
 func (t *track) between(now pose, alpha, leap float32) pose {
 	dx, dy, turn := now.x-t.before.x, now.y-t.before.y, now.angle-t.before.angle
-	if t.last != now || !(dx*dx+dy*dy <= leap*leap) {
+	if t.last != now || t.leapt(leap) {
 		return now
 	}
 	if turn > math.Pi || turn < -math.Pi { // the short way round
@@ -101,9 +104,16 @@ func (t *track) between(now pose, alpha, leap float32) pose {
 	return pose{now.x - dx*back, now.y - dy*back, now.angle - turn*back}
 }
 
+// leapt reports whether the last tick moved it further than leap.
+func (t *track) leapt(leap float32) bool {
+	dx, dy := t.last.x-t.before.x, t.last.y-t.before.y
+	return !(dx*dx+dy*dy <= leap*leap)
+}
+
 // Draw paints the sprites alpha of the way, from 0 to 1, between the last two
 // ticks; [ecs.Schedule.Advance] returns that. A sprite that moved more than a
 // quarter of the canvas's shorter side in one tick, as by wrapping, does not glide.
+// A child with an Attachment stays on its parent, wherever that is drawn.
 func (s *Sprites) Draw(c *Canvas, alpha float64) {
 	var starts [256]uint32 // counts at first
 	s.place(c, float32(min(max(alpha, 0), 1)), &starts)
@@ -144,10 +154,15 @@ func (s *Sprites) place(c *Canvas, alpha float32, counts *[256]uint32) {
 	zoom := view.angle
 	image, frames := components.Image(0), c.atlas.strip(0)
 	clear(s.visible)
+	s.riders.place(s.tracks, alpha, leap)
 	for e, row := range s.query.All() {
 		at, sprite, rotation := row.Get()
 		i, now := e.Index(), poseOf(at, rotation)
-		if i < len(s.tracks) && s.tracks[i].entity == e {
+		if n := s.riders.reached(i); n != nil {
+			if now = n.shown; rotation == nil {
+				now.angle = 0
+			}
+		} else if i < len(s.tracks) && s.tracks[i].entity == e {
 			now = s.tracks[i].between(now, alpha, leap)
 		}
 		if sprite.Image != image {
