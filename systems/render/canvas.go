@@ -1,6 +1,7 @@
 package render
 
 import (
+	"image"
 	"image/color"
 	"math"
 
@@ -44,7 +45,8 @@ func NewCanvas(atlas *Atlas) *Canvas {
 	return c
 }
 
-// Draw calls paint, and puts what that draws on the canvas onto target.
+// Draw calls paint, and puts what that draws on the canvas onto target. Pixels
+// count from target's own top left, even if it is a SubImage.
 func (c *Canvas) Draw(target *ebiten.Image, paint func(*Canvas)) {
 	c.flush()
 	defer func(outer *ebiten.Image) { c.target, c.quads = outer, 0 }(c.target)
@@ -125,8 +127,17 @@ func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint
 }
 
 func (c *Canvas) flush() {
-	if c.quads > 0 {
-		c.submit(c.vertices[:4*c.quads])
-		c.quads = 0
+	if c.quads == 0 {
+		return
 	}
+	vertices := c.vertices[:4*c.quads]
+	// A sub-image keeps the coordinates of the image that it was cut from.
+	if origin := c.target.Bounds().Min; origin != (image.Point{}) {
+		for i := range vertices {
+			vertices[i].DstX += float32(origin.X)
+			vertices[i].DstY += float32(origin.Y)
+		}
+	}
+	c.submit(vertices)
+	c.quads = 0
 }
