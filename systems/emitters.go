@@ -48,7 +48,7 @@ func (s *Emitters) Update(t ecs.Tick) {
 		if emitter.Pool == nil {
 			continue
 		}
-		for volleys := 1; emitter.Wait < dt*(1-waitSlack) && s.locator.World.Alive(e); volleys++ {
+		for volleys := 1; volleys <= maxVolleys && emitter.Wait < dt*(1-waitSlack) && s.locator.World.Alive(e); volleys++ {
 			late := lateness(emitter, dt)
 			s.volley(*emitter, s.muzzle(e, at, rotation, late), late)
 			emitter.Aim = float32(math.Remainder(float64(emitter.Aim+emitter.Spin), 2*math.Pi))
