@@ -20,29 +20,29 @@ type (
 // firingRange runs Emitters, Movement and Follow, and keeps its shots in the order fired.
 type firingRange struct {
 	*ecs.World
-	*ecs.Schedule
-	t       *testing.T
-	pool    *ecs.Pool
-	shots   []ecs.Entity
-	origins []position
+	schedule *ecs.Schedule
+	t        *testing.T
+	pool     *ecs.Pool
+	shots    []ecs.Entity
+	origins  []position
 }
 
 func newFiringRange(t *testing.T) *firingRange {
 	const most = 4096
 	w := ecs.NewWorld()
-	r := &firingRange{World: w, Schedule: ecs.NewSchedule(w, time.Second/60), t: t, shots: make([]ecs.Entity, 0, most), origins: make([]position, 0, most)}
+	r := &firingRange{World: w, schedule: ecs.NewSchedule(w, time.Second/60), t: t, shots: make([]ecs.Entity, 0, most), origins: make([]position, 0, most)}
 	r.pool = newPool(t, w, "shot", pools.Config{Warm: most}, ecs.Value(position{}), ecs.Value(velocity{}))
 	positions := ecs.NewAccessor[position](w)
 	r.pool.OnSpawn(func(e ecs.Entity) { r.shots, r.origins = append(r.shots, e), append(r.origins, *positions.Get(e)) })
-	r.Add("emitters", systems.NewEmitters(w))
-	r.Add("movement", systems.NewMovement(w))
-	r.Add("follow", systems.NewFollow(w))
+	r.schedule.Add("emitters", systems.NewEmitters(w))
+	r.schedule.Add("movement", systems.NewMovement(w))
+	r.schedule.Add("follow", systems.NewFollow(w))
 	return r
 }
 
 func (r *firingRange) run(ticks int) {
 	for range ticks {
-		r.Schedule.Tick()
+		r.schedule.Tick()
 	}
 }
 
@@ -56,7 +56,7 @@ func TestAnAttachedGunFiresFromWhereItsParentIsNow(t *testing.T) {
 	r := newFiringRange(t)
 	ship, other := r.Spawn(ecs.Value(position{X: 300, Y: 200})), r.Spawn(ecs.Value(position{X: 7, Y: 8}))
 	gun := r.mount(ship, attachment{X: 10}, ecs.Value(emitter{Pool: r.pool}))
-	ecstest.NoAllocs(t, r.Schedule, 1)
+	ecstest.NoAllocs(t, r.schedule, 1)
 	equal(t, "the first shot", r.origins[0], position{X: 310, Y: 200})
 	ecs.NewAccessor[position](r.World).Set(ship, position{X: 50, Y: 60})
 	r.run(1)
@@ -95,7 +95,7 @@ func TestEveryGunOfALongChainFiresFromItsPlace(t *testing.T) {
 		ok(t, r.SetParent(guns[i], parent))
 	}
 	r.run(1)
-	ecstest.NoAllocs(t, r.Schedule, 2)
+	ecstest.NoAllocs(t, r.schedule, 2)
 	equal(t, "shots", len(r.origins), 3*links)
 	for i, got := range r.origins {
 		near(t, "the origin", got, position{X: float32(links - i%links), Y: float32(i / links)})

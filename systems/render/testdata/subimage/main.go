@@ -18,7 +18,9 @@ import (
 
 const width, height = 420, 200
 
-type check struct{ painters map[string]func(*ebiten.Image) }
+type check struct {
+	painters map[string]func(*ebiten.Image)
+}
 
 func main() {
 	w := ecs.NewWorld()
