@@ -31,14 +31,14 @@ func (a *Accessor[T]) Get(e Entity) *T {
 		if at == nil {
 			return nil
 		}
-		entry := &a.column.In[at.Table]
-		if at.Flags&entry.Unless != 0 {
-			return a.world.store.Find(e.handle, at, a.column)
+		entry := a.column.EntryFor(at)
+		if at.Flags&entry.Unless == 0 {
+			return unsafe.Pointer(value.Cell[T](entry.Base, int(at.Row)))
 		}
-		if entry.Base == nil {
+		if at.Flags&(table.Edited|table.Staged) == 0 {
 			return nil
 		}
-		return unsafe.Pointer(value.Cell[T](entry.Base, int(at.Row)))
+		return a.world.store.Find(e.handle, at, a.column)
 	}))
 }
 
@@ -51,21 +51,27 @@ func (a *Accessor[T]) Has(e Entity) bool { return a.Get(e) != nil }
 // Set adds or overwrites e's T, and returns false if e is dead. Inside a loop,
 // accessors see an add at once, and queries when the outermost loop ends.
 func (a *Accessor[T]) Set(e Entity, v T) bool {
-	c := a.component
-	dst, added := c.add(a.world, e)
-	if dst == nil {
+	w, c := a.world, a.column
+	at := w.store.Slots.Get(e.handle)
+	if at == nil {
 		return false
 	}
-	if a.column.Deep {
-		value.Put(c.Type, dst, v)
-	} else {
-		*(*T)(dst) = v // add returns a value of c's type
+	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || !c.Simple {
+		return a.setFully(e, v)
 	}
-	a.world.verify()
-	if added && len(c.onAdd) > 0 {
-		a.world.notices.announceAdd(e, c)
-	}
+	dst, _ := w.store.Add(e.handle, at, c)
+	*(*T)(dst) = v // Add returns a value of c's type
+	w.verify()
 	return true
+}
+
+func (a *Accessor[T]) setFully(e Entity, v T) bool {
+	dst, added := a.component.add(a.world, e)
+	if dst != nil {
+		value.Put(a.column.Type, dst, v)
+		a.component.wasSet(a.world, e, added)
+	}
+	return dst != nil
 }
 
 // Remove takes e's T away, and returns false if e is dead or has none. Inside a
@@ -87,6 +93,13 @@ func (a *Accessor[T]) Reserve(p *Pool, n int) error {
 	return failed("Reserve", w.store.Reserve(p.index, a.column, n))
 }
 
+// wasSet follows the write of a value that add gave the place for.
+func (c *component) wasSet(w *World, e Entity, added bool) {
+	if w.verify(); added && len(c.onAdd) > 0 {
+		w.notices.announceAdd(e, c)
+	}
+}
+
 // add returns where e's value goes, and whether it is new. That is nil if e is dead.
 func (c *component) add(w *World, e Entity) (dst unsafe.Pointer, added bool) {
 	w.mustBeWritable()
@@ -101,12 +114,11 @@ func (c *component) add(w *World, e Entity) (dst unsafe.Pointer, added bool) {
 }
 
 func (c *component) remove(w *World, e Entity) bool {
-	w.mustBeWritable()
 	at := w.store.Slots.Get(e.handle)
-	switch {
-	case at == nil || at.Flags&table.Dying != 0:
+	if at == nil {
 		return false
-	case at.Flags&table.Noticed != 0 || len(c.onRemove) > 0:
+	}
+	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || len(c.onRemove) > 0 {
 		return w.notices.removeWithNotice(e, c)
 	}
 	removed := w.store.Remove(e.handle, at, c.Component)

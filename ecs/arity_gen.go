@@ -4,6 +4,7 @@ package ecs
 
 import (
 	"iter"
+	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
@@ -36,13 +37,18 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 		at.begin(&q.query)
 	runs:
 		for at.next() {
-			a := at.bases[0]
-			// A second call of yield would stop a large body from being inlined.
-			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
-				if !yield(owners[i], Row1[A]{pick[A](a, i)}) {
+			a, aStep := at.first[0], at.steps[0]
+			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row1[A]{(*A)(a)}) {
 					break runs
 				}
+				if i++; i >= end || rows.Holes() != holes {
+					break
+				}
+				a = unsafe.Add(a, aStep)
 			}
 			at.stopAt(i)
 		}
@@ -75,7 +81,7 @@ func (q *Query1[A]) ParallelChunks(fn func([]Entity, []A)) {
 func (q *Query1[A]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query1[A]) hand(fn func([]Entity, []A), r *run) {
-	fn(r.entities(), span[A](r.bases[0], r.from, r.to))
+	fn(r.entities(), span[A](r.first[0], r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -95,16 +101,16 @@ func NewSpawner1[A any](p *Pool) *Spawner1[A] {
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner1[A]) Spawn(a A) (Entity, bool) {
-	if !s.spawner.pool.admitSimply() {
+	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
 		return s.spawnFully(a)
 	}
-	to := &s.spawner.main
-	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	born, row := occupy(&w.store, to.block, &to.place)
 	*value.Cell[A](to.given[0].Base, row) = a
 	if to.hasRest {
-		to.copyRest(row)
+		to.rest.Run(row, 0)
 	}
-	s.spawner.world.verify()
+	w.verify()
 	return born, true
 }
 
@@ -129,7 +135,7 @@ func (s *Spawner1[A]) spawnFully(a A) (Entity, bool) {
 func (s *Spawner1[A]) SpawnBatch(n int, fill func([]Entity, []A)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from))
 		}
 	})
 }
@@ -163,14 +169,20 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 		at.begin(&q.query)
 	runs:
 		for at.next() {
-			a := at.bases[0]
-			b := at.bases[1]
-			// A second call of yield would stop a large body from being inlined.
-			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
-				if !yield(owners[i], Row2[A, B]{pick[A](a, i), pick[B](b, i)}) {
+			a, aStep := at.first[0], at.steps[0]
+			b, bStep := at.first[1], at.steps[1]
+			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row2[A, B]{(*A)(a), (*B)(b)}) {
 					break runs
 				}
+				if i++; i >= end || rows.Holes() != holes {
+					break
+				}
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
 			}
 			at.stopAt(i)
 		}
@@ -203,7 +215,7 @@ func (q *Query2[A, B]) ParallelChunks(fn func([]Entity, []A, []B)) {
 func (q *Query2[A, B]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query2[A, B]) hand(fn func([]Entity, []A, []B), r *run) {
-	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to))
+	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -223,17 +235,17 @@ func NewSpawner2[A, B any](p *Pool) *Spawner2[A, B] {
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner2[A, B]) Spawn(a A, b B) (Entity, bool) {
-	if !s.spawner.pool.admitSimply() {
+	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
 		return s.spawnFully(a, b)
 	}
-	to := &s.spawner.main
-	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	born, row := occupy(&w.store, to.block, &to.place)
 	*value.Cell[A](to.given[0].Base, row) = a
 	*value.Cell[B](to.given[1].Base, row) = b
 	if to.hasRest {
-		to.copyRest(row)
+		to.rest.Run(row, 0)
 	}
-	s.spawner.world.verify()
+	w.verify()
 	return born, true
 }
 
@@ -260,7 +272,7 @@ func (s *Spawner2[A, B]) spawnFully(a A, b B) (Entity, bool) {
 func (s *Spawner2[A, B]) SpawnBatch(n int, fill func([]Entity, []A, []B)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from))
 		}
 	})
 }
@@ -295,15 +307,22 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 		at.begin(&q.query)
 	runs:
 		for at.next() {
-			a := at.bases[0]
-			b := at.bases[1]
-			c := at.bases[2]
-			// A second call of yield would stop a large body from being inlined.
-			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
-				if !yield(owners[i], Row3[A, B, C]{pick[A](a, i), pick[B](b, i), pick[C](c, i)}) {
+			a, aStep := at.first[0], at.steps[0]
+			b, bStep := at.first[1], at.steps[1]
+			c, cStep := at.first[2], at.steps[2]
+			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row3[A, B, C]{(*A)(a), (*B)(b), (*C)(c)}) {
 					break runs
 				}
+				if i++; i >= end || rows.Holes() != holes {
+					break
+				}
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
+				c = unsafe.Add(c, cStep)
 			}
 			at.stopAt(i)
 		}
@@ -336,7 +355,7 @@ func (q *Query3[A, B, C]) ParallelChunks(fn func([]Entity, []A, []B, []C)) {
 func (q *Query3[A, B, C]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query3[A, B, C]) hand(fn func([]Entity, []A, []B, []C), r *run) {
-	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to))
+	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -356,18 +375,18 @@ func NewSpawner3[A, B, C any](p *Pool) *Spawner3[A, B, C] {
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) (Entity, bool) {
-	if !s.spawner.pool.admitSimply() {
+	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
 		return s.spawnFully(a, b, c)
 	}
-	to := &s.spawner.main
-	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	born, row := occupy(&w.store, to.block, &to.place)
 	*value.Cell[A](to.given[0].Base, row) = a
 	*value.Cell[B](to.given[1].Base, row) = b
 	*value.Cell[C](to.given[2].Base, row) = c
 	if to.hasRest {
-		to.copyRest(row)
+		to.rest.Run(row, 0)
 	}
-	s.spawner.world.verify()
+	w.verify()
 	return born, true
 }
 
@@ -396,7 +415,7 @@ func (s *Spawner3[A, B, C]) spawnFully(a A, b B, c C) (Entity, bool) {
 func (s *Spawner3[A, B, C]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from))
 		}
 	})
 }
@@ -432,16 +451,24 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 		at.begin(&q.query)
 	runs:
 		for at.next() {
-			a := at.bases[0]
-			b := at.bases[1]
-			c := at.bases[2]
-			d := at.bases[3]
-			// A second call of yield would stop a large body from being inlined.
-			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
-				if !yield(owners[i], Row4[A, B, C, D]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i)}) {
+			a, aStep := at.first[0], at.steps[0]
+			b, bStep := at.first[1], at.steps[1]
+			c, cStep := at.first[2], at.steps[2]
+			d, dStep := at.first[3], at.steps[3]
+			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row4[A, B, C, D]{(*A)(a), (*B)(b), (*C)(c), (*D)(d)}) {
 					break runs
 				}
+				if i++; i >= end || rows.Holes() != holes {
+					break
+				}
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
+				c = unsafe.Add(c, cStep)
+				d = unsafe.Add(d, dStep)
 			}
 			at.stopAt(i)
 		}
@@ -474,7 +501,7 @@ func (q *Query4[A, B, C, D]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D
 func (q *Query4[A, B, C, D]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query4[A, B, C, D]) hand(fn func([]Entity, []A, []B, []C, []D), r *run) {
-	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to), span[D](r.bases[3], r.from, r.to))
+	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -494,19 +521,19 @@ func NewSpawner4[A, B, C, D any](p *Pool) *Spawner4[A, B, C, D] {
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) (Entity, bool) {
-	if !s.spawner.pool.admitSimply() {
+	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
 		return s.spawnFully(a, b, c, d)
 	}
-	to := &s.spawner.main
-	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	born, row := occupy(&w.store, to.block, &to.place)
 	*value.Cell[A](to.given[0].Base, row) = a
 	*value.Cell[B](to.given[1].Base, row) = b
 	*value.Cell[C](to.given[2].Base, row) = c
 	*value.Cell[D](to.given[3].Base, row) = d
 	if to.hasRest {
-		to.copyRest(row)
+		to.rest.Run(row, 0)
 	}
-	s.spawner.world.verify()
+	w.verify()
 	return born, true
 }
 
@@ -537,7 +564,7 @@ func (s *Spawner4[A, B, C, D]) spawnFully(a A, b B, c C, d D) (Entity, bool) {
 func (s *Spawner4[A, B, C, D]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end), span[D](to.given[3].Base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from))
 		}
 	})
 }
@@ -574,17 +601,26 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 		at.begin(&q.query)
 	runs:
 		for at.next() {
-			a := at.bases[0]
-			b := at.bases[1]
-			c := at.bases[2]
-			d := at.bases[3]
-			e := at.bases[4]
-			// A second call of yield would stop a large body from being inlined.
-			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
-				if !yield(owners[i], Row5[A, B, C, D, E]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i)}) {
+			a, aStep := at.first[0], at.steps[0]
+			b, bStep := at.first[1], at.steps[1]
+			c, cStep := at.first[2], at.steps[2]
+			d, dStep := at.first[3], at.steps[3]
+			e, eStep := at.first[4], at.steps[4]
+			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)}) {
 					break runs
 				}
+				if i++; i >= end || rows.Holes() != holes {
+					break
+				}
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
+				c = unsafe.Add(c, cStep)
+				d = unsafe.Add(d, dStep)
+				e = unsafe.Add(e, eStep)
 			}
 			at.stopAt(i)
 		}
@@ -617,7 +653,7 @@ func (q *Query5[A, B, C, D, E]) ParallelChunks(fn func([]Entity, []A, []B, []C, 
 func (q *Query5[A, B, C, D, E]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query5[A, B, C, D, E]) hand(fn func([]Entity, []A, []B, []C, []D, []E), r *run) {
-	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to), span[D](r.bases[3], r.from, r.to), span[E](r.bases[4], r.from, r.to))
+	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -637,20 +673,20 @@ func NewSpawner5[A, B, C, D, E any](p *Pool) *Spawner5[A, B, C, D, E] {
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) (Entity, bool) {
-	if !s.spawner.pool.admitSimply() {
+	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
 		return s.spawnFully(a, b, c, d, e)
 	}
-	to := &s.spawner.main
-	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	born, row := occupy(&w.store, to.block, &to.place)
 	*value.Cell[A](to.given[0].Base, row) = a
 	*value.Cell[B](to.given[1].Base, row) = b
 	*value.Cell[C](to.given[2].Base, row) = c
 	*value.Cell[D](to.given[3].Base, row) = d
 	*value.Cell[E](to.given[4].Base, row) = e
 	if to.hasRest {
-		to.copyRest(row)
+		to.rest.Run(row, 0)
 	}
-	s.spawner.world.verify()
+	w.verify()
 	return born, true
 }
 
@@ -683,7 +719,7 @@ func (s *Spawner5[A, B, C, D, E]) spawnFully(a A, b B, c C, d D, e E) (Entity, b
 func (s *Spawner5[A, B, C, D, E]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end), span[D](to.given[3].Base, from, end), span[E](to.given[4].Base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from), value.View[E](to.given[4].Row(from), end-from))
 		}
 	})
 }
@@ -721,18 +757,28 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 		at.begin(&q.query)
 	runs:
 		for at.next() {
-			a := at.bases[0]
-			b := at.bases[1]
-			c := at.bases[2]
-			d := at.bases[3]
-			e := at.bases[4]
-			f := at.bases[5]
-			// A second call of yield would stop a large body from being inlined.
-			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := rows.Holes(); uint(i) < uint(len(owners)) && rows.Holes() == holes; i++ {
-				if !yield(owners[i], Row6[A, B, C, D, E, F]{pick[A](a, i), pick[B](b, i), pick[C](c, i), pick[D](d, i), pick[E](e, i), pick[F](f, i)}) {
+			a, aStep := at.first[0], at.steps[0]
+			b, bStep := at.first[1], at.steps[1]
+			c, cStep := at.first[2], at.steps[2]
+			d, dStep := at.first[3], at.steps[3]
+			e, eStep := at.first[4], at.steps[4]
+			f, fStep := at.first[5], at.steps[5]
+			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)}) {
 					break runs
 				}
+				if i++; i >= end || rows.Holes() != holes {
+					break
+				}
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
+				c = unsafe.Add(c, cStep)
+				d = unsafe.Add(d, dStep)
+				e = unsafe.Add(e, eStep)
+				f = unsafe.Add(f, fStep)
 			}
 			at.stopAt(i)
 		}
@@ -765,7 +811,7 @@ func (q *Query6[A, B, C, D, E, F]) ParallelChunks(fn func([]Entity, []A, []B, []
 func (q *Query6[A, B, C, D, E, F]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query6[A, B, C, D, E, F]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F), r *run) {
-	fn(r.entities(), span[A](r.bases[0], r.from, r.to), span[B](r.bases[1], r.from, r.to), span[C](r.bases[2], r.from, r.to), span[D](r.bases[3], r.from, r.to), span[E](r.bases[4], r.from, r.to), span[F](r.bases[5], r.from, r.to))
+	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from), span[F](r.first[5], r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -785,11 +831,11 @@ func NewSpawner6[A, B, C, D, E, F any](p *Pool) *Spawner6[A, B, C, D, E, F] {
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) (Entity, bool) {
-	if !s.spawner.pool.admitSimply() {
+	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
 		return s.spawnFully(a, b, c, d, e, f)
 	}
-	to := &s.spawner.main
-	born, row := occupy(&s.spawner.world.store, to.block, &to.place)
+	born, row := occupy(&w.store, to.block, &to.place)
 	*value.Cell[A](to.given[0].Base, row) = a
 	*value.Cell[B](to.given[1].Base, row) = b
 	*value.Cell[C](to.given[2].Base, row) = c
@@ -797,9 +843,9 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) (Entity
 	*value.Cell[E](to.given[4].Base, row) = e
 	*value.Cell[F](to.given[5].Base, row) = f
 	if to.hasRest {
-		to.copyRest(row)
+		to.rest.Run(row, 0)
 	}
-	s.spawner.world.verify()
+	w.verify()
 	return born, true
 }
 
@@ -834,7 +880,7 @@ func (s *Spawner6[A, B, C, D, E, F]) spawnFully(a A, b B, c C, d D, e E, f F) (E
 func (s *Spawner6[A, B, C, D, E, F]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E, []F)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
-			fill(entities(to.block.Rows.Owners()[from:end:end]), span[A](to.given[0].Base, from, end), span[B](to.given[1].Base, from, end), span[C](to.given[2].Base, from, end), span[D](to.given[3].Base, from, end), span[E](to.given[4].Base, from, end), span[F](to.given[5].Base, from, end))
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from), value.View[E](to.given[4].Row(from), end-from), value.View[F](to.given[5].Row(from), end-from))
 		}
 	})
 }

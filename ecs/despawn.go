@@ -12,7 +12,7 @@ func (w *World) Despawn(e Entity) bool {
 	}
 	// Calls are most of the cost, so the common case is one flat function.
 	p := w.pools[at.Pool]
-	if at.Flags&^table.SpareFlags != 0 || !p.despawnsSimply || w.readOnly || !p.budget.Keep() {
+	if at.Flags&^(table.Placed|table.SpareFlags) != 0 || !p.despawnsSimply || w.readOnly || !p.budget.Keep() {
 		return w.deaths.despawn(e, at)
 	}
 	switch t, row := p.home, int(at.Row); {

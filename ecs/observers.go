@@ -158,8 +158,9 @@ func (n *notices) addAfterNotices(e Entity, c *component) (dst unsafe.Pointer, a
 	return dst, added || i >= 0
 }
 
-// removeWithNotice is component.remove for a live entity where observers are concerned.
+// removeWithNotice is the whole of component.remove, observers included.
 func (n *notices) removeWithNotice(e Entity, c *component) bool {
+	n.world.mustBeWritable()
 	if n.finishAdds(e, c); !n.world.Alive(e) || !n.has(e, c) || n.removal(e, c) >= 0 {
 		return false
 	}

@@ -74,8 +74,10 @@ func newQuery(w *World, options []QueryOption, columns ...*component) query {
 type run struct {
 	table    *table.Table
 	from, to int
-	bases    [maxArity]unsafe.Pointer // nil for a column that they lack
-	complete bool                     // they lack none
+	owners   unsafe.Pointer // the table's, from row 0
+	// For each column, the value in the first row and the bytes to the next, or nil and 0.
+	first [maxArity]unsafe.Pointer
+	steps [maxArity]uintptr
 }
 
 // find makes r the first run of v from a row on, and reports whether there is one.
@@ -88,33 +90,27 @@ func (r *run) find(q *query, v *table.View, from, limit, window int) bool {
 	if r.from, r.to = v.Run(from, limit, window, spares); r.from >= r.to {
 		return false
 	}
-	r.table, r.complete = t, true
+	r.table, r.owners = t, unsafe.Pointer(unsafe.SliceData(t.Rows.Owners()))
 	for i, c := range q.columns {
-		entry := &c.In[t.Index]
-		if r.bases[i] = entry.Base; entry.Base == nil || spares != 0 && t.Marks[r.from]&entry.Spare() != 0 {
-			r.bases[i], r.complete = nil, false
+		if entry := &c.In[t.Index]; entry.Base == nil || spares != 0 && t.Marks[r.from]&entry.Spare() != 0 {
+			r.first[i], r.steps[i] = nil, 0
+		} else {
+			r.first[i], r.steps[i] = c.At(entry.Base, r.from), c.Size
 		}
 	}
 	return true
 }
 
-func (r *run) entities() []Entity { return entities(r.table.Rows.Owners()[r.from:r.to:r.to]) }
-
-// span returns rows from up to to of the array of T at base, or nil if there is no array.
-func span[T any](base unsafe.Pointer, from, to int) []T {
-	if base == nil {
-		return nil
-	}
-	return unsafe.Slice(value.Cell[T](base, from), to-from)
+func (r *run) entities() []Entity {
+	return unsafe.Slice(value.Cell[Entity](r.owners, r.from), r.to-r.from)
 }
 
-// pick is value.Cell for a column that may be absent. The test cannot be traded
-// for a stride of 0: the compiler takes any sum from unsafe.Add to be non-nil.
-func pick[T any](base unsafe.Pointer, i int) *T {
-	if base == nil {
+// span returns n values of type T, or nil if first is.
+func span[T any](first unsafe.Pointer, n int) []T {
+	if first == nil {
 		return nil
 	}
-	return value.Cell[T](base, i)
+	return value.View[T](first, n)
 }
 
 // cursor is one loop over a query, run by run.

@@ -31,21 +31,15 @@ func (s *spawner) init(p *Pool, given ...*component) {
 			panic(fmt.Sprintf("ecs: a spawner sets %v, which the prefab of pool %q lacks; add ecs.Value(%[1]v{}) to the prefab", c.Reflect, p.name))
 		}
 	}
-	aim := func(b *table.Block, flags table.Flags) target {
-		to := target{block: b, place: table.Place{Table: p.home.Index, Pool: p.index, Flags: flags}, rest: table.NewPlan(b, p.prefab, skip)}
+	aim := func(b *table.Block) target {
+		to := target{block: b, place: p.world.store.NewPlace(b, p.index, 0), rest: table.NewPlan(b, p.prefab, skip)}
 		to.hasRest = !to.rest.Empty()
 		for i, c := range given {
 			to.given[i] = b.Column(c.Component)
 		}
 		return to
 	}
-	*s = spawner{pool: p, world: p.world, main: aim(&p.home.Block, 0), staged: aim(&p.home.Stage, table.Staged)}
-}
-
-// admitSimply takes a place in the budget if the spawn then needs only a main row.
-func (p *Pool) admitSimply() (admitted bool) {
-	table.Inline(func() { admitted = p.spawnsSimply && !p.world.store.Loops.Any() && p.budget.Hit() })
-	return admitted
+	*s = spawner{pool: p, world: p.world, main: aim(&p.home.Block), staged: aim(&p.home.Stage)}
 }
 
 // occupy gives a new entity an ID and the first parked row of b.
@@ -58,9 +52,6 @@ func occupy(s *table.Store, b *table.Block, place *table.Place) (e Entity, row i
 	})
 	return e, row
 }
-
-// copyRest writes the prefab's values, where the caller gives none.
-func (to *target) copyRest(row int) { to.rest.Run(row, 0) }
 
 // begin is any spawn up to where the caller writes its own values, after which
 // it calls end. The target is nil if the budget refuses.
@@ -79,7 +70,7 @@ func (s *spawner) begin() (e Entity, to *target, row int) {
 		w.ages.Add(e.handle.Index(), int(p.index))
 	}
 	if to.hasRest {
-		to.copyRest(row)
+		to.rest.Run(row, 0)
 	}
 	return e, to, row
 }
@@ -104,13 +95,13 @@ func (s *spawner) aim(n int) (*target, int) {
 
 // Spawn returns a new entity equal to the prefab, or false if the budget refuses.
 func (p *Pool) Spawn() (Entity, bool) {
-	if !p.admitSimply() {
+	w, to := p.world, &p.plain.main
+	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
 		return p.spawnFully(nil)
 	}
-	to := &p.plain.main
-	e, row := occupy(&p.world.store, to.block, &to.place)
+	e, row := occupy(&w.store, to.block, &to.place)
 	to.rest.Run(row, 0)
-	p.world.verify()
+	w.verify()
 	return e, true
 }
 
@@ -146,10 +137,7 @@ func (w *World) Spawn(values ...ComponentValue) Entity {
 	w.deaths.makeRoom(1)
 	w.store.Claim(t)
 	b, _ := w.store.BlockFor(t, 1, false)
-	place := table.Place{Table: t.Index, Flags: table.Guest}
-	if b == &t.Stage {
-		place.Flags |= table.Staged
-	}
+	place := w.store.NewPlace(b, 0, 0)
 	e, row := occupy(&w.store, b, &place)
 	for i, value := range columns {
 		value.PutFrom(b.Columns[i].Row(row), value.Base)

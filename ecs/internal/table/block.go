@@ -95,8 +95,10 @@ func (b *Block) shiftRow(to, from int) {
 
 func (b *Block) shiftIrregular(to, from int) {
 	for _, c := range b.sized.other {
-		if dst, src := c.Row(to), c.Row(from); !copyRaw(dst, src, c.rawSize) {
+		if dst, src := c.Row(to), c.Row(from); c.rawSize == 0 {
 			c.Move(dst, src)
+		} else {
+			copyRaw(dst, src, c.rawSize)
 		}
 	}
 	if b.Marks != nil {

@@ -45,19 +45,18 @@ func copyEnds[W any](dst, src unsafe.Pointer, size uintptr) {
 	*(*W)(unsafe.Add(dst, last)) = *(*W)(unsafe.Add(src, last))
 }
 
-// copyRaw copies n bytes, and reports whether there were any.
-func copyRaw(dst, src unsafe.Pointer, n uintptr) bool {
+// copyRaw copies n bytes.
+func copyRaw(dst, src unsafe.Pointer, n uintptr) {
 	inlineInner(func() {
 		switch {
 		case n > 16 && n <= 32:
 			copyEnds[[16]byte](dst, src, n)
 		case n > 8 && n <= 16:
 			copyEnds[[8]byte](dst, src, n)
-		case n > 0:
+		default:
 			copy(value.View[byte](dst, int(n)), value.View[byte](src, int(n)))
 		}
 	})
-	return n > 0
 }
 
 // bySize groups the commonest sizes of raw column, which then move with one
@@ -125,8 +124,10 @@ func (p *Plan) Run(to, from int) {
 
 func (p *Plan) runOther(to, from int) {
 	for _, o := range p.other {
-		if dst, src := o.dst.Row(to), o.src.Row(from); !copyRaw(dst, src, o.dst.rawSize) {
+		if dst, src := o.dst.Row(to), o.src.Row(from); o.dst.rawSize == 0 {
 			o.dst.Clone(dst, src, 1)
+		} else {
+			copyRaw(dst, src, o.dst.rawSize)
 		}
 	}
 }

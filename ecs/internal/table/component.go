@@ -15,6 +15,8 @@ type Component struct {
 	In []Entry
 	*value.Type
 	Index int
+	// Simple is set unless it is Deep or has observers.
+	Simple bool
 
 	edges    []*edge     // by table index: the move that adds it or removes it
 	pending  value.Array // the values of the adds that wait for the loop's end
@@ -29,6 +31,12 @@ type Entry struct {
 	// Unless is the flags of an entity for which Base does not give the answer.
 	Unless Flags
 	column int16 // its index in the table, or -1
+}
+
+// EntryFor returns the entry for an entity's table.
+func (c *Component) EntryFor(at *Place) *Entry {
+	// In has an element for every table, so there is no need to check.
+	return value.Cell[Entry](unsafe.Pointer(unsafe.SliceData(c.In)), int(at.Table))
 }
 
 // Spare returns the mark for the component's absence, or 0 if it is no spare here.

@@ -85,7 +85,7 @@ func (s *Store) addLater(h pools.Handle, at *Place, c *Component) (dst unsafe.Po
 			return s.editedValue(e, at, c), added
 		}
 	}
-	if c.In[at.Table].column >= 0 {
+	if c.EntryFor(at).column >= 0 {
 		return s.cell(at, c), false
 	}
 	i := c.pending.Len
@@ -105,7 +105,7 @@ func (s *Store) removeLater(h pools.Handle, at *Place, c *Component) (removed bo
 			return removed
 		}
 	}
-	if removed = c.In[at.Table].column >= 0; removed {
+	if removed = c.EntryFor(at).column >= 0; removed {
 		s.newEdit(h, at, c, -1)
 	}
 	return removed
@@ -168,7 +168,7 @@ func (s *Store) applyEdits() {
 		}
 		c := s.Components[e.component]
 		if s.Move(e.entity, at, c); e.present {
-			c.cloneOne(c.At(c.In[at.Table].Base, int(at.Row)), c.At(c.pending.Base, int(e.value)))
+			c.cloneOne(c.At(c.EntryFor(at).Base, int(at.Row)), c.At(c.pending.Base, int(e.value)))
 		}
 	}
 }

@@ -15,37 +15,48 @@ type edge struct {
 }
 
 // Add gives a live entity c, unless it has one. It returns where the value goes,
-// and whether it is new. It panics at a limit.
+// and whether it is new. It panics at a limit, and is always inlined.
 func (s *Store) Add(h pools.Handle, at *Place, c *Component) (dst unsafe.Pointer, added bool) {
-	switch entry := &c.In[at.Table]; {
-	case entry.Spare() != 0:
-		if added = at.Flags.Marks()&entry.Spare() != 0; added {
-			s.SetMarks(at, at.Flags.Marks()&^entry.Spare())
+	Inline(func() {
+		switch entry := c.EntryFor(at); {
+		case at.Flags&entry.Unless == 0:
+			dst = c.At(entry.Base, int(at.Row))
+		case entry.Spare() != 0:
+			added, dst = s.setSpare(at, entry.Spare(), 0), s.cell(at, c)
+		case s.Loops.Any():
+			dst, added = s.addLater(h, at, c)
+		default:
+			s.Move(h, at, c)
+			dst, added = c.At(c.EntryFor(at).Base, int(at.Row)), true
 		}
-	case s.Loops.Any():
-		return s.addLater(h, at, c)
-	case entry.column < 0:
-		s.Move(h, at, c)
-		added = true
-	}
-	return s.cell(at, c), added
+	})
+	return dst, added
 }
 
 // Remove takes c from a live entity, and reports whether it had one. It panics
-// at a limit.
+// at a limit, and is always inlined.
 func (s *Store) Remove(h pools.Handle, at *Place, c *Component) (removed bool) {
-	switch entry := &c.In[at.Table]; {
-	case entry.Spare() != 0:
-		if removed = at.Flags.Marks()&entry.Spare() == 0; removed {
-			s.SetMarks(at, at.Flags.Marks()|entry.Spare())
+	Inline(func() {
+		switch entry := c.EntryFor(at); {
+		case entry.Spare() != 0:
+			removed = s.setSpare(at, entry.Spare(), entry.Spare())
+		case s.Loops.Any():
+			removed = s.removeLater(h, at, c)
+		case entry.column >= 0:
+			s.Move(h, at, c)
+			removed = true
 		}
-	case s.Loops.Any():
-		return s.removeLater(h, at, c)
-	case entry.column >= 0:
-		s.Move(h, at, c)
-		removed = true
-	}
+	})
 	return removed
+}
+
+// setSpare makes one mark of an entity's what it is in to, and reports whether that changed it.
+func (s *Store) setSpare(at *Place, mark, to Marks) bool {
+	marks := at.Flags.Marks()
+	if marks&mark != to {
+		s.SetMarks(at, marks^mark)
+	}
+	return marks&mark != to
 }
 
 // Move takes an entity to the table that has c if its own does not, leaving the

@@ -12,9 +12,10 @@ type Place struct {
 // above those its [Marks] as accessors see them.
 type Flags uint32
 
-// This package sets the first four, and its user the rest.
+// This package sets those down to Remarked, and its user the rest.
 const (
 	Guest    Flags = 1 << iota // its row is not one that its pool reserves
+	Placed                     // set for every entity, so that one test of Entry.Unless also finds a missing column
 	Staged                     // its row is in the table's stage
 	Edited                     // it has adds or removes that wait for the loop's end
 	Remarked                   // its row has yet to take on its marks
@@ -44,3 +45,15 @@ func (f Flags) Marks() Marks { return Marks(f >> 16) }
 
 // Flags returns m as flags.
 func (m Marks) Flags() Flags { return Flags(m) << 16 }
+
+// NewPlace returns the place of a new entity in b, but for its row.
+func (s *Store) NewPlace(b *Block, pool uint16, marks Marks) Place {
+	at := Place{Table: b.Table.Index, Pool: pool, Flags: Placed | marks.Flags()}
+	if s.Homes[pool].Table != b.Table {
+		at.Flags |= Guest
+	}
+	if b == &b.Table.Stage {
+		at.Flags |= Staged
+	}
+	return at
+}

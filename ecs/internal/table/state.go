@@ -40,11 +40,10 @@ func (t *Table) Snapshot(state *State) {
 // Append adds a row to a state of t that is being made by hand, and returns the
 // entity's place. The caller fills the columns.
 func (s *Store) Append(state *State, t *Table, h pools.Handle, pool uint16, marks Marks) Place {
-	at := Place{Row: uint32(len(state.Owners)), Table: t.Index, Pool: pool, Flags: marks.Flags()}
-	if home := s.Homes[pool]; home.Table != t {
-		at.Flags |= Guest
+	at := s.NewPlace(&t.Block, pool, marks)
+	if at.Row = uint32(len(state.Owners)); at.Flags&Guest != 0 {
 		state.Guests++
-		state.visitors |= home.bit
+		state.visitors |= s.Homes[pool].bit
 	}
 	if marks != 0 {
 		state.marks = append(value.Lengthen(state.marks, len(state.Owners)), marks)

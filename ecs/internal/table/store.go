@@ -53,12 +53,12 @@ func (s *Store) Init(memory Memory) {
 
 // AddComponent makes a type a component. A [Mask] has room for 256.
 func (s *Store) AddComponent(t *value.Type) *Component {
-	c := &Component{Type: t, Index: len(s.Components), In: slices.Repeat([]Entry{noColumn}, len(s.Tables))}
+	c := &Component{Type: t, Index: len(s.Components), Simple: !t.Deep, In: slices.Repeat([]Entry{noColumn}, len(s.Tables))}
 	s.Components = append(s.Components, c)
 	return c
 }
 
-var noColumn = Entry{Unless: Edited | Staged, column: -1}
+var noColumn = Entry{Unless: Placed, column: -1}
 
 // AddHome notes the table of the next pool.
 func (s *Store) AddHome(t *Table) { s.Homes = append(s.Homes, Home{t, 1 << (len(s.Homes) % 64)}) }
@@ -110,7 +110,7 @@ func (s *Store) newTable(shape Shape) *Table {
 	mark := Marks(1)
 	for i, c := range components {
 		entry := &c.In[t.Index]
-		if entry.column = int16(i); shape.Spares.Has(c) {
+		if entry.column, entry.Unless = int16(i), Edited|Staged; shape.Spares.Has(c) {
 			entry.Unless, mark = entry.Unless|mark.Flags(), mark<<1
 		}
 		t.Limit, t.Deep, t.Observed = min(t.Limit, c.MaxCount()), t.Deep || c.Deep, t.Observed || c.observed
@@ -122,7 +122,7 @@ func (s *Store) newTable(shape Shape) *Table {
 
 // Observe notes whether c has observers, in the tables that have it.
 func (s *Store) Observe(c *Component, observed bool) {
-	c.observed = observed
+	c.observed, c.Simple = observed, !observed && !c.Deep
 	for _, t := range s.Tables {
 		t.Observed = slices.ContainsFunc(t.Columns, func(c Column) bool { return c.observed })
 	}
@@ -135,7 +135,7 @@ func (s *Store) Find(h pools.Handle, at *Place, c *Component) unsafe.Pointer {
 			return s.editedValue(e, at, c)
 		}
 	}
-	if entry := &c.In[at.Table]; entry.column < 0 || at.Flags.Marks()&entry.Spare() != 0 {
+	if entry := c.EntryFor(at); entry.column < 0 || at.Flags.Marks()&entry.Spare() != 0 {
 		return nil
 	}
 	return s.cell(at, c)
@@ -146,7 +146,7 @@ func (s *Store) cell(at *Place, c *Component) unsafe.Pointer {
 	if at.Flags&Staged != 0 {
 		return s.Tables[at.Table].Stage.Column(c).Row(int(at.Row))
 	}
-	return c.At(c.In[at.Table].Base, int(at.Row))
+	return c.At(c.EntryFor(at).Base, int(at.Row))
 }
 
 // Seen reports whether loops can see the entity's row.
