@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -89,6 +90,9 @@ func (s *Emitters) volley(emitter components.Emitter, from pose, late float32) {
 	for i := range count {
 		angle := from.angle + emitter.Aim + float32(emitter.Spread*(float32(2*i-count+1)/2))
 		emitter.Pool.SpawnFunc(func(e ecs.Entity) {
+			if s.locator.World.PoolOf(e) != emitter.Pool {
+				panic(fmt.Sprintf("systems: an Emitter's pool %q belongs to another world; give it one of this world's", emitter.Pool.Name()))
+			}
 			v := s.velocities.Get(e)
 			if v != nil {
 				v.X, v.Y = attach.Turned(emitter.Speed, 0, angle)

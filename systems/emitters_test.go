@@ -1,7 +1,9 @@
 package systems_test
 
 import (
+	"fmt"
 	"math"
+	"strings"
 	"testing"
 	"time"
 
@@ -156,4 +158,17 @@ func TestWhatHasNoVelocityIsLaidAlongTheEmittersPath(t *testing.T) {
 	r.Spawn(ecs.Value(position{}), ecs.Value(velocity{Y: 240}), ecs.Value(emitter{Pool: smoke, Interval: 1.0 / 240, Speed: 500}))
 	r.run(2)
 	equal(t, "puffs", puffs, 8)
+}
+
+func TestAnEmitterWhosePoolIsNotOfItsWorldPanicsWithTheFix(t *testing.T) {
+	decoded := new(ecs.Pool)
+	ok(t, decoded.UnmarshalText([]byte("bullet")))
+	for words, pool := range map[string]*ecs.Pool{"ecs.NewPool": decoded, "another world": newPool(t, ecs.NewWorld(), "bullet", pools.Config{})} {
+		w := ecs.NewWorld()
+		w.Spawn(ecs.Value(components.Emitter{Pool: pool}), ecs.Value(position{}))
+		func() {
+			defer func() { equal(t, words, strings.Contains(fmt.Sprint(recover()), words), true) }()
+			systems.NewEmitters(w).Update(ecs.Tick{Dt: 1})
+		}()
+	}
 }
