@@ -1,6 +1,10 @@
 package ecs
 
-import arche "github.com/mlange-42/arche/ecs"
+import (
+	arche "github.com/mlange-42/arche/ecs"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+)
 
 // ArcheOwner is a component that every row has in the world that [World.Arche]
 // lends. It tells Arche code whose row it is, and must not be written.
@@ -17,9 +21,15 @@ type ArcheOwner struct {
 // To this world fn is a loop, so it may spawn and despawn here, and each side
 // sees the other's writes at once. The rows move there and back, so the call takes
 // time in proportion to them, and may allocate. A pointer from an earlier Get is
-// good again afterwards, but not inside fn. It panics inside a loop.
+// good again afterwards, but not inside fn. It panics inside a loop, and in a
+// world that has a [Spare].
 func (w *World) Arche(fn func(*arche.World)) {
 	check(w.checkOutsideLoop("Arche"))
+	for _, t := range w.store.Tables {
+		if t.Shape.Spares != (table.Mask{}) {
+			panic("ecs: Arche cannot lend a world that has spare components, since Arche code would see the absent ones; use ordinary components until the Arche code is gone")
+		}
+	}
 	for _, r := range w.resources.list {
 		w.resources.offer(r)
 	}

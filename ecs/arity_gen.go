@@ -21,6 +21,8 @@ func NewQuery1[A any](w *World, options ...QueryOption) *Query1[A] {
 	return &Query1[A]{query: newQuery(w, options, must(componentOf[A](w)))}
 }
 
+func (q *Query1[A]) core() *query { return &q.query }
+
 // Row1 is one entity's components in a loop over a [Query1].
 type Row1[A any] struct {
 	a *A
@@ -91,7 +93,7 @@ func (q *Query1[A]) Count() int { return q.query.match.Count() }
 type Spawner1[A any] struct{ spawner spawner }
 
 // NewSpawner1 returns a spawner. It panics if a type is repeated or is not in
-// the pool's prefab.
+// the pool's prefab. Its entities have any spare that it names.
 func NewSpawner1[A any](p *Pool) *Spawner1[A] {
 	s := &Spawner1[A]{}
 	s.spawner.init(p, must(componentOf[A](p.writableWorld())))
@@ -151,6 +153,8 @@ type Query2[A, B any] struct {
 func NewQuery2[A, B any](w *World, options ...QueryOption) *Query2[A, B] {
 	return &Query2[A, B]{query: newQuery(w, options, must(componentOf[A](w)), must(componentOf[B](w)))}
 }
+
+func (q *Query2[A, B]) core() *query { return &q.query }
 
 // Row2 is one entity's components in a loop over a [Query2].
 type Row2[A, B any] struct {
@@ -225,7 +229,7 @@ func (q *Query2[A, B]) Count() int { return q.query.match.Count() }
 type Spawner2[A, B any] struct{ spawner spawner }
 
 // NewSpawner2 returns a spawner. It panics if a type is repeated or is not in
-// the pool's prefab.
+// the pool's prefab. Its entities have any spare that it names.
 func NewSpawner2[A, B any](p *Pool) *Spawner2[A, B] {
 	s := &Spawner2[A, B]{}
 	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())))
@@ -288,6 +292,8 @@ type Query3[A, B, C any] struct {
 func NewQuery3[A, B, C any](w *World, options ...QueryOption) *Query3[A, B, C] {
 	return &Query3[A, B, C]{query: newQuery(w, options, must(componentOf[A](w)), must(componentOf[B](w)), must(componentOf[C](w)))}
 }
+
+func (q *Query3[A, B, C]) core() *query { return &q.query }
 
 // Row3 is one entity's components in a loop over a [Query3].
 type Row3[A, B, C any] struct {
@@ -365,7 +371,7 @@ func (q *Query3[A, B, C]) Count() int { return q.query.match.Count() }
 type Spawner3[A, B, C any] struct{ spawner spawner }
 
 // NewSpawner3 returns a spawner. It panics if a type is repeated or is not in
-// the pool's prefab.
+// the pool's prefab. Its entities have any spare that it names.
 func NewSpawner3[A, B, C any](p *Pool) *Spawner3[A, B, C] {
 	s := &Spawner3[A, B, C]{}
 	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())))
@@ -431,6 +437,8 @@ type Query4[A, B, C, D any] struct {
 func NewQuery4[A, B, C, D any](w *World, options ...QueryOption) *Query4[A, B, C, D] {
 	return &Query4[A, B, C, D]{query: newQuery(w, options, must(componentOf[A](w)), must(componentOf[B](w)), must(componentOf[C](w)), must(componentOf[D](w)))}
 }
+
+func (q *Query4[A, B, C, D]) core() *query { return &q.query }
 
 // Row4 is one entity's components in a loop over a [Query4].
 type Row4[A, B, C, D any] struct {
@@ -511,7 +519,7 @@ func (q *Query4[A, B, C, D]) Count() int { return q.query.match.Count() }
 type Spawner4[A, B, C, D any] struct{ spawner spawner }
 
 // NewSpawner4 returns a spawner. It panics if a type is repeated or is not in
-// the pool's prefab.
+// the pool's prefab. Its entities have any spare that it names.
 func NewSpawner4[A, B, C, D any](p *Pool) *Spawner4[A, B, C, D] {
 	s := &Spawner4[A, B, C, D]{}
 	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())))
@@ -580,6 +588,8 @@ type Query5[A, B, C, D, E any] struct {
 func NewQuery5[A, B, C, D, E any](w *World, options ...QueryOption) *Query5[A, B, C, D, E] {
 	return &Query5[A, B, C, D, E]{query: newQuery(w, options, must(componentOf[A](w)), must(componentOf[B](w)), must(componentOf[C](w)), must(componentOf[D](w)), must(componentOf[E](w)))}
 }
+
+func (q *Query5[A, B, C, D, E]) core() *query { return &q.query }
 
 // Row5 is one entity's components in a loop over a [Query5].
 type Row5[A, B, C, D, E any] struct {
@@ -663,7 +673,7 @@ func (q *Query5[A, B, C, D, E]) Count() int { return q.query.match.Count() }
 type Spawner5[A, B, C, D, E any] struct{ spawner spawner }
 
 // NewSpawner5 returns a spawner. It panics if a type is repeated or is not in
-// the pool's prefab.
+// the pool's prefab. Its entities have any spare that it names.
 func NewSpawner5[A, B, C, D, E any](p *Pool) *Spawner5[A, B, C, D, E] {
 	s := &Spawner5[A, B, C, D, E]{}
 	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())))
@@ -735,6 +745,8 @@ type Query6[A, B, C, D, E, F any] struct {
 func NewQuery6[A, B, C, D, E, F any](w *World, options ...QueryOption) *Query6[A, B, C, D, E, F] {
 	return &Query6[A, B, C, D, E, F]{query: newQuery(w, options, must(componentOf[A](w)), must(componentOf[B](w)), must(componentOf[C](w)), must(componentOf[D](w)), must(componentOf[E](w)), must(componentOf[F](w)))}
 }
+
+func (q *Query6[A, B, C, D, E, F]) core() *query { return &q.query }
 
 // Row6 is one entity's components in a loop over a [Query6].
 type Row6[A, B, C, D, E, F any] struct {
@@ -821,7 +833,7 @@ func (q *Query6[A, B, C, D, E, F]) Count() int { return q.query.match.Count() }
 type Spawner6[A, B, C, D, E, F any] struct{ spawner spawner }
 
 // NewSpawner6 returns a spawner. It panics if a type is repeated or is not in
-// the pool's prefab.
+// the pool's prefab. Its entities have any spare that it names.
 func NewSpawner6[A, B, C, D, E, F any](p *Pool) *Spawner6[A, B, C, D, E, F] {
 	s := &Spawner6[A, B, C, D, E, F]{}
 	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())), must(componentOf[F](p.writableWorld())))

@@ -74,9 +74,6 @@ func (s *spawner) takeRows(n int) rowRun {
 			w.ages.Add(h.Index(), int(p.index))
 		}
 	}
-	for i := range b.Columns {
-		c := &b.Columns[i]
-		c.Fill(c.Row(from), p.prefab[i].Base, n)
-	}
+	b.Fill(from, n, p.prefab, place.Flags.Marks())
 	return rowRun{to, from, from + n, Entity{born[0]}}
 }

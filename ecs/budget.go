@@ -67,3 +67,16 @@ func (p *Pool) admitByEviction(held, n int) (got int) {
 	}
 	return held
 }
+
+// forget takes some entities, whose IDs have been released at once, off p's books.
+func (p *Pool) forget(dead []pools.Handle) {
+	w := p.world
+	for i := 0; p.evicts && i < len(dead); i++ {
+		w.ages.Remove(dead[i].Index(), int(p.index))
+	}
+	if p.index == 0 {
+		w.claimed -= len(dead)
+	} else {
+		p.release(len(dead))
+	}
+}

@@ -28,7 +28,7 @@ func (p *Pool) clearAtOnce(live int) bool {
 		return false
 	}
 	owners := t.Rows.Owners()
-	if t.Pooled != p.made() || w.tree.Started() {
+	if t.Pooled != p.made() || w.mayHaveLinks() {
 		for _, h := range owners {
 			if at := w.store.Slots.At(h.Index()); at.Pool != p.index || at.Flags&table.Linked != 0 {
 				return false
@@ -39,11 +39,8 @@ func (p *Pool) clearAtOnce(live int) bool {
 	for i := len(owners) - 1; i >= 0; i-- {
 		w.store.Slots.Release(owners[i])
 	}
-	for i := 0; p.evicts && i < len(owners); i++ {
-		w.ages.Remove(owners[i].Index(), int(p.index))
-	}
+	p.forget(owners)
 	t.Empty()
-	p.release(live)
 	w.reserveIDs(w.claimed) // in case a slot was retired
 	w.verify()
 	return true

@@ -47,7 +47,7 @@ const nestedDeaths = 64
 // fit gives the stack room for the longest chain that there can be.
 func (d *deaths) fit() {
 	n := nestedDeaths
-	if d.world.tree.Started() {
+	if d.world.mayHaveLinks() {
 		n += d.world.store.Slots.Cap()
 	}
 	if cap(d.stack) != n && len(d.stack) <= n {

@@ -31,10 +31,10 @@ func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 		`^main\.narrow$`:     {"begin", "next", "leave"},
 		`^main\.wide$`:       {"begin", "next", "leave", "Find", "Despawn"},
 		`^main\.access$`:     {"Find"},
-		`Spawner1.*\.Spawn$`: {"spawnFully", "runOther"},
-		`Pool\)\.Spawn$`:     {"spawnFully", "runOther"},
+		`Spawner1.*\.Spawn$`: {"spawnFully", "runIrregular"},
+		`Pool\)\.Spawn$`:     {"spawnFully", "runIrregular"},
 		`World\)\.Despawn$`:  {"despawn", "shiftIrregular", "Vacate", "reserveIDs"},
-		`Store\)\.Move$`:     {"mustEdge", "makeRoomForGuest", "runOther", "carryMarks", "shiftIrregular"},
+		`Store\)\.Move$`:     {"mustEdge", "makeRoomForGuest", "runIrregular", "carryMarks", "shiftIrregular"},
 	} {
 		calls := callee.FindAllStringSubmatch(run("tool", "objdump", "-s", symbol, binary), -1)
 		equal(t, symbol+" was found", len(calls) > 0, true)

@@ -16,6 +16,8 @@ const (
 	MaxResourceTypes = archestore.MaxResources
 	// MaxArchetypes is the most distinct sets of component types, 32,768.
 	MaxArchetypes = table.MaxTables
+	// MaxSpares is the most spare components in a prefab, 15.
+	MaxSpares = table.MaxSpares
 	// MaxPools is the most entity pools.
 	MaxPools = 1<<16 - 1
 	// MaxSaveSize is the largest save, 1 GiB.

@@ -169,10 +169,18 @@ func (l *loader) values(saved savefile.Values, n int) (k *knownType, values valu
 	if k, err = l.names.find(saved.Type); err != nil || saved.Omitted || k.unsaved {
 		return k, values, err
 	}
-	if n < 0 || n > len(saved.Data.Bytes) || n > k.MaxCount() {
-		return k, values, fault.Corrupt("%d values of %q are claimed in %d bytes", n, saved.Type, len(saved.Data.Bytes))
+	if err := checkCount(k, saved, n); err != nil {
+		return k, values, err
 	}
 	base := k.Alloc(n)
 	err = l.decoder.Decode(k.Reflect, saved.Type, saved.Data.Bytes, n, func(i int) unsafe.Pointer { return k.At(base, i) })
 	return k, value.Array{Base: base, Len: n, Cap: n}, err
+}
+
+// checkCount comes before any memory is taken for n saved values.
+func checkCount(k *knownType, saved savefile.Values, n int) error {
+	if n < 0 || n > len(saved.Data.Bytes) || n > k.MaxCount() {
+		return fault.Corrupt("%d values of %q are claimed in %d bytes", n, saved.Type, len(saved.Data.Bytes))
+	}
+	return nil
 }

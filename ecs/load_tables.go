@@ -1,13 +1,12 @@
 package ecs
 
 import (
-	"slices"
+	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
 )
 
 func (l *loader) loadTables() error {
@@ -24,66 +23,108 @@ func (l *loader) loadTables() error {
 	if rows != l.snapshot.slots.Len() {
 		return fault.Corrupt("it has %d live IDs but %d rows", l.snapshot.slots.Len(), rows)
 	}
-	l.snapshot.tables = make([]table.State, len(l.world.store.Tables))
-	for _, saved := range l.file.Tables {
-		if err := l.loadTable(saved); err != nil {
+	tables, shapes := make([]savedTable, len(l.file.Tables)), map[table.Shape]bool{}
+	for i := range tables {
+		t := &tables[i]
+		if err := l.readColumns(t, &l.file.Tables[i]); err != nil {
 			return err
+		}
+		if shapes[t.shape] && t.shape.Spares == (table.Mask{}) && !t.skipped {
+			return fault.Corrupt("two tables have the same components")
+		}
+		shapes[t.shape] = !t.skipped
+		if err := l.placeRows(t); err != nil {
+			return err
+		}
+	}
+	if err := l.makeColumns(); err != nil {
+		return err
+	}
+	for i := range tables {
+		for _, c := range tables[i].columns {
+			if err := l.loadColumn(&tables[i], c); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-func (l *loader) loadTable(saved savefile.Table) error {
-	var shape table.Shape
-	byComponent := map[*table.Component]savefile.Values{}
-	for _, values := range saved.Columns {
-		k, err := l.names.find(values.Type)
+// savedTable is a table of the file. Its rows may go to several of the world's,
+// since each takes the spares that its pool has here, whatever it had there.
+type savedTable struct {
+	rows    savefile.Words
+	shape   table.Shape
+	columns []savedColumn
+	spares  []savedColumn // those of the columns
+	skipped bool          // a spare that no row has is left out of the above
+}
+
+type savedColumn struct {
+	*component
+	values  savefile.Values
+	present savefile.Bits // empty if every row has one
+	rows    []int32       // those that present has
+}
+
+func (t *savedTable) len() int { return t.rows.Len() / 2 }
+
+func (l *loader) readColumns(t *savedTable, saved *savefile.Table) error {
+	t.rows = saved.Rows.Bytes
+	for _, column := range saved.Columns {
+		c := savedColumn{values: column.Values, present: column.Present.Bytes}
+		spare, n := len(c.present) > 0, t.len()
+		if spare {
+			if len(c.present) != (n+7)/8 || len(t.spares) == MaxSpares {
+				return fault.Corrupt("the spare %q does not fit its table", column.Type)
+			}
+			for row := range n {
+				if c.present.Has(row) {
+					c.rows = append(c.rows, int32(row))
+				}
+			}
+			n = len(c.rows)
+		}
+		k, err := l.names.find(column.Type)
+		if err != nil && n == 0 {
+			t.skipped = true
+			continue
+		}
+		if err == nil && !column.Omitted && !k.unsaved {
+			err = checkCount(k, column.Values, n)
+		}
+		if err == nil {
+			c.component, err = l.world.types.asComponent(k)
+		}
 		if err != nil {
 			return err
 		}
-		c, err := l.world.types.asComponent(k)
-		if err != nil {
-			return err
+		if t.shape.Columns.Has(c.Component) {
+			return fault.Corrupt("a table has two columns of %q", column.Type)
 		}
-		if shape.Columns.Has(c.Component) {
-			return fault.Corrupt("a table has two columns of %q", values.Type)
-		}
-		shape.Columns.Add(c.Component)
-		byComponent[c.Component] = values
-	}
-	t, err := l.world.store.TableOf(shape)
-	if err != nil {
-		return err
-	}
-	l.snapshot.tables = value.Lengthen(l.snapshot.tables, int(t.Index)+1)
-	state, n := &l.snapshot.tables[t.Index], len(saved.Rows.Bytes)/8
-	if len(state.Owners) > 0 {
-		return fault.Corrupt("two tables have the same components")
-	}
-	if n > t.Limit {
-		return fault.Limit("a table has %d rows, past the limit of %d for its components", n, t.Limit)
-	}
-	state.Owners, state.Columns = make([]pools.Handle, 0, n), make([]value.Array, len(t.Columns))
-	if err := l.loadRows(t, saved.Rows.Bytes, state); err != nil {
-		return err
-	}
-	for i, c := range t.Columns {
-		var k *knownType
-		if k, state.Columns[i], err = l.values(byComponent[c.Component], n); err != nil {
-			return err
-		}
-		if byComponent[c.Component].Tag && !k.unsaved {
-			state.Columns[i].SetLen(c.Type, n) // any fields that it has gained are zero
-		} else if state.Columns[i].Len == 0 {
-			state.Columns[i] = l.defaults(c.Component, state.Owners)
+		t.shape.Columns.Add(c.Component)
+		if t.columns = append(t.columns, c); spare {
+			t.shape.Spares.Add(c.Component)
+			t.spares = append(t.spares, c)
 		}
 	}
 	return nil
 }
 
-func (l *loader) loadRows(t *table.Table, rows savefile.Words, state *table.State) error {
-	for row := range rows.Len() / 2 {
-		id, pool := rows.At(2*row), rows.At(2*row+1)
+// route is the table that some rows go to, and their marks there.
+type route struct {
+	table *table.Table
+	marks table.Marks
+}
+
+func (l *loader) placeRows(t *savedTable) error {
+	type kind struct {
+		pool   *Pool
+		absent uint16 // a bit for each of t.spares
+	}
+	routes, last, to := map[kind]route{}, kind{}, route{}
+	for row := range t.len() {
+		id, pool := t.rows.At(2*row), t.rows.At(2*row+1)
 		h := l.snapshot.slots.Handle(id)
 		if h == 0 || l.placed[id] {
 			return fault.Corrupt("ID %d is dead but has a row, or has two", id)
@@ -91,21 +132,82 @@ func (l *loader) loadRows(t *table.Table, rows savefile.Words, state *table.Stat
 		if pool >= uint32(len(l.pools)) {
 			return fault.Corrupt("ID %d is in pool %d of %d", id, pool, len(l.pools)-1)
 		}
-		p := l.pools[pool]
-		*l.snapshot.slots.At(id), l.placed[id] = l.world.store.Append(state, t, h, p.index, 0), true
-		l.live[p.index]++
+		k := kind{pool: l.pools[pool]}
+		for i := range t.spares {
+			if !t.spares[i].present.Has(row) {
+				k.absent |= 1 << i
+			}
+		}
+		if k != last {
+			if last, to = k, routes[k]; to.table == nil {
+				var err error
+				if to, err = l.route(t, k.pool, k.absent); err != nil {
+					return err
+				}
+				routes[k] = to
+			}
+		}
+		state := &l.snapshot.tables[to.table.Index]
+		*l.snapshot.slots.At(id), l.placed[id] = l.world.store.Append(state, to.table, h, k.pool.index, to.marks), true
+		l.live[k.pool.index]++
 	}
 	return nil
 }
 
-// defaults stands in for a column that was not saved.
-func (l *loader) defaults(c *table.Component, owners []pools.Handle) (values value.Array) {
-	values.SetLen(c.Type, len(owners))
-	for row := 0; c.Size > 0 && row < len(owners); row++ {
-		prefab := l.world.pools[l.snapshot.slots.Get(owners[row]).Pool].prefab
-		if i := slices.IndexFunc(prefab, func(v table.Column) bool { return v.Component == c }); i >= 0 {
-			c.Clone(c.At(values.Base, row), prefab[i].Base, 1)
+func (l *loader) route(t *savedTable, p *Pool, absent uint16) (route, error) {
+	present, spares := t.shape.Columns, t.shape.Spares
+	for i, c := range t.spares {
+		if absent>>i&1 != 0 {
+			present.Toggle(c.Component)
 		}
 	}
-	return values
+	if p.home != nil {
+		spares = p.home.Shape.Spares
+	}
+	to, err := l.world.store.TableOf(table.Shape{Columns: present.Or(spares), Spares: spares})
+	if err != nil {
+		return route{}, err
+	}
+	l.snapshot.tables = value.Lengthen(l.snapshot.tables, len(l.world.store.Tables))
+	return route{to, to.MarksFor(present)}, nil
+}
+
+// makeColumns gives each table of the snapshot zero values for its rows.
+func (l *loader) makeColumns() error {
+	l.snapshot.tables = value.Lengthen(l.snapshot.tables, len(l.world.store.Tables))
+	for i, t := range l.world.store.Tables {
+		state := &l.snapshot.tables[i]
+		n := len(state.Owners)
+		if n > t.Limit {
+			return fault.Limit("a table has %d rows, past the limit of %d for its components", n, t.Limit)
+		}
+		for j := 0; n > 0 && j < len(t.Columns); j++ {
+			state.Columns = append(state.Columns, value.Array{Base: t.Columns[j].Alloc(n), Len: n, Cap: n})
+		}
+	}
+	return nil
+}
+
+func (l *loader) loadColumn(t *savedTable, c savedColumn) error {
+	n := t.len()
+	place := func(i int) *table.Place { return l.snapshot.slots.At(t.rows.At(2 * i)) }
+	if len(c.present) > 0 {
+		n = len(c.rows)
+		place = func(i int) *table.Place { return l.snapshot.slots.At(t.rows.At(2 * int(c.rows[i]))) }
+	}
+	cell := func(i int) unsafe.Pointer {
+		at := place(i)
+		return l.snapshot.tables[at.Table].Cell(at, c.Component)
+	}
+	switch {
+	case c.known.unsaved || c.values.Omitted && !c.values.Tag: // it comes from the prefab, if that has one
+		for i := 0; c.Size > 0 && i < n; i++ {
+			if p := l.world.pools[place(i).Pool]; p.home != nil && p.home.Shape.Columns.Has(c.Component) {
+				c.Clone(cell(i), p.prefab[c.In[p.home.Index].Column()].Base, 1)
+			}
+		}
+	case !c.values.Omitted: // otherwise it was a tag, and any fields that it has gained are zero
+		return l.decoder.Decode(c.Reflect, c.values.Type, c.values.Data.Bytes, n, cell)
+	}
+	return nil
 }

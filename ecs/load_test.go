@@ -46,7 +46,7 @@ func TestAHeaderSaysWhatIsWrong(t *testing.T) {
 	file, refused := refuser(t)
 	with := func(at int, b ...byte) []byte { return slices.Concat(file[:at], b, file[at+len(b):]) }
 	refused([]byte(strings.Repeat("some other file\n", 9)), "not a Respawn save")
-	refused(with(8, 2), "version 2", "newer")
+	refused(with(8, 3), "version 3", "newer")
 	refused(with(16, binary.LittleEndian.AppendUint64(nil, ecs.MaxSaveSize)...), "limit")
 	refused(with(16, binary.LittleEndian.AppendUint64(nil, ecs.MaxSaveSize/2)...), "cut short")
 	refused(with(len(file)-1, ^file[len(file)-1]), "checksum")

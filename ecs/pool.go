@@ -27,6 +27,7 @@ type Pool struct {
 	name     string
 	created  pools.Config
 	prefab   []table.Column // one row, in the order of home's columns
+	absent   table.Marks    // the spares that a new entity lacks
 	plain    spawner
 	trimTo   int // what a Trim inside the running loop asked to keep
 	warmed   int // the most live and idle that a WarmUp has left
@@ -70,17 +71,13 @@ func (p *Pool) prepare(prefab Prefab, c pools.Config) (err error) {
 	if p.budget, err = pools.NewBudget(c, pools.Stats{}); err != nil {
 		return budgetError(c, err)
 	}
-	if p.home, p.prefab, err = resolve(w, prefab, nil); err != nil {
+	var r recipe
+	if err = r.resolve(w, prefab); err != nil {
 		return err
 	}
-	for i := range p.prefab {
-		value := &p.prefab[i]
-		if err := value.CheckClonable(value.Base, 1); err != nil {
-			return err
-		}
-		own := value.Alloc(1)
-		value.PutFrom(own, value.Base)
-		value.Base = own
+	p.home, p.absent = r.table, r.absent
+	if p.prefab, err = r.row(prefab); err != nil {
+		return err
 	}
 	return p.checkWarm(c)
 }

@@ -2,15 +2,16 @@ package ecs
 
 import (
 	"errors"
+	"slices"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
 
-// ComponentValue is one component's value, made by [Value].
+// ComponentValue is one component's value, made by [Value], or room for one, made by [Spare].
 type ComponentValue struct {
-	component func(*World) (*component, error)
-	value     unsafe.Pointer // to a value of that component's type
+	key   typeKey
+	value unsafe.Pointer // to a value of that type; nil for a spare
 }
 
 // Value wraps a component for a [Prefab] or for [World.Spawn].
@@ -20,38 +21,77 @@ type ComponentValue struct {
 // those defines CopyFrom(src *T) on *T, which copies every field into the
 // receiver's own buffers and does not call the world. The world then copies it
 // only that way, and the next entity in a row reuses the buffers.
-func Value[T any](v T) ComponentValue { return ComponentValue{componentOf[T], unsafe.Pointer(&v)} }
+func Value[T any](v T) ComponentValue { return ComponentValue{keyOf[T]{}, unsafe.Pointer(&v)} }
+
+// Spare makes room for a T in every row of a [Prefab], whose entities start
+// without one, or with one if the prefab also has its [Value]. Set and Remove then
+// move no row and allocate nothing, which suits status effects. Nothing else but
+// the order of iteration tells a spare from an ordinary component. A prefab may
+// have [MaxSpares] of them.
+func Spare[T any]() ComponentValue { return ComponentValue{key: keyOf[T]{}} }
 
 // Prefab lists the components that each entity of a pool starts with. A later
 // value of a type overrides an earlier one.
 type Prefab []ComponentValue
 
-// resolve returns the table for the values, and for each of its columns a
-// column of one row that points at the value.
-func resolve(w *World, values []ComponentValue, into []table.Column) (*table.Table, []table.Column, error) {
+// recipe is a list of ComponentValue, resolved in one world.
+type recipe struct {
+	table *table.Table
+	// components runs beside the list.
+	components []*component
+	absent     table.Marks // the spares that have no value
+}
+
+// resolve makes r the recipe for values, and reuses r's memory. It is quick when
+// they have the same types as the last time.
+func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 	var shape table.Shape
-	for _, v := range values {
-		if v.component == nil {
-			return nil, nil, errors.New("a ComponentValue is zero; make it with ecs.Value")
+	var given table.Mask
+	last := r.components
+	r.components = r.components[:0]
+	for i, v := range values {
+		var c *component
+		if v.key == nil {
+			return errors.New("a ComponentValue is zero; make it with ecs.Value")
+		} else if i < len(last) && last[i].Reflect == v.key.reflected() {
+			c = last[i]
+		} else if c, err = v.key.component(w); err != nil {
+			return err
 		}
-		c, err := v.component(w)
-		if err != nil {
-			return nil, nil, err
+		r.components = append(r.components, c)
+		if shape.Columns.Add(c.Component); v.value == nil {
+			shape.Spares.Add(c.Component)
+		} else {
+			given.Add(c.Component)
 		}
-		shape.Columns.Add(c.Component)
 	}
-	t, err := w.store.TableOf(shape)
-	if err != nil {
-		return nil, nil, err
+	if r.table == nil || r.table.Shape != shape {
+		if r.table, err = w.store.TableOf(shape); err != nil {
+			return err
+		}
 	}
-	into = append(into, t.Columns...)
-	for _, v := range values {
-		c := must(v.component(w))
-		for i := range into {
-			if into[i].Component == c.Component {
-				into[i].Base = v.value
+	r.absent = r.table.MarksFor(given)
+	return nil
+}
+
+// row returns the values as one row of the table's columns, in memory of its own.
+func (r *recipe) row(values []ComponentValue) ([]table.Column, error) {
+	last := map[*table.Component]unsafe.Pointer{}
+	for i, v := range values {
+		if v.value != nil {
+			last[r.components[i].Component] = v.value
+		}
+	}
+	row := slices.Clone(r.table.Columns)
+	for i := range row {
+		c := &row[i]
+		c.Base = c.Alloc(1)
+		if given := last[c.Component]; given != nil {
+			if err := c.CheckClonable(given, 1); err != nil {
+				return nil, err
 			}
+			c.PutFrom(c.Base, given)
 		}
 	}
-	return t, into, nil
+	return row, nil
 }

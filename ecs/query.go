@@ -35,6 +35,16 @@ func Without[T any]() QueryOption { return QueryOption{componentOf[T], without} 
 // those, a row's pointer and a chunk's slice are nil.
 func Optional[T any]() QueryOption { return QueryOption{componentOf[T], optional} }
 
+// Query is any of [Query0] to [Query6], for a call that acts on all of its entities.
+type Query interface{ core() *query }
+
+func coreOf(w *World, q Query) *query {
+	if w.mustBeWritable(); q == nil || q.core().world != w {
+		panic("ecs: the query is nil or belongs to another world; pass one that was made for this world")
+	}
+	return q.core()
+}
+
 // query is the untyped core of the QueryN types.
 type query struct {
 	world   *World

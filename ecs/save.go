@@ -104,19 +104,33 @@ func (s *saver) saveTable(t *table.Table) error {
 		saved.Rows.Bytes = savefile.AppendWords(saved.Rows.Bytes, h.Index(), uint32(s.world.store.Slots.At(h.Index()).Pool))
 	}
 	for i := range t.Columns {
-		c, n := &t.Columns[i], t.Rows.Len()
-		k := s.world.types.inColumn(c).known
-		if k.unsaved || k.Size == 0 {
-			n = 0
-		}
-		values, err := s.values(k, n, c.Row)
+		column, err := s.saveColumn(t, &t.Columns[i])
 		if err != nil {
 			return err
 		}
-		saved.Columns = append(saved.Columns, values)
+		saved.Columns = append(saved.Columns, column)
 	}
 	s.file.Tables = append(s.file.Tables, saved)
 	return nil
+}
+
+func (s *saver) saveColumn(t *table.Table, c *table.Column) (saved savefile.Column, err error) {
+	k, n, at := s.world.types.inColumn(c).known, t.Rows.Len(), c.Row
+	if spare := c.In[t.Index].Spare(); spare != 0 {
+		present, rows := savefile.NewBits(n), []int32{}
+		for row, marks := range t.Marks[:n] {
+			if marks&spare == 0 {
+				present.Set(row)
+				rows = append(rows, int32(row))
+			}
+		}
+		saved.Present.Bytes, n, at = present, len(rows), func(i int) unsafe.Pointer { return c.Row(int(rows[i])) }
+	}
+	if k.unsaved || k.Size == 0 {
+		n = 0
+	}
+	saved.Values, err = s.values(k, n, at)
+	return saved, err
 }
 
 // saveResources leaves the foreign ones until last, so that they cannot make another fail.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 const maxArity = 6
@@ -25,14 +26,15 @@ type target struct {
 }
 
 func (s *spawner) init(p *Pool, given ...*component) {
-	skip := distinct("spawner", given)
+	skip, absent := distinct("spawner", given), p.absent
 	for _, c := range given {
 		if !p.home.Shape.Columns.Has(c.Component) {
 			panic(fmt.Sprintf("ecs: a spawner sets %v, which the prefab of pool %q lacks; add ecs.Value(%[1]v{}) to the prefab", c.Reflect, p.name))
 		}
+		absent &^= c.In[p.home.Index].Spare()
 	}
 	aim := func(b *table.Block) target {
-		to := target{block: b, place: p.world.store.NewPlace(b, p.index, 0), rest: table.NewPlan(b, p.prefab, skip)}
+		to := target{block: b, place: p.world.store.NewPlace(b, p.index, absent), rest: table.NewSpawnPlan(b, p.prefab, skip, absent)}
 		to.hasRest = !to.rest.Empty()
 		for i, c := range given {
 			to.given[i] = b.Column(c.Component)
@@ -126,21 +128,26 @@ func (p *Pool) spawnFully(init func(Entity)) (Entity, bool) {
 // may allocate. A later value of a type overrides an earlier one.
 func (w *World) Spawn(values ...ComponentValue) Entity {
 	w.mustBeWritable()
-	var few [8]table.Column
-	t, columns, err := resolve(w, values, few[:0])
-	check(err)
-	check(w.checkEntityLimit(1))
-	check(t.CheckRoom(1))
+	r := &w.oneOff
+	check(r.resolve(w, values))
+	t := r.table
+	if w.claimed >= pools.MaxSize || t.Claimed() >= t.Limit {
+		check(w.checkEntityLimit(1))
+		check(t.CheckRoom(1))
+	}
 	t.Guests++
 	w.claimed++
 	w.growIDs(w.claimed)
 	w.deaths.makeRoom(1)
 	w.store.Claim(t)
 	b, _ := w.store.BlockFor(t, 1, false)
-	place := w.store.NewPlace(b, 0, 0)
+	place := w.store.NewPlace(b, 0, r.absent)
 	e, row := occupy(&w.store, b, &place)
-	for i, value := range columns {
-		value.PutFrom(b.Columns[i].Row(row), value.Base)
+	b.MarkNew(row, 1, r.absent)
+	for i, v := range values {
+		if c := r.components[i].Component; v.value != nil {
+			c.PutFrom(b.Column(c).Row(row), v.value)
+		}
 	}
 	if w.verify(); t.Observed {
 		w.pools[0].announceSpawn(e, nil)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
@@ -26,6 +27,7 @@ type knownType struct {
 type component struct {
 	*table.Component
 	known           *knownType
+	scratch         unsafe.Pointer // one value, through which a caller's goes so as not to escape to the heap
 	onAdd, onRemove hooks
 }
 
@@ -57,6 +59,17 @@ func typeOf[T any](w *World) *knownType {
 
 func componentOf[T any](w *World) (*component, error) { return w.types.asComponent(typeOf[T](w)) }
 
+// typeKey names a component type before there is a world.
+type typeKey interface {
+	reflected() reflect.Type
+	component(*World) (*component, error)
+}
+
+type keyOf[T any] struct{}
+
+func (keyOf[T]) reflected() reflect.Type                { return reflect.TypeFor[T]() }
+func (keyOf[T]) component(w *World) (*component, error) { return componentOf[T](w) }
+
 func (r *registry) asComponent(k *knownType) (*component, error) {
 	if k.component != nil {
 		return k.component, nil
@@ -72,7 +85,7 @@ func (r *registry) asComponent(k *knownType) (*component, error) {
 	case err != nil:
 		return nil, err
 	}
-	k.component = &component{Component: r.world.store.AddComponent(k.Type), known: k}
+	k.component = &component{Component: r.world.store.AddComponent(k.Type), known: k, scratch: k.Alloc(1)}
 	r.components = append(r.components, k.component)
 	return k.component, nil
 }

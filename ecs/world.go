@@ -31,6 +31,7 @@ type World struct {
 	tree   links.Tree
 	ages   links.Ages
 
+	oneOff    recipe // of the last World.Spawn
 	types     registry
 	resources resources
 	queues    []*knownType

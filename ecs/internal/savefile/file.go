@@ -15,7 +15,7 @@ const MaxSize = 1 << 30
 
 const (
 	magic          = "RESPAWN\x00"
-	currentVersion = 1
+	currentVersion = 2
 	headerSize     = 24
 )
 

@@ -30,7 +30,15 @@ type Pool struct {
 // Table is the entities that have one set of components.
 type Table struct {
 	Rows    Blob     `cbor:"rows"` // for each row an ID, and 1 + its index in Pools or 0
-	Columns []Values `cbor:"columns"`
+	Columns []Column `cbor:"columns"`
+}
+
+// Column is one component of a table's rows.
+type Column struct {
+	Values
+	// Present is empty, unless the component is a spare. It then has a bit for each
+	// row, and there are values only for the rows whose bit is set.
+	Present Blob `cbor:"present"`
 }
 
 // Values is a list of Go values of one type, as an [Encoder] wrote them.
@@ -78,7 +86,7 @@ func (saved *World) blobs() []*Blob {
 		t := &saved.Tables[i]
 		list = append(list, &t.Rows)
 		for i := range t.Columns {
-			list = append(list, &t.Columns[i].Data)
+			list = append(list, &t.Columns[i].Data, &t.Columns[i].Present)
 		}
 	}
 	for i := range saved.Resources {

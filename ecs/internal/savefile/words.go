@@ -20,3 +20,15 @@ func AppendWords(list []byte, values ...uint32) []byte {
 	}
 	return list
 }
+
+// Bits is a list of flags, eight to a byte from the lowest bit.
+type Bits []byte
+
+// NewBits returns n flags that are not set.
+func NewBits(n int) Bits { return make(Bits, (n+7)/8) }
+
+// Has reports whether flag i is set.
+func (b Bits) Has(i int) bool { return b[i/8]>>(i%8)&1 != 0 }
+
+// Set sets flag i.
+func (b Bits) Set(i int) { b[i/8] |= 1 << (i % 8) }

@@ -130,3 +130,13 @@ func (b *Block) moveRows(to int, src *Block, from, n int) {
 		copy(b.Marks[to:], src.Marks[from:from+n])
 	}
 }
+
+// Fill makes n new rows equal to a prefab that lacks some spares.
+func (b *Block) Fill(from, n int, prefab []Column, absent Marks) {
+	b.MarkNew(from, n, absent)
+	for i := range b.Columns {
+		if c := &b.Columns[i]; c.In[b.Table.Index].Spare()&absent == 0 {
+			c.Fill(c.Row(from), prefab[i].Base, n)
+		}
+	}
+}

@@ -87,22 +87,33 @@ func shift[W any](columns []*Column, to, from int) {
 
 // Plan clones one row of some columns into a row of others: a prefab into a
 // table, or an entity into the table that it moves to.
-type Plan struct{ bySize[pair] }
+type Plan struct {
+	bySize[pair]
+	irregular bool // it has marks, or pairs among other
+	block     *Block
+	marks     Marks
+}
 
 type pair struct{ dst, src *Column }
 
-// NewPlan pairs each of src that dst has, except those in skip.
-func NewPlan(dst *Block, src []Column, skip Mask) (p Plan) {
-	for i := range src {
-		if c := src[i].Component; dst.Table.Shape.Columns.Has(c) && !skip.Has(c) {
-			p.add(&src[i], pair{dst.Column(c), &src[i]})
+// NewSpawnPlan gives a new row of dst the marks of its absent spares, and the
+// values of a prefab but for those and the ones in skip.
+func NewSpawnPlan(dst *Block, prefab []Column, skip Mask, absent Marks) Plan {
+	p := Plan{block: dst, marks: absent}
+	for i := range prefab {
+		if c := prefab[i].Component; dst.Table.Shape.Columns.Has(c) && !skip.Has(c) && c.In[dst.Table.Index].Spare()&absent == 0 {
+			p.add(&prefab[i], pair{dst.Column(c), &prefab[i]})
 		}
 	}
+	p.irregular = len(p.other) > 0 || absent != 0
 	return p
 }
 
+// newMovePlan pairs the columns that both blocks have.
+func newMovePlan(dst, src *Block) Plan { return NewSpawnPlan(dst, src.Columns, Mask{}, 0) }
+
 // Empty reports whether Run has nothing to do.
-func (p *Plan) Empty() bool { return len(p.of4)+len(p.of8)+len(p.of16)+len(p.other) == 0 }
+func (p *Plan) Empty() bool { return len(p.of4)+len(p.of8)+len(p.of16) == 0 && !p.irregular }
 
 func transfer[W any](pairs []pair, to, from int) {
 	for _, p := range pairs {
@@ -116,13 +127,16 @@ func (p *Plan) Run(to, from int) {
 		transfer[[8]byte](p.of8, to, from)
 		transfer[[16]byte](p.of16, to, from)
 		transfer[[4]byte](p.of4, to, from)
-		if len(p.other) > 0 {
-			p.runOther(to, from)
+		if p.irregular {
+			p.runIrregular(to, from)
 		}
 	})
 }
 
-func (p *Plan) runOther(to, from int) {
+func (p *Plan) runIrregular(to, from int) {
+	if p.marks != 0 {
+		p.block.Marks[to] = p.marks
+	}
 	for _, o := range p.other {
 		if dst, src := o.dst.Row(to), o.src.Row(from); o.dst.rawSize == 0 {
 			o.dst.Clone(dst, src, 1)

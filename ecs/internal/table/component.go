@@ -39,6 +39,9 @@ func (c *Component) EntryFor(at *Place) *Entry {
 	return value.Cell[Entry](unsafe.Pointer(unsafe.SliceData(c.In)), int(at.Table))
 }
 
+// Column returns the component's index among the table's columns, or -1.
+func (e *Entry) Column() int { return int(e.column) }
+
 // Spare returns the mark for the component's absence, or 0 if it is no spare here.
 func (e *Entry) Spare() Marks { return e.Unless.Marks() }
 

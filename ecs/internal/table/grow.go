@@ -120,7 +120,7 @@ func (s *Store) Shrink(memory Memory) {
 		t.CopyTo(a)
 		t.Bind(a)
 		t.resizeStage(t.promised)
-		t.expected, t.reserved, t.wanted = 0, nil, 0
+		t.expected, t.reservedFor, t.wanted = 0, 0, 0
 		t.touched, t.warm = 0, min(t.warm, t.Claimed())
 		s.grow(t)
 	}

@@ -80,3 +80,20 @@ func (s *Store) applyMarks(t *Table) {
 	}
 	t.remarked = t.remarked[:0]
 }
+
+// MarksFor returns the marks of a row that has, of t's spares, only those in present.
+func (t *Table) MarksFor(present Mask) (absent Marks) {
+	for i := 0; t.Marks != nil && i < len(t.Columns); i++ {
+		if c := t.Columns[i].Component; !present.Has(c) {
+			absent |= c.In[t.Index].Spare()
+		}
+	}
+	return absent
+}
+
+// MarkNew gives n new rows the marks of their absent spares.
+func (b *Block) MarkNew(from, n int, absent Marks) {
+	for row := from; absent != 0 && row < from+n; row++ {
+		b.Marks[row] = absent
+	}
+}

@@ -1,7 +1,6 @@
 package table
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
@@ -106,7 +105,7 @@ func (s *Store) edgeOf(from *Table, c *Component) (*edge, error) {
 		return nil, err
 	}
 	c.edges = value.Lengthen(c.edges, len(s.Tables))
-	c.edges[from.Index] = &edge{from, to, NewPlan(&to.Block, from.Columns, Mask{})}
+	c.edges[from.Index] = &edge{from, to, newMovePlan(&to.Block, &from.Block)}
 	return c.edges[from.Index], nil
 }
 
@@ -124,7 +123,7 @@ func mustBeWithinLimits(err error) {
 
 // makeRoomForGuest leaves the rows that Reserve made to the pools that it made them for.
 func (s *Store) makeRoomForGuest(t *Table, pool uint16) {
-	if t.Claimed() < t.Rows.Cap() && slices.Contains(t.reserved, pool) {
+	if t.Claimed() < t.Rows.Cap() && t.reservedFor&s.Homes[pool].bit != 0 {
 		return
 	}
 	mustBeWithinLimits(t.CheckRoom(1))
@@ -149,9 +148,7 @@ func (s *Store) Reserve(pool uint16, c *Component, n int) error {
 		return err
 	}
 	s.mustEdge(to, c) // back to a table that exists
-	if !slices.Contains(to.reserved, pool) {
-		to.reserved = append(to.reserved, pool)
-	}
+	to.reservedFor |= s.Homes[pool].bit
 	to.expected = min(to.expected+n, to.Limit)
 	s.Warm(to)
 	s.edits.reserve(c, n, s.Slots.Cap())

@@ -1,6 +1,8 @@
 package table
 
 import (
+	"unsafe"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -51,6 +53,11 @@ func (s *Store) Append(state *State, t *Table, h pools.Handle, pool uint16, mark
 	}
 	state.Owners = append(state.Owners, h)
 	return at
+}
+
+// Cell returns the value of c in an entity's row of a state.
+func (state *State) Cell(at *Place, c *Component) unsafe.Pointer {
+	return c.At(state.Columns[c.EntryFor(at).column].Base, int(at.Row))
 }
 
 // Restore puts a state of t back, once t.Pooled is right. No loop is open.

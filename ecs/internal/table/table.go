@@ -44,9 +44,9 @@ type Table struct {
 
 	Shape Shape
 	// Limit is the most rows that pools.MaxBytes allows.
-	Limit    int
-	models   []model
-	reserved []uint16 // the pools that Reserve has made room for
+	Limit       int
+	models      []model
+	reservedFor uint64 // the Home.bit of the pools that Reserve has made room for
 }
 
 // Seen returns the number of main rows that loops can see, holes included.
