@@ -2,27 +2,34 @@ package savefile
 
 import (
 	"bytes"
+	"encoding"
+	"encoding/binary"
 	"fmt"
+	"math"
 	"reflect"
+	"slices"
+	"time"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 )
 
-// Encoder turns the Go values of one save into bytes.
+// Encoder turns the Go values of one save into bytes. It only reads the values.
 type Encoder struct {
-	walker
-	size int
+	shapes *shapes
+	size   int                     // of all that Encode has returned
+	seen   map[unsafe.Pointer]bool // what may not be pointed to again
+	added  []unsafe.Pointer        // what the current call has put in seen
 }
 
 // NewEncoder returns an Encoder for one save.
 func NewEncoder(named Named) *Encoder {
-	return &Encoder{walker: walker{named: named, shapes: shapes{named.Type, map[reflect.Type]bool{}}, seen: map[uintptr]bool{}}}
+	return &Encoder{shapes: newShapes(named), seen: map[unsafe.Pointer]bool{}}
 }
 
 // Exclude makes Encode refuse a pointer to p as shared. It is for a value that
 // is saved in its own right, such as a resource.
-func (e *Encoder) Exclude(p unsafe.Pointer) { e.seen[uintptr(p)] = true }
+func (e *Encoder) Exclude(p unsafe.Pointer) { e.seen[p] = true }
 
 // Encode returns the bytes of the n values of type t that at points to. It keeps
 // the total of all calls under [MaxSize]. A call that fails leaves the Encoder as
@@ -40,32 +47,182 @@ func (e *Encoder) Encode(t reflect.Type, n int, at func(i int) unsafe.Pointer) (
 	return data, nil
 }
 
-func (e *Encoder) encode(t reflect.Type, n int, at func(i int) unsafe.Pointer) ([]byte, error) {
+func (e *Encoder) encode(t reflect.Type, n int, at func(i int) unsafe.Pointer) (out []byte, err error) {
 	if n == 0 {
 		return nil, nil
 	}
-	path := t.String()
-	walk, err := e.shapes.check(t, path)
+	s, err := e.shapes.of(t, t.String())
 	if err != nil {
 		return nil, err
 	}
-	var out bytes.Buffer
-	for i, mode := 0, encodingMode(); i < n; i++ {
-		value := reflect.NewAt(t, at(i))
-		if walk {
-			if err := e.walk(value.Elem(), path, 0); err != nil {
-				return nil, err
+	for i := range n {
+		if out, err = e.value(out, s, reflect.NewAt(t, at(i)).Elem(), 0); err != nil {
+			path, cause := locate(t.String(), err)
+			if isRefusal(cause) {
+				return nil, fmt.Errorf("%s %w", path, cause)
 			}
-		}
-		if err := mode.MarshalToBuffer(value.Interface(), &out); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("%s: %w", path, cause)
 		}
 		if i == 255 { // by now the size of a value is known well enough
-			out.Grow(int(min(int64(out.Len())*int64(n)/240, 64<<20)))
+			out = slices.Grow(out, int(min(int64(len(out))*int64(n)/240, 64<<20)))
 		}
-		if out.Len() > MaxSize-e.size {
+		if len(out) > MaxSize-e.size {
 			return nil, fault.Limit("the save is past the limit of %d bytes", MaxSize)
 		}
 	}
-	return out.Bytes(), nil
+	return out, nil
+}
+
+// value appends v, which is addressable and lies within depth pointers, slices
+// and maps.
+func (e *Encoder) value(out []byte, s *shape, v reflect.Value, depth int) (_ []byte, err error) {
+	if canBeNil(v) && !s.form.marshalsItself() {
+		if v.IsNil() {
+			return append(out, itemNull), nil
+		}
+		if depth++; depth > maxNesting+1 {
+			return nil, errTooDeep
+		}
+	}
+	switch s.form {
+	case formBool:
+		if v.Bool() {
+			return append(out, itemTrue), nil
+		}
+		return append(out, itemFalse), nil
+	case formInt:
+		return appendInt(out, v.Int()), nil
+	case formUint:
+		return appendHead(out, majorUint, v.Uint()), nil
+	case formFloat32:
+		return binary.BigEndian.AppendUint32(append(out, itemFloat32), *float32Bits(v)), nil
+	case formFloat64:
+		return binary.BigEndian.AppendUint64(append(out, itemFloat64), math.Float64bits(v.Float())), nil
+	case formString:
+		return appendString(out, majorText, v.String()), nil
+	case formBytes:
+		return appendString(out, majorBytes, v.Bytes()), nil
+	case formList:
+		out = appendHead(out, majorList, uint64(v.Len()))
+		for i := 0; i < v.Len() && err == nil; i++ {
+			out, err = e.value(out, s.elem, v.Index(i), depth)
+		}
+		return out, err
+	case formMap:
+		return e.entries(out, s, v, depth)
+	case formStruct, formTuple:
+		return e.fields(out, s, v, depth)
+	case formPointer:
+		return e.pointer(out, s, v, depth)
+	case formNamed:
+		return e.name(out, v)
+	case formTime:
+		return appendTime(out, *v.Addr().Interface().(*time.Time)), nil
+	case formOwnBinary:
+		data, err := v.Addr().Interface().(encoding.BinaryMarshaler).MarshalBinary()
+		return appendString(out, majorBytes, data), err
+	case formOwnText:
+		text, err := v.Addr().Interface().(encoding.TextMarshaler).MarshalText()
+		return appendString(out, majorText, text), err
+	}
+	item, err := encodingMode().Marshal(v.Addr().Interface())
+	return append(out, item...), err
+}
+
+func canBeNil(v reflect.Value) bool {
+	kind := v.Kind()
+	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map
+}
+
+// float32Bits points to the bits of v, because a trip through float64 would
+// change some NaNs. It is sound because a float32 has the layout of a uint32.
+func float32Bits(v reflect.Value) *uint32 { return (*uint32)(unsafe.Pointer(v.UnsafeAddr())) }
+
+// entries sorts a map's entries by their bytes, so that equal maps give equal files.
+func (e *Encoder) entries(out []byte, s *shape, v reflect.Value, depth int) (_ []byte, err error) {
+	out = appendHead(out, majorMap, uint64(v.Len()))
+	if v.Len() == 0 {
+		return out, nil
+	}
+	key, elem := reflect.New(v.Type().Key()).Elem(), reflect.New(v.Type().Elem()).Elem()
+	start, spans := len(out), make([][2]int, 0, v.Len())
+	for entry := v.MapRange(); entry.Next(); {
+		key.SetIterKey(entry)
+		elem.SetIterValue(entry)
+		from := len(out)
+		if out, err = e.value(out, s.key, key, depth); err != nil {
+			return nil, err
+		}
+		if out, err = e.value(out, s.elem, elem, depth); err != nil {
+			return nil, err
+		}
+		spans = append(spans, [2]int{from, len(out)})
+	}
+	slices.SortFunc(spans, func(a, b [2]int) int { return bytes.Compare(out[a[0]:a[1]], out[b[0]:b[1]]) })
+	end := len(out)
+	for _, span := range spans {
+		out = append(out, out[span[0]:span[1]]...)
+	}
+	return append(out[:start], out[end:]...), nil
+}
+
+func (e *Encoder) fields(out []byte, s *shape, v reflect.Value, depth int) ([]byte, error) {
+	major, start, written := byte(majorMap), len(out), 0
+	if s.form == formTuple {
+		major = majorList
+	}
+	out = appendHead(out, major, uint64(len(s.fields)))
+	headEnd := len(out)
+	for i := range s.fields {
+		f := &s.fields[i]
+		value, optional := v.FieldByIndex(f.index), f.optional && s.form == formStruct
+		if optional && isZero(value) {
+			continue
+		}
+		longer, err := e.value(append(out, f.key...), f.shape, value, depth)
+		if err == nil {
+			out, written = longer, written+1
+			continue
+		}
+		// A marshaller may reject a value that its type calls zero, since the
+		// tag promises that there is no need to write one.
+		if _, cause := locate("", err); !optional || isRefusal(cause) || !claimsZero(value) {
+			return nil, inField(f, err)
+		}
+	}
+	if written < len(s.fields) {
+		var head [9]byte
+		out = slices.Replace(out, start, headEnd, appendHead(head[:0], major, uint64(written))...)
+	}
+	return out, nil
+}
+
+func (e *Encoder) pointer(out []byte, s *shape, v reflect.Value, depth int) ([]byte, error) {
+	p, target := v.UnsafePointer(), v.Elem()
+	if target.Type().Size() > 0 {
+		if e.seen[p] {
+			return nil, refusal("what it points to is shared, and would load as separate copies; store an ID in its place")
+		}
+		if canBeNil(target) && target.IsNil() || s.elem.form == formTime && isNullTime(*target.Addr().Interface().(*time.Time)) {
+			return nil, refusal("it points to something nil or to a zero time, and would load as nil itself; drop the pointer")
+		}
+		e.seen[p], e.added = true, append(e.added, p)
+	}
+	start := len(out)
+	out, err := e.value(out, s.elem, target, depth)
+	if err == nil && startsWithNull(out[start:]) {
+		out = slices.Insert(out, start, []byte(notNil)...)
+	}
+	return out, err
+}
+
+func (e *Encoder) name(out []byte, v reflect.Value) ([]byte, error) {
+	name, err := v.Interface().(encoding.TextMarshaler).MarshalText()
+	if err != nil {
+		return nil, err
+	}
+	if own, err := e.shapes.named.Own(v.UnsafePointer()); err != nil || own != v.UnsafePointer() {
+		return nil, fault.New(fault.ErrUnknownPool, "%w", refusal(fmt.Sprintf("pool %q belongs to another world; use this world's", name)))
+	}
+	return appendString(out, majorText, name), nil
 }

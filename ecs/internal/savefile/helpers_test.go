@@ -1,0 +1,142 @@
+package savefile_test
+
+import (
+	"errors"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unsafe"
+
+	"github.com/fxamacker/cbor/v2"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+)
+
+func ok(t testing.TB, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// fails checks that err has the given words and kind. A nil kind matches any.
+func fails(t *testing.T, err, kind error, words ...string) {
+	t.Helper()
+	if err == nil || kind != nil && !errors.Is(err, kind) || slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(err.Error(), w) }) {
+		t.Errorf("got the error %v, want one of kind %v with %q", err, kind, words)
+	}
+}
+
+// pool plays the part of ecs.Pool, in a world whose only pool is bullets.
+type pool struct{ name string }
+
+func (p *pool) MarshalText() ([]byte, error)    { return []byte(p.name), nil }
+func (p *pool) UnmarshalText(text []byte) error { p.name = string(text); return nil }
+
+var (
+	bullets = &pool{"bullets"}
+	named   = savefile.Named{Type: reflect.TypeFor[*pool](), Own: func(p unsafe.Pointer) (unsafe.Pointer, error) {
+		if name := (*pool)(p).name; name != bullets.name {
+			return nil, fault.New(fault.ErrUnknownPool, "unknown pool %q", name)
+		}
+		return unsafe.Pointer(bullets), nil
+	}}
+)
+
+// releasedMode writes values as the first release did, with the library alone.
+var releasedMode, _ = cbor.EncOptions{
+	Sort: cbor.SortBytewiseLexical, NaNConvert: cbor.NaNConvertNone, InfConvert: cbor.InfConvertNone,
+	Time: cbor.TimeRFC3339Nano, TextMarshaler: cbor.TextMarshalerTextString,
+}.UserBufferEncMode()
+
+func encodeWith(e *savefile.Encoder, value any) ([]byte, error) {
+	p := reflect.New(reflect.TypeOf(value))
+	p.Elem().Set(reflect.ValueOf(value))
+	return e.Encode(p.Type().Elem(), 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
+}
+
+func encode(value any) ([]byte, error) { return encodeWith(savefile.NewEncoder(named), value) }
+
+// decode reads one value of the same type as like.
+func decode(data []byte, like any) (any, error) {
+	p := reflect.New(reflect.TypeOf(like))
+	err := savefile.NewDecoder(named).Decode(p.Type().Elem(), "thing", data, 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
+	return p.Elem().Interface(), err
+}
+
+type fataler interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func loadsAs(t fataler, data []byte, want any) {
+	t.Helper()
+	if got, err := decode(data, want); err != nil || !same(reflect.ValueOf(got), reflect.ValueOf(want)) {
+		t.Fatalf("%x loaded as %#v with the error %v, want %#v", data, got, err, want)
+	}
+}
+
+func comesBack(t fataler, value any) []byte {
+	t.Helper()
+	data, err := encode(value)
+	if err != nil {
+		t.Fatalf("%#v was refused: %v", value, err)
+	}
+	loadsAs(t, data, value)
+	return data
+}
+
+// same is reflect.DeepEqual, except that it compares floats by their bits, times
+// by instant and offset, pools by address, and map keys as it does other values.
+func same(a, b reflect.Value) bool {
+	switch {
+	case a.Type() == named.Type:
+		return a.Pointer() == b.Pointer()
+	case a.Type() == reflect.TypeFor[time.Time]():
+		x, y := a.Interface().(time.Time), b.Interface().(time.Time)
+		_, xOffset := x.Zone()
+		_, yOffset := y.Zone()
+		return x.Equal(y) && xOffset == yOffset
+	}
+	switch a.Kind() {
+	case reflect.Float32, reflect.Float64:
+		return math.Float64bits(a.Float()) == math.Float64bits(b.Float())
+	case reflect.Pointer:
+		return a.IsNil() == b.IsNil() && (a.IsNil() || same(a.Elem(), b.Elem()))
+	case reflect.Struct:
+		for i := range a.NumField() {
+			if !same(a.Field(i), b.Field(i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Slice, reflect.Array:
+		if a.Len() != b.Len() || a.Kind() == reflect.Slice && a.IsNil() != b.IsNil() {
+			return false
+		}
+		for i := range a.Len() {
+			if !same(a.Index(i), b.Index(i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Map:
+		var left [][2]reflect.Value
+		for key, elem := range b.Seq2() {
+			left = append(left, [2]reflect.Value{key, elem})
+		}
+		for key, elem := range a.Seq2() {
+			i := slices.IndexFunc(left, func(e [2]reflect.Value) bool { return same(key, e[0]) && same(elem, e[1]) })
+			if i < 0 {
+				return false
+			}
+			left = slices.Delete(left, i, i+1)
+		}
+		return len(left) == 0 && a.IsNil() == b.IsNil()
+	}
+	return a.Equal(b)
+}
