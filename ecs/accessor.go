@@ -80,8 +80,9 @@ func (a *Accessor[T]) Remove(e Entity) bool { return a.component.remove(a.world,
 
 // Reserve makes room for n entities of p at once to gain a T, or to lose it if
 // the prefab has one, so that not even the first Set or Remove allocates. It
-// covers entities that otherwise match the prefab. Calls add up, and last until
-// [World.Shrink]. It is an error inside a loop.
+// covers only entities that otherwise match the prefab: for components that come
+// and go in combination, use [Spare]. Calls add up, and last until [World.Shrink].
+// It is an error inside a loop.
 func (a *Accessor[T]) Reserve(p *Pool, n int) error {
 	w := a.world
 	if p.world != w {

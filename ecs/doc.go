@@ -6,6 +6,8 @@
 //   - Start: [NewWorld], [NewPool], [Prefab], [Value].
 //   - Spawn: [Pool.Spawn], [NewSpawner2], [Spawner2.SpawnBatch], [World.Spawn].
 //   - Loop over entities: [NewQuery2], [Query2.All], [Query2.Chunks].
+//   - Add and remove without moving rows: [Spare]. Change many at once:
+//     [Accessor.SetAll], [Accessor.RemoveAll], [World.DespawnAll].
 //   - Reach one entity: [NewAccessor]. Keep one value for the world: [Resource].
 //   - Run systems: [NewSchedule]. Pass messages between them: [EventsOf].
 //   - Parents and children: [World.SetParent].

@@ -12,10 +12,12 @@ func NewQuery0(w *World, options ...QueryOption) *Query0 { return &Query0{newQue
 func (q *Query0) core() *query { return &q.query }
 
 // All loops over the matching entities, as [Query1.All] does.
-func (q *Query0) All() iter.Seq[Entity] {
+func (q *Query0) All() iter.Seq[Entity] { return q.query.all() }
+
+func (q *query) all() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		var at cursor
-		at.begin(&q.query)
+		at.begin(q)
 	runs:
 		for at.next() {
 			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
@@ -44,9 +46,10 @@ func (q *Query0) Count() int { return q.query.match.Count() }
 
 // each calls fn for every entity of a bulk call, in a loop that a panic closes.
 func (q *query) each(fn func(Entity)) {
-	q.world.asLoop(func() {
-		for e := range (&Query0{query{world: q.world, match: q.match}}).All() {
-			fn(e)
-		}
-	})
+	loop, returned := q.world.enter(), false
+	defer func() { q.world.exit(loop, returned) }()
+	for e := range q.all() {
+		fn(e)
+	}
+	returned = true
 }

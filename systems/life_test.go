@@ -7,6 +7,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems"
 )
@@ -109,4 +110,23 @@ func TestAnEmitterKeepsItsBeat(t *testing.T) {
 		}
 		equal(t, "volleys", 1+int(p.Stats().Rejected), want)
 	}
+}
+
+func TestDespawnAfterOnASpareLifetimeAllocatesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the checks of respawn_debug, which runs with -short, allocate")
+	}
+	w := ecs.NewWorld()
+	p := newPool(t, w, "enemy", pools.Config{Warm: 100, Max: 100}, ecs.Spare[components.Lifetime]())
+	lifecycle := systems.NewLifecycle(w)
+	allocations := ecstest.Allocs(func() {
+		for i := range 100 {
+			if e, _ := p.Spawn(); i%2 == 0 {
+				lifecycle.DespawnAfter(e, time.Second)
+			}
+		}
+		lifecycle.Update(ecs.Tick{Dt: 1})
+	})
+	equal(t, "Len", w.Len(), 50)
+	equal(t, "allocations", allocations, 0)
 }

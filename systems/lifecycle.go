@@ -47,7 +47,8 @@ func NewLifecycle(w *ecs.World) *Lifecycle {
 
 // DespawnAfter despawns e after a delay, unless it is due sooner, and returns
 // false if e is dead. The delay is e's Lifetime, so it dies with e and cannot
-// hit the next owner of the ID; remove the Lifetime to call it off.
+// hit the next owner of the ID; remove the Lifetime to call it off. If the
+// prefab has a Lifetime, or an [ecs.Spare] for one, it allocates nothing.
 func (l *Lifecycle) DespawnAfter(e ecs.Entity, delay time.Duration) bool {
 	due := components.Lifetime{Remaining: float32(delay.Seconds())}
 	if old := l.lifetimes.Get(e); old != nil {

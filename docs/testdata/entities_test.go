@@ -46,3 +46,16 @@ func TestDragSlows(t *testing.T) {
 	drag(w)(ecs.Tick{})
 	equal(t, "speed", ecs.NewAccessor[components.Velocity](w).Get(e).X, 0.99)
 }
+
+func TestAnEnemyThatBurnsThaws(t *testing.T) {
+	w := ecs.NewWorld()
+	enemies, err := newEnemies(w)
+	equal(t, "the error", err, nil)
+	hot, _ := enemies.Spawn()
+	cold, _ := enemies.Spawn()
+	frozen := ecs.NewAccessor[Frozen](w)
+	frozen.SetAll(ecs.NewQuery0(w), Frozen{})
+	ecs.NewAccessor[Burn](w).Set(hot, Burn{})
+	thaw(w)(ecs.Tick{})
+	equal(t, "frozen", [2]bool{frozen.Has(hot), frozen.Has(cold)}, [2]bool{false, true})
+}

@@ -83,7 +83,7 @@ func (d *Decoder) value(s *shape, v reflect.Value, depth int) error {
 		return d.named(v)
 	case s.form == formTime:
 		return d.time(v.Addr().Interface().(*time.Time), major)
-	case !ok:
+	case !ok || s.readsItself:
 		return d.convert(s, v, depth)
 	case s.form == formBool && (first == itemFalse || first == itemTrue):
 		v.SetBool(first == itemTrue)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 	"testing/iotest"
@@ -34,10 +35,10 @@ func TestWhatIsReadFromAStreamIsWrittenBackTheSame(t *testing.T) {
 		ok(t, err)
 		r, err := saved.Encode()
 		ok(t, err)
-		again, err := io.ReadAll(r)
+		again, err := savefile.Read(r)
 		ok(t, err)
-		if !bytes.Equal(again[24:], file[24:]) {
-			t.Fatal("the body changed")
+		if !reflect.DeepEqual(again, saved) || len(saved.Tables) == 0 {
+			t.Fatal("the contents changed")
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"time"
 	"unsafe"
+
+	"github.com/fxamacker/cbor/v2"
 )
 
 // Named is the one pointer type that is saved by name, which is *ecs.Pool. Its
@@ -52,10 +54,12 @@ func (f form) hasParts() bool {
 // follow the same shape, which is why a value is read the way it was written.
 // The CBOR library, left to itself, chooses each direction separately.
 type shape struct {
-	form      form
-	key, elem *shape
-	fields    []field        // in the order in which they are written
-	byKey     map[string]int // the index in fields of each encoded key
+	form form
+	// readsItself is set for plain data that has UnmarshalCBOR, as for a migration.
+	readsItself bool
+	key, elem   *shape
+	fields      []field        // in the order in which they are written
+	byKey       map[string]int // the index in fields of each encoded key
 }
 
 // shapes works out each type's shape once.
@@ -102,6 +106,7 @@ func (s *shapes) fill(made *shape, t reflect.Type, path string) (err error) {
 			return s.checkMarshaller(t, path)
 		}
 	}
+	made.readsItself = reflect.PointerTo(t).Implements(reflect.TypeFor[cbor.Unmarshaler]())
 	switch t.Kind() {
 	case reflect.Bool:
 		made.form = formBool

@@ -29,8 +29,8 @@ type (
 func (*parsedString) UnmarshalText([]byte) error      { return errNeverMarshalled }
 func (*parsedBytes) UnmarshalBinary([]byte) error     { return errNeverMarshalled }
 func (*parsedArray) UnmarshalBinary([]byte) error     { return errNeverMarshalled }
-func (*parsedInt) UnmarshalCBOR([]byte) error         { return errNeverMarshalled }
-func (*parsedStruct) UnmarshalCBOR([]byte) error      { return errNeverMarshalled }
+func (*parsedInt) UnmarshalBinary([]byte) error       { return errNeverMarshalled }
+func (*parsedStruct) UnmarshalBinary([]byte) error    { return errNeverMarshalled }
 func (*mixedText) UnmarshalCBOR([]byte) error         { return errNeverMarshalled }
 func (m mixedText) MarshalText() ([]byte, error)      { return []byte(m.text), nil }
 func (m *mixedText) UnmarshalText(b []byte) error     { m.text = string(b); return nil }
@@ -184,4 +184,20 @@ func TestATypeThatHasChangedOpensItsOldValues(t *testing.T) {
 		ok(t, err)
 		loadsAs(t, data, c[1])
 	}
+}
+
+// migrated fills in a field that older saves lack.
+type migrated struct{ Speed int }
+
+func (m *migrated) UnmarshalCBOR(data []byte) error {
+	type plain migrated
+	m.Speed = 5
+	return cbor.Unmarshal(data, (*plain)(m))
+}
+
+func TestALoneUnmarshalCBORIsGivenThePlainData(t *testing.T) {
+	comesBack(t, migrated{Speed: 2})
+	older, err := encode(struct{}{})
+	ok(t, err)
+	loadsAs(t, older, migrated{Speed: 5})
 }

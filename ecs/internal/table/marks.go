@@ -76,6 +76,7 @@ func (s *Store) applyMarks(t *Table) {
 			at := s.Slots.At(h.Index())
 			at.Flags &^= Remarked
 			t.mark(int(row), at.Flags.Marks())
+			t.parkSpares(int(row), at.Flags.Marks()) // one may have come and gone
 		}
 	}
 	t.remarked = t.remarked[:0]
