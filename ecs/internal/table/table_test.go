@@ -137,9 +137,8 @@ func (r *rig) spawn(pool uint16) {
 	r.Claim(t)
 	b, _ := r.BlockFor(t, 1, false)
 	h, at := r.Slots.Take()
-	*at = table.Place{Table: t.Index, Pool: pool, Row: uint32(b.Rows.Take(h))}
-	if b == &t.Stage {
-		at.Flags = table.Staged
+	*at = r.NewPlace(b, pool, 0)
+	if at.Row = uint32(b.Rows.Take(h)); b == &t.Stage {
 		r.staged++
 	}
 	r.live, r.model[h] = append(r.live, h), &entity{values: map[int]int{}}
