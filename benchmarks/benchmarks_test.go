@@ -11,7 +11,7 @@ import (
 
 func TestEverySideComputesTheSame(t *testing.T) {
 	for _, w := range work.All() {
-		if err := w.Check(1000); err != nil {
+		if err := w.Check(1500, w.SidesAt(1500)); err != nil {
 			t.Error(err)
 		}
 	}
@@ -29,23 +29,33 @@ func TestEverySideComputesTheSame(t *testing.T) {
 
 func TestNoWorkloadAllocatesOnRespawn(t *testing.T) {
 	for _, w := range work.All() {
-		run := w.Sides[0](1000).Run
-		if strings.HasPrefix(w.Name, "Add") {
-			run() // the table that it adds into has a high-water mark
+		if w.Allocates == work.InEveryRound {
+			continue
 		}
-		if n := ecstest.Allocs(run); n != 0 {
-			t.Errorf("%s: %d allocations", w.Name, n)
+		trial := w.Sides[work.Respawn](1500)
+		if w.Allocates == work.InFirstRound {
+			trial.Round()
+		}
+		for round := range 3 {
+			if n := ecstest.Allocs(trial.Round); n != 0 {
+				t.Errorf("%s: %d allocations in round %d", w.Name, n, round)
+			}
 		}
 	}
 }
 
-func bench(b *testing.B, name string, setup work.Setup) {
-	b.Run(strings.NewReplacer(", ", "-", ",", "").Replace(name), func(b *testing.B) {
-		run := setup()
-		run()
+func bench(b *testing.B, name string, setup func() work.Trial) {
+	b.Run(strings.NewReplacer(", ", "-", ": ", "-", ",", "").Replace(name), func(b *testing.B) {
+		trial := setup()
+		trial.Round()
 		b.ReportAllocs()
 		for b.Loop() {
-			run()
+			if trial.Prepare != nil {
+				b.StopTimer()
+				trial.Prepare()
+				b.StartTimer()
+			}
+			trial.Run()
 		}
 	})
 }
@@ -53,8 +63,8 @@ func bench(b *testing.B, name string, setup work.Setup) {
 func BenchmarkWork(b *testing.B) {
 	for _, w := range work.All() {
 		for _, n := range work.Sizes {
-			for i, side := range w.Sides {
-				bench(b, fmt.Sprintf("%s/n=%d/side=%s", w.Name, n, work.Sides[i]), func() func() { return side(n).Run })
+			for _, side := range w.SidesAt(n) {
+				bench(b, fmt.Sprintf("%s/n=%d/side=%s", w.Name, n, side), func() work.Trial { return w.Sides[side](n) })
 			}
 		}
 	}
@@ -62,7 +72,7 @@ func BenchmarkWork(b *testing.B) {
 
 func BenchmarkPair(b *testing.B) {
 	for _, p := range work.Pairs() {
-		bench(b, p.Name+"/"+p.Against+"/side=work", p.Work)
-		bench(b, p.Name+"/"+p.Against+"/side=base", p.Base)
+		bench(b, p.Name+"/"+p.Against+"/side=work", p.Work.Trial)
+		bench(b, p.Name+"/"+p.Against+"/side=base", p.Base.Trial)
 	}
 }

@@ -82,33 +82,34 @@ func compareSides(o options) error {
 	}
 	ratios := make([][]float64, len(o.sizes))
 	for s, n := range o.sizes {
-		fmt.Printf("\n### %d entities, ns for each operation\n\n| Work | %s | Ark ÷ Respawn | Allocations a round |\n|---|--:|--:|--:|--:|--:|--:|\n", n, strings.Join(work.Sides[:], " | "))
+		fmt.Printf("\n### %d entities, ns for each operation\n\n| Work | Respawn | Ark | Arche | Slices | Ark ÷ Respawn | Allocations a round |\n|---|--:|--:|--:|--:|--:|--:|\n", n)
 		for _, w := range workloads {
-			if err := w.Check(n); err != nil {
+			sides := w.SidesAt(n)
+			if err := w.Check(n, sides); err != nil {
 				return err
 			}
-			var setups []work.Setup
-			for _, side := range w.Sides {
-				setups = append(setups, func() func() { return side(n).Run })
+			var setups []func() work.Trial
+			for _, side := range sides {
+				setups = append(setups, func() work.Trial { return w.Sides[side](n) })
 			}
 			timings := measure(o.samples, setups...)
 			var allocs []string
-			fmt.Printf("| %s |", w.Name)
-			for _, t := range timings {
-				fmt.Printf(" %.2f ±%.0f%% |", t.median/float64(n/w.Share), 100*t.spread)
+			cells := slices.Repeat([]string{"–"}, int(work.SideCount))
+			for i, t := range timings {
+				cells[sides[i]] = fmt.Sprintf("%.2f ±%.0f%%", t.median/float64(w.Operations(n)), 100*t.spread)
 				allocs = append(allocs, strconv.FormatUint(t.allocs, 10))
 			}
 			ratios[s] = append(ratios[s], timings[1].over(timings[0]))
-			fmt.Printf(" %.2f | %s |\n", timings[1].over(timings[0]), strings.Join(allocs, " / "))
+			fmt.Printf("| %s | %s | %.2f | %s |\n", w.Name, strings.Join(cells, " | "), timings[1].over(timings[0]), strings.Join(allocs, " / "))
 		}
 	}
-	fmt.Print("\n### Ark ÷ Respawn\n\n| Work | Target at 16000 |")
+	fmt.Print("\n### Ark ÷ Respawn\n\n| Work |")
 	for _, n := range o.sizes {
 		fmt.Printf(" %d |", n)
 	}
-	fmt.Printf("\n|---|%s\n", strings.Repeat("--:|", 1+len(o.sizes)))
+	fmt.Printf("\n|---|%s\n", strings.Repeat("--:|", len(o.sizes)))
 	for i, w := range workloads {
-		fmt.Printf("| %s | %.2f |", w.Name, w.Target)
+		fmt.Printf("| %s |", w.Name)
 		for s := range o.sizes {
 			fmt.Printf(" %.2f |", ratios[s][i])
 		}
@@ -120,12 +121,12 @@ func compareSides(o options) error {
 func comparePairs(o options) error {
 	pairs := slices.DeleteFunc(work.Pairs(), func(p work.Pair) bool { return !o.only.MatchString(p.Name) })
 	if len(pairs) > 0 {
-		fmt.Print("\n### Other comparisons, µs for each round\n\n| Work | Time | Against | Its time | Ratio | Target | Allocations a round |\n|---|--:|---|--:|--:|---|--:|\n")
+		fmt.Print("\n### Other comparisons, µs for each round\n\n| Work | Time | Against | Its time | Ratio | Allocations a round |\n|---|--:|---|--:|--:|--:|\n")
 	}
 	for _, p := range pairs {
-		t := measure(o.samples, p.Work, p.Base)
-		fmt.Printf("| %s | %.1f ±%.0f%% | %s | %.1f ±%.0f%% | %.2f | %s | %d |\n",
-			p.Name, t[0].median/1e3, 100*t[0].spread, p.Against, t[1].median/1e3, 100*t[1].spread, t[0].over(t[1]), p.Goal, t[0].allocs)
+		t := measure(o.samples, p.Work.Trial, p.Base.Trial)
+		fmt.Printf("| %s | %.1f ±%.0f%% | %s | %.1f ±%.0f%% | %.2f | %d |\n",
+			p.Name, t[0].median/1e3, 100*t[0].spread, p.Against, t[1].median/1e3, 100*t[1].spread, t[0].over(t[1]), t[0].allocs)
 	}
 	return nil
 }

@@ -16,7 +16,7 @@ import (
 
 var palette = []color.Color{color.RGBA{0, 114, 178, 255}, color.RGBA{230, 159, 0, 255}, color.RGBA{110, 110, 110, 255}}
 
-// plotRatios draws the size that the targets are for, or else the first.
+// plotRatios draws 16,000 entities, or else the first size.
 func plotRatios(o options, workloads []work.Workload, ratios [][]float64) error {
 	if o.plots == "" {
 		return nil

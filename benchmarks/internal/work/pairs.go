@@ -16,33 +16,34 @@ import (
 // Setup prepares some work, and returns one round of it.
 type Setup func() (run func())
 
+// Trial sets the work up, as a trial with no sum.
+func (s Setup) Trial() Trial { return Trial{Run: s()} }
+
 // Pair is two pieces of work whose times are compared.
 type Pair struct {
 	Name, Against string
-	// Goal bounds the time of Work over that of Base, in words.
-	Goal       string
-	Work, Base Setup
+	Work, Base    Setup
 }
 
 // Pairs returns the comparisons that have no side on another ECS.
 func Pairs() []Pair {
 	threads := runtime.GOMAXPROCS(0)
 	return []Pair{
-		{"Object pool, 1,000 out", "sync.Pool", "below 1", objectPool(1000), syncPool},
-		{"Object pool, 1,000 out", "heap allocation", "at most 0.33", objectPool(1000), heapObjects},
-		{"Object pool, 1,000,000 out", "1,000 out", "at most 2", objectPool(1_000_000), objectPool(1000)},
-		{"Snapshot, 100,000", "copy of its bytes", "at most 2", snapshot(false), plainCopy},
-		{"Restore, 100,000", "copy of its bytes", "at most 2", snapshot(true), plainCopy},
-		{"Save, 1,000,000", "100,000", "at most 12", saving(1_000_000, false), saving(100_000, false)},
-		{"Load, 1,000,000", "100,000", "at most 12", saving(1_000_000, true), saving(100_000, true)},
-		{"ParallelChunks, 100,000", "Chunks", "at most 0.62", heavy(100_000, threads), heavy(100_000, 0)},
-		{"ParallelChunks, 100,000", "bare goroutines", "about 1", heavy(100_000, threads), bareGoroutines(100_000, threads)},
-		{"ParallelChunks, 1,000", "Chunks", "about 1", heavy(1000, threads), heavy(1000, 0)},
-		{"Movement with workers, 1,000,000", "none", "below 1", movement(1_000_000, threads), movement(1_000_000, 1)},
-		{"Collisions, 100,000", "10,000", "about 10", collisions(100_000), collisions(10_000)},
-		{"Build and despawn a chain, 200,000", "20,000", "about 10", chain(200_000), chain(20_000)},
-		{"Spawn, move, despawn in 1,000 pools", "100", "about 10", manyPools(1000, false), manyPools(100, false)},
-		{"The same in 1,000 archetypes", "100", "about 10", manyPools(1000, true), manyPools(100, true)},
+		{"Object pool, 1,000 out", "sync.Pool", objectPool(1000), syncPool},
+		{"Object pool, 1,000 out", "heap allocation", objectPool(1000), heapObjects},
+		{"Object pool, 1,000,000 out", "1,000 out", objectPool(1_000_000), objectPool(1000)},
+		{"Snapshot, 100,000", "copy of its bytes", snapshot(false), plainCopy},
+		{"Restore, 100,000", "copy of its bytes", snapshot(true), plainCopy},
+		{"Save, 1,000,000", "100,000", saving(1_000_000, false), saving(100_000, false)},
+		{"Load, 1,000,000", "100,000", saving(1_000_000, true), saving(100_000, true)},
+		{"ParallelChunks, 100,000", "Chunks", heavy(100_000, threads), heavy(100_000, 0)},
+		{"ParallelChunks, 100,000", "bare goroutines", heavy(100_000, threads), bareGoroutines(100_000, threads)},
+		{"ParallelChunks, 1,000", "Chunks", heavy(1000, threads), heavy(1000, 0)},
+		{"Movement with workers, 1,000,000", "none", movement(1_000_000, threads), movement(1_000_000, 1)},
+		{"Collisions, 100,000", "10,000", collisions(100_000), collisions(10_000)},
+		{"Build and despawn a chain, 200,000", "20,000", chain(200_000), chain(20_000)},
+		{"Spawn, move, despawn in 1,000 pools", "100", manyPools(1000, false), manyPools(100, false)},
+		{"The same in 1,000 archetypes", "100", manyPools(1000, true), manyPools(100, true)},
 	}
 }
 

@@ -123,12 +123,12 @@ func slicesAccess(n int) Trial {
 
 func slicesChunks(_ layout, n int) Trial {
 	c := slicesFilled(two, n)
-	return Trial{func() { advance(c.positions, c.velocities) }, c.sum}
+	return Trial{Run: func() { advance(c.positions, c.velocities) }, Sum: c.sum}
 }
 
 func slicesMovement(n int) Trial {
 	c := slicesFilled(two, n)
-	return Trial{func() { integrate(c.positions, c.velocities, dt) }, c.sum}
+	return Trial{Run: func() { integrate(c.positions, c.velocities, dt) }, Sum: c.sum}
 }
 
 // slicesTick respawns a bullet in the row where it died.

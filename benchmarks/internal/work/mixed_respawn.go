@@ -101,14 +101,6 @@ func respawnBatch(n int) Trial {
 	}}
 }
 
-func inOrder[T any](handles []T, numbers []int32) []T {
-	out := make([]T, len(handles))
-	for i, number := range numbers {
-		out[i] = handles[number]
-	}
-	return out
-}
-
 func respawnAccess(n int) Trial {
 	w, handles := respawnFilled(n)
 	handles = inOrder(handles, shuffled(n, 1))
@@ -156,19 +148,10 @@ func respawnChunks(l layout, n int) Trial {
 	}}
 }
 
-func withTags[T any](list, tags []T, set int) []T {
-	for bit, t := range tags {
-		if set>>bit&1 != 0 {
-			list = append(list, t)
-		}
-	}
-	return list
-}
-
 func respawnMovement(n int) Trial {
 	w, _ := respawnFilled(n)
 	movement := systems.NewMovement(w)
-	return Trial{func() { movement.Update(ecs.Tick{Dt: dt}) }, respawnSum(w)}
+	return Trial{Run: func() { movement.Update(ecs.Tick{Dt: dt}) }, Sum: respawnSum(w)}
 }
 
 func respawnBullets(n int) (*ecs.World, *ecs.Spawner3[position, velocity, lifetime]) {
@@ -194,5 +177,5 @@ func RespawnTick(n int) Trial {
 		})
 	}))
 	schedule.Add("movement", systems.NewMovement(w))
-	return Trial{schedule.Tick, respawnSum(w)}
+	return Trial{Run: schedule.Tick, Sum: respawnSum(w)}
 }

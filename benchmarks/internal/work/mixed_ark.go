@@ -84,11 +84,14 @@ func arkBatch(n int) Trial {
 	m, filter := ark.NewMap2[position, velocity](w), ark.NewFilter2[position, velocity](w).Register()
 	return Trial{Sum: arkSum(w), Run: func() {
 		w.RemoveEntities(filter.Batch(), nil)
-		next := int32(0)
-		m.NewBatchFn(n, func(_ ark.Entity, at *position, v *velocity) {
-			*at, *v = start(next)
-			next++
-		})
+		m.NewBatchFn(n, nil)
+		query := filter.Query()
+		for query.NextTable() {
+			positions, velocities := query.GetColumns()
+			for i := range positions {
+				positions[i], velocities[i] = start(int32(i))
+			}
+		}
 	}}
 }
 
@@ -115,12 +118,16 @@ func arkRows(n int) Trial {
 	}}
 }
 
-func arkChunks(l layout, n int) Trial {
-	w := ark.NewWorld()
-	tags := []ark.ID{
+func arkTags(w *ark.World) []ark.ID {
+	return []ark.ID{
 		ark.ComponentID[tag[[0]int]](w), ark.ComponentID[tag[[1]int]](w), ark.ComponentID[tag[[2]int]](w), ark.ComponentID[tag[[3]int]](w),
 		ark.ComponentID[tag[[4]int]](w), ark.ComponentID[tag[[5]int]](w), ark.ComponentID[tag[[6]int]](w), ark.ComponentID[tag[[7]int]](w),
 	}
+}
+
+func arkChunks(l layout, n int) Trial {
+	w := ark.NewWorld()
+	tags := arkTags(w)
 	m := ark.NewMap2[position, velocity](w)
 	l.each(n, func(i int32, moves bool, set int) {
 		ids := withTags([]ark.ID{ark.ComponentID[position](w)}, tags, set)
@@ -150,7 +157,7 @@ func arkMove(filter *ark.Filter2[position, velocity]) {
 
 func arkMovement(n int) Trial {
 	w, _, filter := arkFilled(n)
-	return Trial{func() { arkMove(filter) }, arkSum(w)}
+	return Trial{Run: func() { arkMove(filter) }, Sum: arkSum(w)}
 }
 
 // ArkTick is [RespawnTick] with plain Go systems on Ark.
@@ -162,6 +169,7 @@ func ArkTick(n int) Trial {
 		m.NewEntity(&muzzle, &speed, &life, &stats{})
 	}
 	moving, ageing := ark.NewFilter2[position, velocity](w).Register(), ark.NewFilter1[lifetime](w).Register()
+	bullets := ark.NewFilter3[position, velocity, lifetime](w).Register()
 	expired := make([]ark.Entity, 0, n/60+1)
 	return Trial{Sum: arkSum(w), Run: func() {
 		dead, query := expired, ageing.Query()
@@ -176,9 +184,14 @@ func ArkTick(n int) Trial {
 		for _, e := range dead {
 			w.RemoveEntity(e)
 		}
-		m.NewBatchFn(len(dead), func(_ ark.Entity, at *position, v *velocity, life *lifetime, _ *stats) {
-			*at, *v, *life = muzzle, speed, fullLife
-		})
+		m.NewBatchFn(len(dead), nil)
+		born := bullets.Query()
+		for born.NextTable() { // there is one, and the new rows are its last
+			positions, velocities, lifetimes := born.GetColumns()
+			for i := len(positions) - len(dead); i < len(positions); i++ {
+				positions[i], velocities[i], lifetimes[i] = muzzle, speed, fullLife
+			}
+		}
 		arkMove(moving)
 	}}
 }

@@ -128,12 +128,12 @@ func archeRows(l layout, n int) Trial {
 			a.NewEntity(ids...)
 		}
 	})
-	return Trial{func() { a.move(1) }, a.sum}
+	return Trial{Run: func() { a.move(1) }, Sum: a.sum}
 }
 
 func archeMovement(n int) Trial {
 	a, _ := archeFilled(n)
-	return Trial{func() { a.move(dt) }, a.sum}
+	return Trial{Run: func() { a.move(dt) }, Sum: a.sum}
 }
 
 func archeTick(n int) Trial {
