@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,7 +17,7 @@ func TestEverySideComputesTheSame(t *testing.T) {
 		}
 	}
 	var sums []uint64
-	for _, side := range frameSides {
+	for _, side := range slices.Concat(frameSides, memorySides) {
 		trial := side.setup(1000)
 		for range 150 {
 			trial.Run()

@@ -12,10 +12,13 @@ import (
 
 const frameTicks, frameBullets = 10_000, 100_000
 
-var frameSides = []struct {
+// tickSide is one way to run a whole tick of bullets.
+type tickSide struct {
 	name  string
 	setup func(int) work.Trial
-}{{"Respawn", work.RespawnTick}, {"Ark", work.ArkTick}, {"Heap objects", work.HeapTick}}
+}
+
+var frameSides = []tickSide{{"Respawn", work.RespawnTick}, {"Ark", work.ArkTick}, {"Heap objects", work.HeapTick}}
 
 // frameTimes times every tick from the first, with no warm-up.
 func frameTimes(o options) error {

@@ -8,9 +8,19 @@ import (
 	"runtime/debug"
 	"strconv"
 	"strings"
+
+	"github.com/respawn-ecs/respawn/benchmarks/internal/work"
 )
 
 const memoryEntities = 1_000_000
+
+var memorySides = []tickSide{
+	{"Respawn, warmed", work.RespawnTick},
+	{"Respawn, grown", work.RespawnGrownTick},
+	{"Ark, reserved", work.ArkTick},
+	{"Ark, grown", work.ArkGrownTick},
+	{"Heap objects", work.HeapTick},
+}
 
 // memory measures each side in a process of its own, whose pages are fresh.
 func memory(o options) error {
@@ -26,7 +36,7 @@ func memory(o options) error {
 		return err
 	}
 	fmt.Printf("\n### Memory, %d entities with 44 bytes of components\n\n| Side | Resident bytes each | Heap bytes each |\n|---|--:|--:|\n", memoryEntities)
-	for _, side := range frameSides {
+	for _, side := range memorySides {
 		out, err := exec.Command(self, "-resident", side.name).Output()
 		if err != nil {
 			return fmt.Errorf("measuring %s: %w", side.name, err)
@@ -37,7 +47,7 @@ func memory(o options) error {
 }
 
 func printResident(name string) error {
-	for _, side := range frameSides {
+	for _, side := range memorySides {
 		if side.name != name {
 			continue
 		}
@@ -46,12 +56,12 @@ func printResident(name string) error {
 			return err
 		}
 		trial := side.setup(memoryEntities)
-		for range 60 {
+		for range 60 { // every entity is replaced once
 			trial.Run()
 		}
 		resident, heap, err := footprint()
 		runtime.KeepAlive(trial)
-		fmt.Println((resident-residentBefore)/memoryEntities, (heap-heapBefore)/memoryEntities)
+		fmt.Printf("%.1f %.1f\n", float64(resident-residentBefore)/memoryEntities, float64(heap-heapBefore)/memoryEntities)
 		return err
 	}
 	return fmt.Errorf("no side is named %q", name)

@@ -161,8 +161,12 @@ func arkMovement(n int) Trial {
 }
 
 // ArkTick is [RespawnTick] with plain Go systems on Ark.
-func ArkTick(n int) Trial {
-	w := ark.NewWorld(n)
+func ArkTick(n int) Trial { return arkTick(n, ark.NewWorld(n)) }
+
+// ArkGrownTick is [ArkTick] in a world with the default capacity.
+func ArkGrownTick(n int) Trial { return arkTick(n, ark.NewWorld()) }
+
+func arkTick(n int, w *ark.World) Trial {
 	m := ark.NewMap4[position, velocity, lifetime, stats](w)
 	for i := range n {
 		life := firstLife(i)

@@ -13,7 +13,7 @@ func value[T any]() ecs.ComponentValue {
 	return ecs.Value(zero)
 }
 
-func respawnPool(s shape, n int, options ...ecs.WorldOption) (*ecs.World, *ecs.Pool) {
+func respawnPool(s shape, c pools.Config, options ...ecs.WorldOption) (*ecs.World, *ecs.Pool) {
 	prefab := ecs.Prefab{value[position](), value[velocity]()}
 	switch s {
 	case ten:
@@ -25,7 +25,7 @@ func respawnPool(s shape, n int, options ...ecs.WorldOption) (*ecs.World, *ecs.P
 		prefab = append(prefab, value[name]())
 	}
 	w := ecs.NewWorld(options...)
-	p, err := ecs.NewPool(w, "bullet", prefab, pools.Config{Warm: n, Max: n})
+	p, err := ecs.NewPool(w, "bullet", prefab, c)
 	if err != nil {
 		panic(err)
 	}
@@ -42,7 +42,7 @@ func respawnSum(w *ecs.World) func() uint64 {
 // Every side is given the position, the velocity and the name, and leaves the
 // other components at zero, in the cheapest way that it has.
 func newRespawn(s shape, n int) crowd {
-	w, p := respawnPool(s, n)
+	w, p := respawnPool(s, warm(n))
 	handles, fire, gun := make([]ecs.Entity, n), ecs.NewAccessor[burning](w), ecs.NewSpawner2[position, velocity](p)
 	c := crowd{
 		sum: respawnSum(w),
@@ -78,7 +78,7 @@ func newRespawn(s shape, n int) crowd {
 }
 
 func respawnFilled(n int, options ...ecs.WorldOption) (*ecs.World, []ecs.Entity) {
-	w, p := respawnPool(two, n, options...)
+	w, p := respawnPool(two, warm(n), options...)
 	handles, gun := make([]ecs.Entity, n), ecs.NewSpawner2[position, velocity](p)
 	for i := range handles {
 		handles[i], _ = gun.Spawn(start(int32(i)))
@@ -87,7 +87,7 @@ func respawnFilled(n int, options ...ecs.WorldOption) (*ecs.World, []ecs.Entity)
 }
 
 func respawnBatch(n int) Trial {
-	w, p := respawnPool(two, n)
+	w, p := respawnPool(two, warm(n))
 	gun := ecs.NewSpawner2[position, velocity](p)
 	return Trial{Sum: respawnSum(w), Run: func() {
 		p.Clear()
@@ -154,8 +154,8 @@ func respawnMovement(n int) Trial {
 	return Trial{Run: func() { movement.Update(ecs.Tick{Dt: dt}) }, Sum: respawnSum(w)}
 }
 
-func respawnBullets(n int) (*ecs.World, *ecs.Spawner3[position, velocity, lifetime]) {
-	w, p := respawnPool(four, n)
+func respawnBullets(n int, c pools.Config) (*ecs.World, *ecs.Spawner3[position, velocity, lifetime]) {
+	w, p := respawnPool(four, c)
 	gun := ecs.NewSpawner3[position, velocity, lifetime](p)
 	for i := range n {
 		gun.Spawn(muzzle, speed, firstLife(i))
@@ -165,8 +165,13 @@ func respawnBullets(n int) (*ecs.World, *ecs.Spawner3[position, velocity, lifeti
 
 // RespawnTick expires, respawns and moves n bullets, with the stock systems on
 // a schedule.
-func RespawnTick(n int) Trial {
-	w, gun := respawnBullets(n)
+func RespawnTick(n int) Trial { return respawnTick(n, warm(n)) }
+
+// RespawnGrownTick is [RespawnTick] in a pool with no warm-up and no limit.
+func RespawnGrownTick(n int) Trial { return respawnTick(n, pools.Config{}) }
+
+func respawnTick(n int, c pools.Config) Trial {
+	w, gun := respawnBullets(n, c)
 	schedule := ecs.NewSchedule(w, time.Second/64)
 	schedule.Add("lifecycle", systems.NewLifecycle(w))
 	schedule.Add("respawn", ecs.SystemFunc(func(ecs.Tick) {

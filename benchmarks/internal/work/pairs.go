@@ -109,7 +109,7 @@ func heapObjects() func() {
 
 func snapshot(restore bool) Setup {
 	return func() func() {
-		w, _ := respawnBullets(100_000)
+		w, _ := respawnBullets(100_000, warm(100_000))
 		s := new(ecs.Snapshot)
 		check(w.Snapshot(s))
 		if restore {
@@ -127,7 +127,7 @@ func plainCopy() func() {
 
 func saving(n int, load bool) Setup {
 	return func() func() {
-		w, _ := respawnBullets(n)
+		w, _ := respawnBullets(n, warm(n))
 		var file bytes.Buffer
 		check(w.Save(&file))
 		if load {
@@ -200,7 +200,7 @@ func collisions(n int) Setup {
 
 func chain(depth int) Setup {
 	return func() func() {
-		w, p := respawnPool(two, depth, ecs.WithHierarchy())
+		w, p := respawnPool(two, warm(depth), ecs.WithHierarchy())
 		return func() {
 			root, _ := p.Spawn()
 			for i, parent := 1, root; i < depth; i++ {
