@@ -15,7 +15,8 @@ type modelEntity struct {
 	values               map[int]int
 	visible              []int // the kinds that queries see; nil while it is staged
 	children             []int
-	leaving              map[int]bool
+	gains                []*modelNews       // in the order made
+	leaving              map[int]*modelNews // by kind
 	dying, mourned, gone bool
 }
 
@@ -35,7 +36,8 @@ type modelState struct {
 func (s modelState) clone() (c modelState) {
 	for _, e := range s.entities {
 		e := *e
-		e.values, e.children, e.leaving = maps.Clone(e.values), slices.Clone(e.children), map[int]bool{}
+		e.values, e.children, e.leaving = maps.Clone(e.values), slices.Clone(e.children), map[int]*modelNews{}
+		e.gains = nil
 		c.entities = append(c.entities, &e)
 	}
 	for _, p := range s.pools {
@@ -47,12 +49,11 @@ func (s modelState) clone() (c modelState) {
 
 type model struct {
 	modelState
-	saved    modelState
-	depth    int
-	visits   [][]int
-	hooks    map[int]*func(string, int)
-	observer func(string, int)
-	observed int
+	saved     modelState
+	depth     int
+	visits    [][]int
+	hooks     map[int]*func(string, int)
+	observers []modelObserver // in the order added
 }
 
 func newModel(visits [][]int) *model {
@@ -68,6 +69,13 @@ func (m *model) alive(e int) bool { return e != nobody && !m.entities[e].dying }
 func (m *model) shrink()          {}
 func (m *model) lend()            {}
 func (m *model) reload() bool     { return m.depth == 0 }
+
+func (m *model) parent(e int) int {
+	if e == nobody {
+		return nobody
+	}
+	return m.entities[e].parent
+}
 
 func (m *model) inLoop(fn func()) {
 	m.depth++
@@ -128,7 +136,7 @@ func (m *model) admit(pool int) bool {
 }
 
 func (m *model) create(pool, value int) int {
-	e := &modelEntity{pool: pool, parent: nobody, values: map[int]int{1: value}, leaving: map[int]bool{}}
+	e := &modelEntity{pool: pool, parent: nobody, values: map[int]int{1: value}, leaving: map[int]*modelNews{}}
 	if pool != noPool {
 		clear(e.values)
 		for _, k := range modelPools[pool].kinds {
@@ -150,26 +158,35 @@ func shown(kind, value int) int {
 	return value
 }
 
-func (m *model) announce(pool, e int) {
+func (m *model) announce(pool, e int, init func(int)) {
 	m.inHook(pool, func() {
-		if pool == noPool && m.observed == 1 || pool != noPool && slices.Contains(modelPools[pool].kinds, m.observed) {
-			m.added(e, m.observed)
+		for _, k := range kindsByName {
+			if _, has := m.entities[e].values[k]; has {
+				m.gain(e, k)
+			}
 		}
+		if init != nil {
+			init(e)
+		}
+		m.tellGains(e, anyKind)
 		if fn := m.hooks[pool]; fn != nil && m.alive(e) {
 			(*fn)(fmt.Sprint("pool", pool, " in"), e)
 		}
 	})
 }
 
-func (m *model) added(e, k int) {
-	if _, has := m.entities[e].values[k]; has && m.observer != nil && k == m.observed && m.alive(e) {
-		m.observer("kind in", e)
+func (m *model) spawnFunc(pool int, init func(int)) bool {
+	if !m.admit(pool) {
+		m.pools[pool].stats.Rejected++
+		return false
 	}
+	m.announce(pool, m.create(pool, prefabValue), init)
+	return true
 }
 
 func (m *model) spawn(pool, value int) bool {
 	if pool == noPool {
-		m.announce(pool, m.create(pool, value))
+		m.announce(pool, m.create(pool, value), nil)
 		return true
 	}
 	return m.batch(pool, 1, value) == 1
@@ -181,17 +198,19 @@ func (m *model) batch(pool, n, value int) (spawned int) {
 			m.pools[pool].stats.Rejected += uint64(n - spawned)
 			break
 		}
-		m.announce(pool, m.create(pool, value))
+		m.announce(pool, m.create(pool, value), nil)
 	}
 	return spawned
 }
 
 func (m *model) despawn(e int) bool {
-	alive := m.alive(e)
-	if alive {
+	if !m.alive(e) {
+		return false
+	}
+	if m.tellGains(e, anyKind); m.alive(e) {
 		m.kill(e, false)
 	}
-	return alive
+	return true
 }
 
 func (m *model) kill(e int, evicted bool) {
@@ -225,6 +244,9 @@ func (m *model) finish(n int) {
 			m.link(child, nobody)
 			continue
 		}
+		if m.tellGains(child, anyKind) {
+			continue // they may have moved or killed it
+		}
 		if m.alive(child) {
 			m.condemn(child, false)
 		}
@@ -236,8 +258,12 @@ func (m *model) finish(n int) {
 			if fn := m.hooks[e.pool]; fn != nil {
 				(*fn)(fmt.Sprint("pool", e.pool, " out"), n)
 			}
-			if _, has := e.values[m.observed]; has && m.observer != nil && !e.leaving[m.observed] {
-				m.observer("kind out", n)
+			for _, k := range kindsByName {
+				if news := e.leaving[k]; news != nil {
+					news.tell()
+				} else if _, has := e.values[k]; has {
+					m.news(n, k, "out").tell()
+				}
 			}
 		})
 	}
@@ -265,9 +291,7 @@ func (m *model) setParent(child, parent int) bool {
 			return false
 		}
 	}
-	if m.entities[child].parent != parent {
-		m.link(child, parent)
-	}
+	m.link(child, parent)
 	return true
 }
 
@@ -276,11 +300,14 @@ func (m *model) set(n, k, value int) bool {
 		return false
 	}
 	e := m.entities[n]
+	if news := e.leaving[k]; news != nil && news.tell() {
+		return m.set(n, k, value)
+	}
 	_, had := e.values[k]
-	added := !had || e.leaving[k]
-	e.values[k], e.leaving[k] = shown(k, value), false
+	added := !had || e.leaving[k] != nil
+	e.values[k], e.leaving[k] = shown(k, value), nil
 	if m.settle(); added {
-		m.inHook(e.pool, func() { m.added(n, k) })
+		m.inHook(e.pool, func() { m.gain(n, k).tell() })
 	}
 	return true
 }
@@ -290,17 +317,17 @@ func (m *model) remove(n, k int) bool {
 		return false
 	}
 	e := m.entities[n]
-	if _, has := e.values[k]; !has || e.leaving[k] {
+	m.tellGains(n, k)
+	if _, has := e.values[k]; !has || e.leaving[k] != nil {
 		return false
 	}
 	m.inHook(e.pool, func() {
-		if e.leaving[k] = true; m.observer != nil && k == m.observed {
-			m.observer("kind out", n)
-		}
-		if e.leaving[k] {
+		news := m.news(n, k, "out")
+		e.leaving[k] = news
+		if news.tell(); e.leaving[k] == news {
 			delete(e.values, k)
+			delete(e.leaving, k)
 		}
-		e.leaving[k] = false
 	})
 	return true
 }
@@ -393,8 +420,6 @@ func (m *model) hook(pool int, fn func(string, int)) {
 		m.hooks[pool] = &fn
 	}
 }
-
-func (m *model) observe(k int, fn func(string, int)) { m.observer, m.observed = fn, k }
 
 func (m *model) snapshot() bool {
 	if m.depth == 0 {

@@ -3,6 +3,8 @@ package ecs_test
 import (
 	"flag"
 	"fmt"
+	"iter"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"testing"
@@ -16,6 +18,9 @@ import (
 // and the two must report the same after every step. Entities are known by the
 // order of their birth. Where the order of a loop is free, the model checks the
 // order that the world chose.
+//
+// A new operation needs a method of subject, on both worldSubject and model, and
+// a line in actions. New state goes into both describe methods.
 
 func TestMain(m *testing.M) {
 	// Seeded, unless the command line says otherwise.
@@ -27,6 +32,8 @@ func TestMain(m *testing.M) {
 
 const (
 	kinds  = 6 // of component: Position, Health, Label, Trail, Odd, Frozen
+	pairs  = 4 // of observers, OnAdd and OnRemove
+	pulls  = 3 // loops under iter.Pull
 	noPool = -1
 	nobody = -1
 )
@@ -46,7 +53,9 @@ const prefabValue = 7
 
 type subject interface {
 	born() int
+	parent(e int) int
 	spawn(pool, value int) bool
+	spawnFunc(pool int, init func(e int)) bool
 	batch(pool, n, value int) int
 	despawn(e int) bool
 	set(e, kind, value int) bool
@@ -61,7 +70,7 @@ type subject interface {
 	shrink()
 	lend()
 	hook(pool int, fn func(what string, e int)) // a nil fn cancels
-	observe(kind int, fn func(what string, e int))
+	observe(pair, kind int, fn func(what string, e int))
 	snapshot() bool
 	restore() bool
 	reload() bool
@@ -71,8 +80,11 @@ type subject interface {
 type player struct {
 	subject
 	script   []byte
+	deck     []action // each as often as its weight
 	log      []string
 	depth    int
+	focus    int // the entity of the innermost hook or loop body
+	pulled   [pulls]*pulled
 	clearing bool
 	quiet    int // hook calls during a Clear, whose order is free
 }
@@ -86,8 +98,23 @@ func (p *player) next(n int) int {
 	return int(b) % n
 }
 
-// entity favours the recently born, who are likelier to be alive.
-func (p *player) entity() int { return max(nobody, p.born()-1-p.next(12)) }
+// entity favours the focus, and the recently born, who are likelier to be alive.
+func (p *player) entity() int {
+	n := p.next(24)
+	if n >= 12 && p.depth > 0 {
+		return p.focus
+	}
+	return max(nobody, p.born()-1-n%12)
+}
+
+// kind favours two, so that observers and changes meet.
+func (p *player) kind() int {
+	n := p.next(2 * kinds)
+	if n >= kinds {
+		return 1 + n%2
+	}
+	return n
+}
 
 func (p *player) note(what ...any) { p.log = append(p.log, fmt.Sprintln(what...)+p.describe()) }
 
@@ -97,11 +124,12 @@ func (p *player) nested(what string, e int) {
 		return
 	}
 	p.note(what, e)
-	p.depth++
+	outer := p.focus
+	p.depth, p.focus = p.depth+1, e
 	for n := p.next(3); n > 0 && p.depth < 4 && len(p.script) > 0; n-- {
 		p.step()
 	}
-	p.depth--
+	p.depth, p.focus = p.depth-1, outer
 }
 
 func (p *player) body(e int) bool {
@@ -109,71 +137,136 @@ func (p *player) body(e int) bool {
 	return p.next(16) != 15
 }
 
-func (p *player) step() {
-	pool := p.next(len(modelPools))
-	switch op := p.next(32); op {
-	case 0, 1, 2, 3, 4, 5:
-		p.note("spawn", pool, p.spawn(pool, p.next(100)))
-	case 6:
-		p.note("one-off", p.spawn(noPool, p.next(100)))
-	case 7:
-		p.note("batch", pool, p.batch(pool, p.next(7), p.next(100)))
-	case 8, 9, 10:
-		p.note("despawn", p.despawn(p.entity()))
-	case 11, 12, 13:
-		p.note("set", p.set(p.entity(), p.next(kinds), p.next(100)))
-	case 14, 15:
-		p.note("remove", p.remove(p.entity(), p.next(kinds)))
-	case 16, 17, 18:
-		p.note("parent", p.setParent(p.entity(), p.entity()))
-	case 19, 20:
-		p.loop(op == 20, p.body)
-		p.note("loop")
-	case 21:
-		p.children(p.entity(), p.body)
-		p.note("children")
-	case 22:
-		p.clearing = true
-		p.clear(p.next(len(modelPools)+1) - 1)
-		p.clearing = false
-		p.note("clear", p.quiet)
-	case 23:
-		p.note("warm", p.warmUp(pool, p.next(40)))
-	case 24:
-		p.note("trim", p.trim(pool, p.next(3)))
-	case 25:
-		c := pools.Config{Warm: p.next(4), Max: p.next(7), MaxIdle: p.next(5), Overflow: modelPools[pool].config.Overflow}
-		p.note("configure", c, p.configure(pool, c))
-	case 26:
-		p.shrink()
-		p.note("shrink")
-	case 27, 28:
-		fn := p.nested
-		if p.next(3) == 0 {
-			fn = nil
-		}
-		if op == 27 {
-			p.hook(pool, fn)
-		} else if p.depth == 0 {
-			p.observe(1+p.next(2), fn)
-		}
-	case 29:
-		p.note("snapshot", p.snapshot())
-	case 30:
-		p.note("restore", p.restore())
-	case 31:
-		if p.depth == 0 {
-			p.lend()
-		}
-		p.note("reload", p.reload())
+// pulled is a loop that goes on beside the script, and so overlaps any other.
+type pulled struct {
+	next func() (int, bool)
+	stop func()
+}
+
+// pull takes one entity from the loop in a slot, which it begins if there is none.
+func (p *player) pull(slot int) {
+	if p.pulled[slot] == nil {
+		way, parent := p.next(3), p.entity()
+		next, stop := iter.Pull(func(yield func(int) bool) {
+			if way == 2 {
+				p.children(parent, yield)
+			} else {
+				p.loop(way == 1, yield)
+			}
+		})
+		p.pulled[slot] = &pulled{next, stop}
+	}
+	e, more := p.pulled[slot].next()
+	if p.note("pull", slot, e, more); !more {
+		p.pulled[slot] = nil
 	}
 }
 
+func (p *player) stopPulling(slot int) {
+	if it := p.pulled[slot]; it != nil {
+		it.stop()
+		p.pulled[slot] = nil
+		p.note("stop", slot)
+	}
+}
+
+// listener returns a scripted hook, or sometimes nil, which cancels one.
+func (p *player) listener() func(string, int) {
+	if p.next(4) == 0 {
+		return nil
+	}
+	return p.nested
+}
+
+// An action is one kind of step. Its weights say how often each style of script takes it.
+type action struct {
+	weights [styles]int
+	run     func(p *player, pool int)
+}
+
+const (
+	everything = iota
+	meddling   // hooks that undo what the next hooks have yet to hear of
+	styles
+)
+
+func actions() []action {
+	type often = [styles]int
+	return []action{
+		{often{6, 2}, func(p *player, pool int) { p.note("spawn", pool, p.spawn(pool, p.next(100))) }},
+		{often{2, 2}, func(p *player, pool int) {
+			p.note("spawnFunc", pool, p.spawnFunc(pool, func(e int) { p.nested("init", e) }))
+		}},
+		{often{1, 1}, func(p *player, _ int) { p.note("one-off", p.spawn(noPool, p.next(100))) }},
+		{often{1, 0}, func(p *player, pool int) { p.note("batch", pool, p.batch(pool, p.next(7), p.next(100))) }},
+		{often{3, 4}, func(p *player, _ int) { p.note("despawn", p.despawn(p.entity())) }},
+		{often{3, 6}, func(p *player, _ int) { p.note("set", p.set(p.entity(), p.kind(), p.next(100))) }},
+		{often{2, 6}, func(p *player, _ int) { p.note("remove", p.remove(p.entity(), p.kind())) }},
+		{often{3, 4}, func(p *player, _ int) { p.note("parent", p.setParent(p.entity(), p.entity())) }},
+		// With few parents, each has many children, and gets the same one twice.
+		{often{2, 1}, func(p *player, _ int) { p.note("adopt", p.setParent(p.entity(), p.born()/8*8-1)) }},
+		{often{1, 2}, func(p *player, _ int) { p.note("despawn parent", p.despawn(p.parent(p.entity()))) }},
+		{often{2, 0}, func(p *player, _ int) {
+			p.loop(p.next(2) == 0, p.body)
+			p.note("loop")
+		}},
+		{often{1, 0}, func(p *player, _ int) {
+			p.children(p.parent(p.entity()), p.body)
+			p.note("children")
+		}},
+		{often{2, 2}, func(p *player, _ int) { p.pull(p.next(pulls)) }},
+		{often{4, 2}, func(p *player, _ int) { p.stopPulling(p.next(pulls)) }},
+		{often{1, 1}, func(p *player, _ int) {
+			p.clearing = true
+			p.clear(p.next(len(modelPools)+1) - 1)
+			p.clearing = false
+			p.note("clear", p.quiet)
+		}},
+		{often{1, 0}, func(p *player, pool int) { p.note("warm", p.warmUp(pool, p.next(40))) }},
+		{often{1, 0}, func(p *player, pool int) { p.note("trim", p.trim(pool, p.next(3))) }},
+		{often{1, 0}, func(p *player, pool int) {
+			c := pools.Config{Warm: p.next(4), Max: p.next(7), MaxIdle: p.next(5), Overflow: modelPools[pool].config.Overflow}
+			p.note("configure", c, p.configure(pool, c))
+		}},
+		{often{1, 0}, func(p *player, _ int) {
+			p.shrink()
+			p.note("shrink")
+		}},
+		{often{1, 1}, func(p *player, pool int) { p.hook(pool, p.listener()) }},
+		{often{2, 0}, func(p *player, _ int) {
+			if p.depth == 0 {
+				p.observe(p.next(pairs), p.kind(), p.listener())
+			}
+		}},
+		{often{1, 0}, func(p *player, _ int) { p.note("snapshot", p.snapshot()) }},
+		{often{1, 0}, func(p *player, _ int) { p.note("restore", p.restore()) }},
+		{often{1, 0}, func(p *player, _ int) {
+			if p.depth == 0 && p.pulled == [pulls]*pulled{} {
+				p.lend()
+			}
+			p.note("reload", p.reload())
+		}},
+	}
+}
+
+func (p *player) step() { p.deck[p.next(len(p.deck))].run(p, p.next(len(modelPools))) }
+
 func play(s subject, script []byte) []string {
 	p := &player{subject: s, script: script}
+	style := p.next(styles)
+	for _, a := range actions() {
+		p.deck = append(p.deck, slices.Repeat([]action{a}, a.weights[style])...)
+	}
+	for pair := 0; style == meddling && pair < pairs; pair++ {
+		p.observe(pair, p.kind(), p.nested)
+	}
 	for len(p.script) > 0 {
 		p.step()
 	}
+	for slot := range pulls {
+		p.stopPulling(slot)
+	}
+	p.note("snapshot", p.snapshot()) // every loop has ended
 	return p.log
 }
 
@@ -193,7 +286,7 @@ func agree(t interface{ Fatalf(string, ...any) }, script []byte) {
 func TestTheWorldAgreesWithAPlainModel(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		// rapid favours small numbers, so they are mixed to reach every step.
-		words := rapid.SliceOfN(rapid.Uint64(), 10, 100).Draw(t, "script")
+		words := rapid.SliceOfN(rapid.Uint64(), 40, 150).Draw(t, "script")
 		var script []byte
 		for i, word := range words {
 			word = (word + uint64(i)) * 0x9e3779b97f4a7c15
@@ -206,6 +299,11 @@ func TestTheWorldAgreesWithAPlainModel(t *testing.T) {
 }
 
 func FuzzWorld(f *testing.F) {
-	f.Add([]byte{1, 27, 1, 1, 0, 5, 1, 1, 0, 6, 0, 1, 16, 0, 1, 0, 19, 2, 1, 8, 0, 3, 7, 5, 9, 0, 29, 0, 22, 0, 0, 26, 0, 30, 0, 31})
+	for style := range byte(styles) {
+		script := make([]byte, 300)
+		_, _ = rand.NewChaCha8([32]byte{}).Read(script)
+		script[0] = style
+		f.Add(script)
+	}
 	f.Fuzz(func(t *testing.T, script []byte) { agree(t, script[:min(len(script), 600)]) })
 }

@@ -50,6 +50,8 @@ type worldSubject struct {
 	query    *ecs.Query1[Position]
 	handles  []ecs.Entity
 	cancels  map[string][]func()
+	pairs    [pairs]*pairing
+	inHooks  int
 	visits   [][]int // for each loop, in the order that they started
 
 	saved        ecs.Snapshot
@@ -117,6 +119,17 @@ func (s *worldSubject) spawn(pool, value int) bool {
 	return spawned
 }
 
+func (s *worldSubject) spawnFunc(pool int, init func(int)) bool {
+	_, spawned := s.pools[pool].SpawnFunc(func(e ecs.Entity) { s.asHook(func() { init(s.number(e)) }) })
+	return spawned
+}
+
+func (s *worldSubject) asHook(fn func()) {
+	s.inHooks++
+	fn()
+	s.inHooks--
+}
+
 func (s *worldSubject) batch(pool, n, value int) int {
 	return s.spawners[pool].SpawnBatch(n, func(born []ecs.Entity, at []Position) {
 		for i, e := range born {
@@ -126,6 +139,7 @@ func (s *worldSubject) batch(pool, n, value int) int {
 	})
 }
 
+func (s *worldSubject) parent(e int) int     { return s.number(s.w.Parent(s.handle(e))) }
 func (s *worldSubject) despawn(e int) bool   { return s.w.Despawn(s.handle(e)) }
 func (s *worldSubject) set(e, k, v int) bool { return s.kinds[k].set(s.handle(e), v) }
 func (s *worldSubject) remove(e, k int) bool { return s.kinds[k].remove(s.handle(e)) }
@@ -201,7 +215,10 @@ func (s *worldSubject) listen(key string, fn func(string, int), add func(in, out
 		cancel()
 	}
 	if s.cancels[key] = nil; fn != nil {
-		s.cancels[key] = add(func(e ecs.Entity) { fn(key+" in", s.number(e)) }, func(e ecs.Entity) { fn(key+" out", s.number(e)) })
+		tell := func(what string) func(ecs.Entity) {
+			return func(e ecs.Entity) { s.asHook(func() { fn(key+what, s.number(e)) }) }
+		}
+		s.cancels[key] = add(tell(" in"), tell(" out"))
 	}
 }
 
@@ -213,8 +230,59 @@ func (s *worldSubject) hook(pool int, fn func(string, int)) {
 	}
 }
 
-// observe keeps to one kind at a time, since the order among kinds is free.
-func (s *worldSubject) observe(k int, fn func(string, int)) { s.listen("kind", fn, s.kinds[k].observe) }
+// pairing checks a pair of observers without the model: for each entity they
+// alternate from the add, see the value, and are up to date once no hook runs.
+type pairing struct {
+	kind
+	holders map[ecs.Entity]bool // as the pair has heard
+}
+
+func (p *pairing) hear(gained bool, then func(ecs.Entity)) func(ecs.Entity) {
+	return func(e ecs.Entity) {
+		if _, has := p.get(e); !has || p.holders[e] == gained {
+			panic(fmt.Sprintf("an observer is out of turn for %v: gained %t, readable %t", e, gained, has))
+		}
+		p.holders[e] = gained
+		then(e)
+	}
+}
+
+func (s *worldSubject) observe(pair, k int, fn func(string, int)) {
+	s.pairs[pair] = nil
+	s.listen(fmt.Sprint("pair", pair), fn, func(in, out func(ecs.Entity)) []func() {
+		p := &pairing{kind: s.kinds[k]}
+		s.pairs[pair] = p
+		s.catchUp(p)
+		return p.observe(p.hear(true, func(e ecs.Entity) {
+			if !s.w.Alive(e) {
+				panic("an add observer ran for the dead")
+			}
+			in(e)
+		}), p.hear(false, out))
+	})
+}
+
+// catchUp is for changes that observers do not hear of.
+func (s *worldSubject) catchUp(pairs ...*pairing) {
+	for _, p := range pairs {
+		if p != nil {
+			p.holders = map[ecs.Entity]bool{}
+			for _, e := range s.handles {
+				_, p.holders[e] = p.get(e)
+			}
+		}
+	}
+}
+
+func (s *worldSubject) checkPairs() {
+	for _, p := range s.pairs {
+		for i := 0; p != nil && s.inHooks == 0 && i < len(s.handles); i++ {
+			if _, has := p.get(s.handles[i]); has != p.holders[s.handles[i]] {
+				panic(fmt.Sprint("an observer has missed a change to ", i))
+			}
+		}
+	}
+}
 
 func (s *worldSubject) snapshot() bool {
 	if s.w.Snapshot(&s.saved) != nil {
@@ -229,6 +297,7 @@ func (s *worldSubject) restore() bool {
 		return false
 	}
 	s.handles = slices.Clone(s.savedHandles)
+	s.catchUp(s.pairs[:]...)
 	return true
 }
 
@@ -243,6 +312,7 @@ func (s *worldSubject) reload() bool {
 
 func (s *worldSubject) describe() string {
 	check(s.w.CheckInvariants())
+	s.checkPairs()
 	var d description
 	for i, e := range s.handles {
 		values := map[int]int{}
