@@ -75,3 +75,34 @@ func TestAClosedReaderHoldsNothingBack(t *testing.T) {
 	equal(t, "read", n, 1001)
 	sameList(t, slices.Collect(gone.All()))
 }
+
+func TestAnEventThatEveryReaderHasSeenIsNotState(t *testing.T) {
+	w := ecs.NewWorld()
+	events := ecs.EventsOf[Loose](w)
+	first, second := events.NewReader("first"), events.NewReader("second")
+	var s ecs.Snapshot
+	empty := saved(t, w)
+	events.Send(Loose{[]int{1}})
+	for range first.All() {
+		fails(t, w.Snapshot(&s), "CopyFrom")
+	}
+	read := 0
+	for range second.All() {
+		read++
+		ok(t, w.Snapshot(&s))
+		sameList(t, saved(t, w), empty...)
+	}
+	equal(t, "read", read, 1)
+
+	first.Close()
+	events.Send(Loose{[]int{2}})
+	panics(t, func() {
+		for range second.All() {
+			panic("boom")
+		}
+	}, "boom")
+	sameList(t, saved(t, w), empty...)
+	ok(t, w.Snapshot(&s))
+	ok(t, w.Restore(&s))
+	equal(t, "events after a Restore", len(slices.Collect(second.All())), 0)
+}

@@ -136,3 +136,14 @@ func TestADeepChainIsBuiltFromEitherEndAndDespawned(t *testing.T) {
 		equal(t, "Len", w.Len(), 0)
 	}
 }
+
+func TestSettingTheSameParentAgainMakesAChildTheLast(t *testing.T) {
+	w, _, ships := fleet(t, 3, pools.Config{})
+	parent, a, b := ships[0], ships[1], ships[2]
+	for _, child := range []ecs.Entity{a, b, a} {
+		ok(t, w.SetParent(child, parent))
+	}
+	sameList(t, slices.Collect(w.Children(parent)), b, a)
+	ok(t, w.SetParent(a, parent))
+	sameList(t, slices.Collect(w.Children(parent)), b, a)
+}

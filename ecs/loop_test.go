@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"bytes"
+	"iter"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -233,5 +234,54 @@ func TestNestedLoopsVisitEveryPair(t *testing.T) {
 	equal(t, "pairs", len(pairs), 400)
 	for _, n := range pairs {
 		equal(t, "visits of a pair", n, 1)
+	}
+}
+
+// pull begins a loop and takes its first entity.
+func pull[Row any](loop iter.Seq2[ecs.Entity, Row]) (drain, stop func()) {
+	next, stop := iter.Pull2(loop)
+	next()
+	return func() {
+		for more := true; more; {
+			_, _, more = next()
+		}
+	}, stop
+}
+
+func TestAPulledLoopMayBeginOrEndInsideAnyOther(t *testing.T) {
+	for name, inside := range map[string]func(w *ecs.World, p *ecs.Pool, parent ecs.Entity, fn func()){
+		"Children": func(w *ecs.World, _ *ecs.Pool, parent ecs.Entity, fn func()) {
+			for range w.Children(parent) {
+				fn()
+			}
+		},
+		"a query":   func(w *ecs.World, _ *ecs.Pool, _ ecs.Entity, fn func()) { inLoop(w, fn) },
+		"SpawnFunc": func(_ *ecs.World, p *ecs.Pool, _ ecs.Entity, fn func()) { p.SpawnFunc(func(ecs.Entity) { fn() }) },
+		"a death": func(w *ecs.World, p *ecs.Pool, _ ecs.Entity, fn func()) {
+			defer p.OnDespawn(func(ecs.Entity) { fn() })()
+			e, _ := p.Spawn()
+			w.Despawn(e)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, p, ships := fleet(t, 3, pools.Config{})
+			ok(t, w.SetParent(ships[1], ships[0]))
+			q, open := ecs.NewQuery1[Position](w), func() bool { return w.Snapshot(new(ecs.Snapshot)) != nil }
+
+			drain, stop := pull(q.All())
+			inside(w, p, ships[0], func() {
+				drain()
+				p.Spawn()
+				equal(t, "the other loop is still open", open(), true)
+			})
+			stop()
+			equal(t, "open after both", open(), false)
+			equal(t, "Count", q.Count(), w.Len())
+
+			inside(w, p, ships[0], func() { _, stop = pull(q.All()) })
+			equal(t, "the pulled loop is still open", open(), true)
+			stop()
+			equal(t, "open after both", open(), false)
+		})
 	}
 }

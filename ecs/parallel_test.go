@@ -102,3 +102,30 @@ func TestAForgottenWorldsWorkersEnd(t *testing.T) {
 	}
 	equal(t, "goroutines left", max(0, runtime.NumGoroutine()-before), 0)
 }
+
+func TestAGoexitInParallelChunksEndsTheCallerToo(t *testing.T) {
+	for _, quitter := range []int{0, 1} { // one of the two chunks is on a worker
+		w, _, _ := fleet(t, 4096, pools.Config{}, ecs.WithWorkers(2))
+		q := ecs.NewQuery1[Position](w)
+		// together returns once both goroutines have a chunk.
+		var arrived sync.WaitGroup
+		together := func() { arrived.Done(); arrived.Wait() }
+		arrived.Add(2)
+		returned, done := false, make(chan struct{})
+		go func() {
+			defer close(done)
+			q.ParallelChunks(func(_ []ecs.Entity, at []Position) {
+				if together(); int(at[0].X)/2048 == quitter {
+					runtime.Goexit()
+				}
+			})
+			returned = true
+		}()
+		<-done
+		equal(t, "the call returned", returned, false)
+		arrived.Add(2)
+		q.ParallelChunks(func([]ecs.Entity, []Position) { together() }) // the worker is back
+		ok(t, w.Snapshot(new(ecs.Snapshot)))
+		w.Close()
+	}
+}
