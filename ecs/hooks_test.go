@@ -148,3 +148,75 @@ func TestAPanicInAHookLeavesTheWorldWhole(t *testing.T) {
 	equal(t, "Live", p.Stats().Live, 1)
 	sameSet(t, visited(ecs.NewQuery1[Position](w).All()), ships[2])
 }
+
+func TestAnObserverPairAlternatesWhateverUndoesTheAdd(t *testing.T) {
+	for _, undo := range []string{"despawn", "despawn the parent", "clear", "remove"} {
+		for _, from := range []string{"init", "another kind's observer", "an earlier observer"} {
+			t.Run(undo+" from "+from, func(t *testing.T) {
+				w, p, _ := fleet(t, 0, pools.Config{})
+				velocities, parent := ecs.NewAccessor[Velocity](w), w.Spawn()
+				meddle := func(e ecs.Entity) {
+					switch undo {
+					case "despawn":
+						w.Despawn(e)
+					case "despawn the parent":
+						ok(t, w.SetParent(e, parent))
+						w.Despawn(parent)
+					case "clear":
+						p.Clear()
+					case "remove":
+						velocities.Remove(e)
+					}
+				}
+				init := func(ecs.Entity) {}
+				switch from {
+				case "init":
+					init = meddle
+				case "another kind's observer":
+					ecs.NewAccessor[Position](w).OnAdd(meddle)
+				case "an earlier observer":
+					velocities.OnAdd(meddle)
+				}
+				var calls []string
+				velocities.OnAdd(func(e ecs.Entity) { calls = append(calls, fmt.Sprint("add ", w.Alive(e))) })
+				velocities.OnRemove(func(ecs.Entity) { calls = append(calls, "remove") })
+				hooked := false
+				p.OnSpawn(func(ecs.Entity) { hooked = true })
+				p.SpawnFunc(init)
+				sameList(t, calls, "add true", "remove")
+				equal(t, "OnSpawn ran", hooked, undo == "remove")
+			})
+		}
+	}
+}
+
+func TestAComponentThatInitAddsIsAnnouncedOnce(t *testing.T) {
+	w, p, _ := fleet(t, 0, pools.Config{})
+	velocities, calls := ecs.NewAccessor[Velocity](w), ""
+	velocities.OnAdd(func(ecs.Entity) { calls += "+" })
+	velocities.OnRemove(func(ecs.Entity) { calls += "-" })
+	p.SpawnFunc(func(e ecs.Entity) {
+		velocities.Remove(e)
+		velocities.Set(e, Velocity{})
+	})
+	equal(t, "calls", calls, "+-+")
+}
+
+func TestAnObserverThatInitAddsHearsOfThatSpawn(t *testing.T) {
+	w, p, _ := fleet(t, 0, pools.Config{})
+	velocities, calls := ecs.NewAccessor[Velocity](w), ""
+	e, _ := p.SpawnFunc(func(ecs.Entity) {
+		velocities.OnAdd(func(ecs.Entity) { calls += "+" })
+		velocities.OnRemove(func(ecs.Entity) { calls += "-" })
+	})
+	w.Despawn(e)
+	equal(t, "calls", calls, "+-")
+}
+
+func TestARemovalMovesItsEntityBeforeThoseThatItsObserverMoves(t *testing.T) {
+	w, _, ships := fleet(t, 2, pools.Config{})
+	velocities := ecs.NewAccessor[Velocity](w)
+	velocities.OnRemove(func(ecs.Entity) { velocities.Remove(ships[1]) })
+	velocities.Remove(ships[0])
+	sameList(t, visited(ecs.NewQuery1[Position](w).All()), ships...)
+}
