@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -202,4 +204,61 @@ func TestTheRestOfATickAllocatesOnlyUpToItsHighWaterMark(t *testing.T) {
 		}
 	})
 	equal(t, "total", total, 20*(100+4950))
+}
+
+func TestAReservationIsBesideWhateverElseFillsItsTable(t *testing.T) {
+	withHealth := append(ecs.Prefab{ecs.Value(Health{})}, moving...)
+	for name, crowd := range map[string]func(w *ecs.World, n int){
+		"unpooled": func(w *ecs.World, n int) {
+			for range n {
+				w.Spawn(withHealth...)
+			}
+		},
+		"unpooled in a loop": func(w *ecs.World, n int) {
+			inLoop(w, func() {
+				for range n {
+					w.Spawn(withHealth...)
+				}
+			})
+		},
+		"moved": func(w *ecs.World, n int) {
+			for range n {
+				ecs.NewAccessor[Health](w).Set(w.Spawn(moving...), Health{})
+			}
+		},
+		"a pool": func(w *ecs.World, n int) { newPool(t, w, "crowd", withHealth, pools.Config{Warm: n}) },
+	} {
+		for _, n := range []int{200, 250} {
+			for _, early := range []bool{true, false} {
+				t.Run(fmt.Sprintf("%d %s, early %t", n, name, early), func(t *testing.T) {
+					w, p, ships := fleet(t, 64, pools.Config{Warm: 64, Max: 64})
+					health := ecs.NewAccessor[Health](w)
+					if early {
+						crowd(w, n)
+					}
+					ok(t, health.Reserve(p, 64))
+					if !early {
+						crowd(w, n)
+					}
+					noAllocs(t, func() {
+						for _, e := range ships {
+							health.Set(e, Health{1})
+						}
+					})
+					equal(t, "the last", *health.Get(ships[63]), Health{1})
+				})
+			}
+		}
+	}
+}
+
+func TestAPoolMadeDuringALoanNeverAllocates(t *testing.T) {
+	w := ecs.NewWorld()
+	newPool(t, w, "short", ecs.Prefab{ecs.Value(Trail{})}, pools.Config{Warm: 100})
+	var p *ecs.Pool
+	w.Arche(func(*arche.World) {
+		p = newPool(t, w, "long", ecs.Prefab{ecs.Value(Trail{Points: make([]int, 50)})}, pools.Config{Warm: 8, Max: 8})
+	})
+	noAllocs(t, func() { p.Spawn() })
+	equal(t, "Len", w.Len(), 1)
 }

@@ -42,3 +42,11 @@ func Rewrite(file []byte, change func(*savefile.World)) []byte {
 	change(saved)
 	return must(io.ReadAll(must(saved.Encode())))
 }
+
+// Fence makes any look at the rows of e's table panic, until lift is called.
+func (w *World) Fence(e Entity) (lift func()) {
+	rows := &w.store.Tables[w.store.Slots.Get(e.handle).Table].Rows
+	kept := *rows
+	rows.Bind(nil)
+	return func() { *rows = kept }
+}

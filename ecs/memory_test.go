@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"runtime"
+	"strconv"
 	"testing"
 	"weak"
 
@@ -85,5 +86,58 @@ func TestAParkedRowKeepsNothingAlive(t *testing.T) {
 		runtime.GC()
 		equal(t, name, watched.Value(), nil)
 		runtime.KeepAlive(w)
+	}
+}
+
+// growsLinearly fails if ten times the size takes over 25 times the work, which
+// leaves room for capacities that double. A square would take 100 times.
+func growsLinearly(t *testing.T, size int, work func(size int) int) {
+	t.Helper()
+	if small, large := work(size), work(10*size); small == 0 || large > 25*small {
+		t.Fatalf("%d take %d, and %d take %d", size, small, 10*size, large)
+	}
+}
+
+func TestManyReservationsAllocateInProportion(t *testing.T) {
+	growsLinearly(t, 30, func(calls int) int {
+		w, p, _ := fleet(t, 0, pools.Config{})
+		health := ecs.NewAccessor[Health](w)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		for range calls {
+			ok(t, health.Reserve(p, 64))
+		}
+		runtime.ReadMemStats(&after)
+		return int(after.TotalAlloc - before.TotalAlloc)
+	})
+}
+
+// tallied counts its copies.
+type tallied struct {
+	Copies *int
+	Items  []int
+}
+
+func (v *tallied) CopyFrom(src *tallied) {
+	if v.Copies, v.Items = src.Copies, append(v.Items[:0], src.Items...); v.Copies != nil {
+		*v.Copies++
+	}
+}
+
+func TestManyPoolsOfOneTableCopyInProportion(t *testing.T) {
+	for name, length := range map[string]func(pool int) int{
+		"equal prefabs": func(int) int { return 4 },
+		"a few lengths": func(pool int) int { return 1 + pool%5 },
+		"ever shorter":  func(pool int) int { return 200 - pool },
+	} {
+		t.Run(name, func(t *testing.T) {
+			growsLinearly(t, 20, func(n int) (copies int) {
+				w := ecs.NewWorld()
+				for i := range n {
+					newPool(t, w, strconv.Itoa(i), ecs.Prefab{ecs.Value(tallied{&copies, make([]int, length(i))})}, pools.Config{Warm: 64})
+				}
+				return copies
+			})
+		})
 	}
 }

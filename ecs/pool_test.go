@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"runtime/pprof"
 	"strings"
 	"testing"
@@ -123,4 +124,53 @@ func TestTheLeakProfileShowsWhoSpawnedTheLiving(t *testing.T) {
 	p.TrackLeaks(nil)
 	p.Spawn()
 	equal(t, "Count when off", entityLeaks.Count(), 0)
+}
+
+func TestClearDoesNotLookAtUnrelatedEntities(t *testing.T) {
+	if ecs.Debug {
+		t.Skip("the invariant checks look at every table")
+	}
+	for name, prepare := range map[string]func(*ecs.World, ecs.Entity){
+		"all at home":   func(*ecs.World, ecs.Entity) {},
+		"one has moved": func(w *ecs.World, e ecs.Entity) { ecs.NewAccessor[Frozen](w).Set(e, Frozen{}) },
+		"one has been there and back": func(w *ecs.World, e ecs.Entity) {
+			ecs.NewAccessor[Velocity](w).Remove(e)
+			ecs.NewAccessor[Velocity](w).Set(e, Velocity{})
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w, p, ships := fleet(t, 10, pools.Config{})
+			wall, deaths := w.Spawn(ecs.Value(Position{})), 0
+			p.OnDespawn(func(ecs.Entity) { deaths++ })
+			prepare(w, ships[0])
+			lift := w.Fence(wall)
+			p.Clear()
+			panics(t, w.Clear, "out of range") // the fence works
+			lift()
+			equal(t, "deaths", deaths, 10)
+			equal(t, "the wall is left", w.Alive(wall), true)
+		})
+	}
+}
+
+func TestAPoolOfNoWorldPanicsWithTheRuleAndTheFix(t *testing.T) {
+	var decoded struct{ Pool *ecs.Pool }
+	ok(t, json.Unmarshal([]byte(`{"Pool": "bullet"}`), &decoded))
+	for name, use := range map[string]func(*ecs.Pool){
+		"Spawn":      func(p *ecs.Pool) { p.Spawn() },
+		"SpawnFunc":  func(p *ecs.Pool) { p.SpawnFunc(func(ecs.Entity) {}) },
+		"NewSpawner": func(p *ecs.Pool) { ecs.NewSpawner1[Position](p) },
+		"Clear":      (*ecs.Pool).Clear,
+		"WarmUp":     func(p *ecs.Pool) { p.WarmUp(1) },
+		"Trim":       func(p *ecs.Pool) { p.Trim(0) },
+		"Configure":  func(p *ecs.Pool) { _ = p.Configure(pools.Config{}) },
+		"Tune":       func(p *ecs.Pool) { _ = p.Tune(pools.Config{}) },
+		"OnSpawn":    func(p *ecs.Pool) { p.OnSpawn(func(ecs.Entity) {}) },
+		"OnDespawn":  func(p *ecs.Pool) { p.OnDespawn(func(ecs.Entity) {}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			panics(t, func() { use(decoded.Pool) }, `"bullet"`, "no world", "ecs.NewPool")
+		})
+	}
+	fails(t, ecs.NewAccessor[Health](ecs.NewWorld()).Reserve(decoded.Pool, 1), `"bullet"`, "world")
 }
