@@ -110,3 +110,113 @@ func TestArchesOwnSpecialTypesAreRefused(t *testing.T) {
 	panics(t, func() { ecs.NewAccessor[childOf](w) }, "relation", "SetParent")
 	panics(t, func() { ecs.NewAccessor[ecs.ArcheOwner](w) }, "Arche code only")
 }
+
+func TestAFieldNamedRelationWorksOrIsAnError(t *testing.T) {
+	type (
+		first struct{ Relation arche.Relation }
+		later struct {
+			N        int
+			Relation arche.Relation
+		}
+		renamed struct{ Link arche.Relation }
+	)
+	w := ecs.NewWorld()
+	_, err := ecs.NewPool(w, "first", ecs.Prefab{ecs.Value(first{})}, pools.Config{Warm: 1})
+	fails(t, err, "relation", "SetParent")
+	e, _ := newPool(t, w, "others", ecs.Prefab{ecs.Value(later{N: 1}), ecs.Value(renamed{})}, pools.Config{Warm: 1}).Spawn()
+	w.Arche(func(lent *arche.World) {
+		for query := generic.NewFilter1[later]().Query(lent); query.Next(); {
+			query.Get().N++
+		}
+	})
+	equal(t, "N", ecs.NewAccessor[later](w).Get(e).N, 2)
+}
+
+// archeResource returns what Arche code finds, which may be nil.
+func archeResource[T any](w *ecs.World) (found *T) {
+	w.Arche(func(lent *arche.World) { found, _ = lent.Resources().Get(arche.ResourceID[T](lent)).(*T) })
+	return found
+}
+
+// setArcheResource has Arche code remove the resource, and add v if that is not nil.
+func setArcheResource[T any](w *ecs.World, v *T) {
+	w.Arche(func(lent *arche.World) {
+		resource := generic.NewResource[T](lent)
+		if resource.Has() {
+			resource.Remove()
+		}
+		if v != nil {
+			resource.Add(v)
+		}
+	})
+}
+
+func TestAResourceThatArcheCodeAddsIsState(t *testing.T) {
+	w := ecs.NewWorld()
+	var before, after ecs.Snapshot
+	ok(t, w.Snapshot(&before))
+	setArcheResource(w, &Health{1})
+	ok(t, w.Snapshot(&after))
+	file := saved(t, w)
+
+	archeResource[Health](w).Points = 2
+	ok(t, w.Restore(&after))
+	equal(t, "restored", *archeResource[Health](w), Health{1})
+	ok(t, w.Restore(&before))
+	equal(t, "from before it was added", archeResource[Health](w), nil)
+	ok(t, load(w, file))
+	equal(t, "loaded", *archeResource[Health](w), Health{1})
+
+	fresh := ecs.NewWorld()
+	ecs.Register[Health](fresh)
+	ok(t, load(fresh, file))
+	equal(t, "loaded elsewhere", *archeResource[Health](fresh), Health{1})
+}
+
+func TestAnArcheResourceThatCannotBeCopiedOrSavedIsLeftAsItIs(t *testing.T) {
+	type handlers struct{ All []func() }
+	w := ecs.NewWorld()
+	setArcheResource(w, &handlers{make([]func(), 1)})
+	var s ecs.Snapshot
+	ok(t, w.Snapshot(&s))
+	ok(t, w.Restore(&s))
+	ok(t, load(w, saved(t, w)))
+	equal(t, "handlers", len(archeResource[handlers](w).All), 1)
+	ecs.Resource[handlers](w) // it is now the game's own
+	fails(t, w.Snapshot(&s), "CopyFrom")
+}
+
+func TestASaveOpensBeforeArcheCodeHasAddedItsResource(t *testing.T) {
+	w := ecs.NewWorld()
+	setArcheResource(w, &Health{1})
+	ok(t, load(ecs.NewWorld(), saved(t, w)))
+}
+
+func TestAResourceThatArcheCodeReplacesOrRemovesStaysSo(t *testing.T) {
+	w := ecs.NewWorld()
+	own := ecs.Resource[Health](w)
+	own.Points = 1
+	setArcheResource(w, &Health{2})
+	w.Shrink()
+	equal(t, "for Arche code", *archeResource[Health](w), Health{2})
+	equal(t, "for the game", *own, Health{2})
+
+	setArcheResource[Health](w, nil)
+	equal(t, "removed", archeResource[Health](w), nil)
+	equal(t, "for the game", *own, Health{})
+	setArcheResource(w, &Health{3})
+	equal(t, "added again", *archeResource[Health](w), Health{3})
+	equal(t, "it never moves", ecs.Resource[Health](w), own)
+}
+
+func TestArcheCodeKeepsItsOwnResourceValues(t *testing.T) {
+	w, day, night := ecs.NewWorld(), &Health{1}, &Health{2}
+	setArcheResource(w, day)
+	setArcheResource(w, night)
+	equal(t, "the one that was taken out", *day, Health{1})
+	night.Points++
+	equal(t, "the one that was put in", *archeResource[Health](w), Health{3})
+	setArcheResource[Health](w, nil)
+	setArcheResource(w, night)
+	equal(t, "the one that was put back", *archeResource[Health](w), Health{3})
+}
