@@ -34,7 +34,12 @@ func (w *World) Arche(fn func(*arche.World)) {
 		w.resources.offer(r)
 	}
 	defer w.unwind(w.enter())
-	defer w.resources.takeBack()
+	defer func(pools int) {
+		w.resources.takeBack()
+		for _, p := range w.pools[pools:] { // made during the loan
+			p.home.WidenAll()
+		}
+	}(len(w.pools))
 	defer w.resources.lender.Lend(&w.store)()
 	fn(w.resources.lender.World())
 }

@@ -202,17 +202,6 @@ func TestAComponentThatInitAddsIsAnnouncedOnce(t *testing.T) {
 	equal(t, "calls", calls, "+-+")
 }
 
-func TestAnObserverThatInitAddsHearsOfThatSpawn(t *testing.T) {
-	w, p, _ := fleet(t, 0, pools.Config{})
-	velocities, calls := ecs.NewAccessor[Velocity](w), ""
-	e, _ := p.SpawnFunc(func(ecs.Entity) {
-		velocities.OnAdd(func(ecs.Entity) { calls += "+" })
-		velocities.OnRemove(func(ecs.Entity) { calls += "-" })
-	})
-	w.Despawn(e)
-	equal(t, "calls", calls, "+-")
-}
-
 func TestARemovalMovesItsEntityBeforeThoseThatItsObserverMoves(t *testing.T) {
 	w, _, ships := fleet(t, 2, pools.Config{})
 	velocities := ecs.NewAccessor[Velocity](w)

@@ -17,7 +17,7 @@ func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 	binary := filepath.Join(t.TempDir(), "hot")
 	run := func(args ...string) string {
 		cmd := exec.Command("go", args...)
-		cmd.Env = append(os.Environ(), "GOFLAGS=-buildvcs=false")
+		cmd.Env = append(os.Environ(), "GOFLAGS=-buildvcs=false", "GOARCH=amd64")
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v\n%s", err, out)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
@@ -130,6 +131,8 @@ func (l *loader) loadEvents() error {
 // loadResources comes last, since it adds to the world those that it lacks.
 func (l *loader) loadResources() error {
 	rs, states := &l.world.resources, map[*knownType]value.Array{}
+	// Arche code may not have run yet, and so not have shown its types.
+	l.file.Resources = slices.DeleteFunc(l.file.Resources, func(saved savefile.Values) bool { return saved.Foreign && len(l.names[saved.Type]) == 0 })
 	for _, saved := range l.file.Resources {
 		k, values, err := l.values(saved, 1)
 		if err != nil {

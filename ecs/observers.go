@@ -164,7 +164,11 @@ func (n *notices) removeWithNotice(e Entity, c *component) bool {
 	if n.finishAdds(e, c); !n.world.Alive(e) || !n.has(e, c) || n.removal(e, c) >= 0 {
 		return false
 	}
-	n.poolOf(e).asHook(func() { n.tell(n.push(e, c, c.onRemove, true)) })
+	n.poolOf(e).asHook(func() {
+		// This changes nothing yet, but e will move before any that the observers edit.
+		n.world.store.Queue(e.handle, c.Component)
+		n.tell(n.push(e, c, c.onRemove, true))
+	})
 	return true
 }
 

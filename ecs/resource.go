@@ -85,6 +85,10 @@ func (rs *resources) takeBack() {
 // follow makes r equal to what Arche holds for it.
 func (r *resource) follow(held unsafe.Pointer) {
 	switch {
+	case r.foreign && held != nil: // nothing here holds its address, so Arche code's own will do
+		r.value = held
+	case r.foreign && !r.removed:
+		r.value = r.Alloc(1)
 	case held == nil && !r.removed:
 		r.Zero(r.value, 1)
 	case held != nil && held != r.value:

@@ -146,7 +146,7 @@ func (s *saver) saveResources() error {
 			}
 			// Load zeroes a resource that the save lacks. So one that was only looked
 			// at, as a renderer does its camera, need not be known to a headless loader.
-			if err == nil && !r.IsZero(r.value) {
+			if values.Foreign = foreign; err == nil && !r.IsZero(r.value) {
 				s.file.Resources = append(s.file.Resources, values)
 			}
 		}

@@ -46,6 +46,7 @@ type Values struct {
 	Type    string `cbor:"type"`
 	Omitted bool   `cbor:"omitted,omitempty"` // there are no values, as for a type that is not saved
 	Tag     bool   `cbor:"tag,omitempty"`     // they are omitted only because the type has no size
+	Foreign bool   `cbor:"foreign,omitempty"` // a resource that a world need not know
 	Data    Blob   `cbor:"values"`            // one CBOR item after another
 }
 

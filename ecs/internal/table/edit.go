@@ -111,6 +111,14 @@ func (s *Store) removeLater(h pools.Handle, at *Place, c *Component) (removed bo
 	return removed
 }
 
+// Queue gives a later removal of c, which the entity has, its turn among the edits now.
+func (s *Store) Queue(h pools.Handle, c *Component) {
+	if at := s.Slots.Get(h); c.EntryFor(at).Spare() == 0 {
+		s.removeLater(h, at, c)
+		s.addLater(h, at, c)
+	}
+}
+
 // Possible lists, in the order of their names, the components that an entity may
 // have: those of its table, and those that wait to be added. Find tells which
 // it does have. The caller holds a loop open, and stops if the entity is freed.

@@ -138,11 +138,21 @@ type model struct {
 func (t *Table) AddModels(prefab []Column) {
 	for i := range prefab {
 		if c := &prefab[i]; c.Deep && t.addModel(model{i, c.Base}) {
-			for _, b := range []*Block{&t.Block, &t.Stage} {
-				c.Widen(b.Columns[i].Base, b.Rows.Len(), c.Base)
-				b.prime(t.models[len(t.models)-1:], b.Rows.Len())
-			}
+			t.widen(t.models[len(t.models)-1:])
 		}
+	}
+}
+
+// WidenAll gives the rows of memory that was away during AddModels their buffers.
+func (t *Table) WidenAll() { t.widen(t.models) }
+
+func (t *Table) widen(models []model) {
+	for _, b := range []*Block{&t.Block, &t.Stage} {
+		for _, m := range models {
+			c := &b.Columns[m.column]
+			c.Widen(c.Base, b.Rows.Len(), m.value)
+		}
+		b.prime(models, b.Rows.Len())
 	}
 }
 
