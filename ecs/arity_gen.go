@@ -40,15 +40,20 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
-			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			t, owners, i, end := at.table, at.owners, at.from, at.to
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
-			for holes := rows.Holes(); ; {
+			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row1[A]{(*A)(a)}) {
 					break runs
 				}
-				if i++; i >= end || rows.Holes() != holes {
+				if i++; i >= end {
 					break
+				}
+				if t.Rows.Holes() != holes {
+					if holes = t.Rows.Holes(); t.HoleFrom(i) {
+						break
+					}
 				}
 				a = unsafe.Add(a, aStep)
 			}
@@ -104,7 +109,10 @@ func NewSpawner1[A any](p *Pool) *Spawner1[A] {
 // components get the prefab's values.
 func (s *Spawner1[A]) Spawn(a A) (Entity, bool) {
 	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
 		return s.spawnFully(a)
 	}
 	born, row := occupy(&w.store, to.block, &to.place)
@@ -175,15 +183,20 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
 			b, bStep := at.first[1], at.steps[1]
-			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			t, owners, i, end := at.table, at.owners, at.from, at.to
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
-			for holes := rows.Holes(); ; {
+			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row2[A, B]{(*A)(a), (*B)(b)}) {
 					break runs
 				}
-				if i++; i >= end || rows.Holes() != holes {
+				if i++; i >= end {
 					break
+				}
+				if t.Rows.Holes() != holes {
+					if holes = t.Rows.Holes(); t.HoleFrom(i) {
+						break
+					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -240,7 +253,10 @@ func NewSpawner2[A, B any](p *Pool) *Spawner2[A, B] {
 // components get the prefab's values.
 func (s *Spawner2[A, B]) Spawn(a A, b B) (Entity, bool) {
 	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
 		return s.spawnFully(a, b)
 	}
 	born, row := occupy(&w.store, to.block, &to.place)
@@ -316,15 +332,20 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 			a, aStep := at.first[0], at.steps[0]
 			b, bStep := at.first[1], at.steps[1]
 			c, cStep := at.first[2], at.steps[2]
-			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			t, owners, i, end := at.table, at.owners, at.from, at.to
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
-			for holes := rows.Holes(); ; {
+			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row3[A, B, C]{(*A)(a), (*B)(b), (*C)(c)}) {
 					break runs
 				}
-				if i++; i >= end || rows.Holes() != holes {
+				if i++; i >= end {
 					break
+				}
+				if t.Rows.Holes() != holes {
+					if holes = t.Rows.Holes(); t.HoleFrom(i) {
+						break
+					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -382,7 +403,10 @@ func NewSpawner3[A, B, C any](p *Pool) *Spawner3[A, B, C] {
 // components get the prefab's values.
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) (Entity, bool) {
 	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
 		return s.spawnFully(a, b, c)
 	}
 	born, row := occupy(&w.store, to.block, &to.place)
@@ -463,15 +487,20 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 			b, bStep := at.first[1], at.steps[1]
 			c, cStep := at.first[2], at.steps[2]
 			d, dStep := at.first[3], at.steps[3]
-			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			t, owners, i, end := at.table, at.owners, at.from, at.to
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
-			for holes := rows.Holes(); ; {
+			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row4[A, B, C, D]{(*A)(a), (*B)(b), (*C)(c), (*D)(d)}) {
 					break runs
 				}
-				if i++; i >= end || rows.Holes() != holes {
+				if i++; i >= end {
 					break
+				}
+				if t.Rows.Holes() != holes {
+					if holes = t.Rows.Holes(); t.HoleFrom(i) {
+						break
+					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -530,7 +559,10 @@ func NewSpawner4[A, B, C, D any](p *Pool) *Spawner4[A, B, C, D] {
 // components get the prefab's values.
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) (Entity, bool) {
 	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
 		return s.spawnFully(a, b, c, d)
 	}
 	born, row := occupy(&w.store, to.block, &to.place)
@@ -616,15 +648,20 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 			c, cStep := at.first[2], at.steps[2]
 			d, dStep := at.first[3], at.steps[3]
 			e, eStep := at.first[4], at.steps[4]
-			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			t, owners, i, end := at.table, at.owners, at.from, at.to
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
-			for holes := rows.Holes(); ; {
+			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)}) {
 					break runs
 				}
-				if i++; i >= end || rows.Holes() != holes {
+				if i++; i >= end {
 					break
+				}
+				if t.Rows.Holes() != holes {
+					if holes = t.Rows.Holes(); t.HoleFrom(i) {
+						break
+					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -684,7 +721,10 @@ func NewSpawner5[A, B, C, D, E any](p *Pool) *Spawner5[A, B, C, D, E] {
 // components get the prefab's values.
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) (Entity, bool) {
 	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
 		return s.spawnFully(a, b, c, d, e)
 	}
 	born, row := occupy(&w.store, to.block, &to.place)
@@ -775,15 +815,20 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 			d, dStep := at.first[3], at.steps[3]
 			e, eStep := at.first[4], at.steps[4]
 			f, fStep := at.first[5], at.steps[5]
-			rows, owners, i, end := &at.table.Rows, at.owners, at.from, at.to
+			t, owners, i, end := at.table, at.owners, at.from, at.to
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
-			for holes := rows.Holes(); ; {
+			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)}) {
 					break runs
 				}
-				if i++; i >= end || rows.Holes() != holes {
+				if i++; i >= end {
 					break
+				}
+				if t.Rows.Holes() != holes {
+					if holes = t.Rows.Holes(); t.HoleFrom(i) {
+						break
+					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -844,7 +889,10 @@ func NewSpawner6[A, B, C, D, E, F any](p *Pool) *Spawner6[A, B, C, D, E, F] {
 // components get the prefab's values.
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) (Entity, bool) {
 	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
-	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
 		return s.spawnFully(a, b, c, d, e, f)
 	}
 	born, row := occupy(&w.store, to.block, &to.place)

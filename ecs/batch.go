@@ -27,7 +27,7 @@ func (s *spawner) batch(n int, fill func(to *target, from, end int)) (spawned in
 		})
 		w.verify()
 		if p.hearsSpawns() {
-			p.announceSpawn(first.leader, nil)
+			p.announceSpawn(first.leader, p.home, nil)
 		}
 	}
 	return spawned

@@ -4,20 +4,16 @@ import "github.com/respawn-ecs/respawn/pools"
 
 // A pool's budget only counts. This file backs the counts with rows and IDs.
 
-// made is the pool's live and idle entities.
-func (p *Pool) made() int {
-	s := p.Stats()
-	return s.Live + s.Idle
-}
-
 // room is how many more the world's limits let the pool claim.
 func (p *Pool) room() int { return min(pools.MaxSize-p.world.claimed, p.home.Limit-p.home.Claimed()) }
 
-// claim follows a change of n in made. After a rise, the caller makes the rows and IDs.
+// claim follows a change of n in the live and idle. After a rise, the caller makes the rows and IDs.
 func (p *Pool) claim(n int) {
 	p.home.Pooled += n
 	p.world.claimed += n
-	if share := min(p.made(), p.warmed); share != p.promised {
+	p.made += n
+	p.promisedAll = p.made <= p.warmed
+	if share := min(p.made, p.warmed); share != p.promised {
 		p.home.Promise(share - p.promised)
 		p.promised = share
 	}
@@ -48,6 +44,21 @@ func (p *Pool) admitFree(n int) int {
 		}
 	}
 	return got
+}
+
+// evictSimply is admitByEviction of one, if the oldest has no hooks, links or changes.
+func (p *Pool) evictSimply() bool {
+	w := p.world
+	if !p.despawnsSimply || p.inHook > 0 || p.budget.Room(1) > 0 {
+		return false
+	}
+	h := w.store.Slots.Handle(w.ages.Oldest(int(p.index)))
+	if h == 0 || !isPlain(w.store.Slots.At(h.Index())) {
+		return false
+	}
+	p.budget.Evict()
+	w.freeSimply(p, h, w.store.Slots.At(h.Index()))
+	return true
 }
 
 // admitByEviction counts each victim's place as live while its hooks run, so

@@ -28,7 +28,7 @@ func (p *Pool) clearAtOnce(live int) bool {
 		return false
 	}
 	owners := t.Rows.Owners()
-	if t.Pooled != p.made() || w.mayHaveLinks() {
+	if t.Pooled != p.made || w.mayHaveLinks() {
 		for _, h := range owners {
 			if at := w.store.Slots.At(h.Index()); at.Pool != p.index || at.Flags&table.Linked != 0 {
 				return false

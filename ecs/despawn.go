@@ -1,34 +1,54 @@
 package ecs
 
-import "github.com/respawn-ecs/respawn/ecs/internal/table"
+import (
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/pools"
+)
 
 // Despawn kills e, after its children, and reports whether it was alive. Its ID
 // and row go back to its pool.
 func (w *World) Despawn(e Entity) bool {
-	s := &w.store
-	at := s.Slots.Get(e.handle)
+	at := w.store.Slots.Get(e.handle)
 	if at == nil {
 		return false
 	}
 	// Calls are most of the cost, so the common case is one flat function.
 	p := w.pools[at.Pool]
-	if at.Flags&^(table.Placed|table.SpareFlags) != 0 || !p.despawnsSimply || w.readOnly || !p.budget.Keep() {
+	if !isPlain(at) || !p.despawnsSimply || w.readOnly || !p.budget.Keep() {
 		return w.deaths.despawn(e, at)
 	}
-	switch t, row := p.home, int(at.Row); {
-	case !s.Loops.Any():
-		s.SwapRemove(&t.Block, row)
-	case row < t.Seen():
-		s.Pin(t, row)
-	default:
-		s.Vacate(at)
-	}
-	if !s.Slots.Release(e.handle) {
-		w.reserveIDs(w.claimed)
-	}
+	w.freeSimply(p, e.handle, at)
 	w.verify()
 	return true
 }
+
+// isPlain reports whether an entity is in its pool's table, with nothing under way.
+func isPlain(at *table.Place) bool { return at.Flags&^(table.Placed|table.SpareFlags) == 0 }
+
+// freeSimply is the death of a plain entity that nothing hears of, but for the
+// budget. It is always inlined.
+func (w *World) freeSimply(p *Pool, h pools.Handle, at *table.Place) {
+	inline(func() {
+		s := &w.store
+		if p.evicts {
+			w.ages.Remove(h.Index(), int(p.index))
+		}
+		switch t, row := p.home, int(at.Row); {
+		case !s.Loops.Any():
+			s.SwapRemove(&t.Block, row)
+		case row < t.Seen():
+			s.Pin(t, row)
+		default:
+			s.Vacate(at)
+		}
+		if !s.Slots.Release(h) {
+			w.reserveIDs(w.claimed)
+		}
+	})
+}
+
+// inline is table.Inline for code that uses that in its turn.
+func inline(body func()) { body() }
 
 // deaths runs every death that needs more than that. An entity is first marked
 // as dying, which makes it dead to everything but reads. Then those that depend
@@ -84,11 +104,32 @@ func (d *deaths) despawn(e Entity, at *table.Place) bool {
 func (d *deaths) kill(e Entity, evicted bool) {
 	w := d.world
 	at := w.store.Slots.At(e.handle.Index())
-	if at.Flags&table.Linked == 0 && !w.pools[at.Pool].hearsDeath(at) {
+	switch p := w.pools[at.Pool]; {
+	case at.Flags&table.Linked != 0:
+		d.killLinked(e, at, evicted)
+	case p.hearsDeath(at):
+		d.killAlone(e, at, p, evicted)
+	default:
 		d.markDying(e, at, evicted)
 		d.free(e, at)
-		return
 	}
+}
+
+// killAlone is killLinked for an entity with no dependents, and so needs no stack.
+func (d *deaths) killAlone(e Entity, at *table.Place, p *Pool, evicted bool) {
+	w := d.world
+	scope := p.beginHooks()
+	defer func() {
+		d.free(e, w.store.Slots.At(e.handle.Index()))
+		scope.end()
+	}()
+	d.markDying(e, at, evicted)
+	p.runDeathHooks(e)
+	scope.returned = true
+}
+
+func (d *deaths) killLinked(e Entity, at *table.Place, evicted bool) {
+	w := d.world
 	loop, base, returned := w.enter(), len(d.stack), false
 	defer func() {
 		if !returned { // those who were dying die without their hooks
@@ -114,7 +155,9 @@ func (d *deaths) finish(base int, hooks bool) {
 		case at.Flags&table.Linked != 0 && d.reachDependent(e, hooks):
 		case hooks && at.Flags&table.Announced == 0:
 			at.Flags |= table.Announced
-			w.pools[at.Pool].announceDeath(e, at)
+			if p := w.pools[at.Pool]; p.hearsDeath(at) {
+				p.asHook(func() { p.runDeathHooks(e) })
+			}
 		default:
 			d.free(e, at)
 		}

@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"github.com/respawn-ecs/respawn/ecs/internal/hook"
+	"github.com/respawn-ecs/respawn/ecs/internal/loops"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
 
@@ -47,54 +48,79 @@ func (p *Pool) OnDespawn(fn func(Entity)) (cancel func()) {
 	return addHook(p.writableWorld(), &p.onDespawn, fn, fn == nil, p.choosePaths)
 }
 
-// asHook runs body as a loop in which p does not evict. Its hooks and the
-// observers of its entities all run so.
-func (p *Pool) asHook(body func()) {
-	w := p.world
-	loop, notices, returned := w.enter(), len(w.notices.stack), false
-	p.inHook++
-	defer func() {
-		if p.inHook--; len(w.notices.stack) > notices {
-			w.notices.dropFrom(notices)
-		}
-		w.exit(loop, returned)
-	}()
-	body()
-	returned = true
+// hookScope is a loop in which a pool does not evict. Its hooks and the observers
+// of its entities all run in one.
+type hookScope struct {
+	pool     *Pool
+	loop     loops.ID
+	notices  int  // how many there were at its start
+	returned bool // its user sets this, unless a panic cuts it short
 }
 
-func (p *Pool) hearsSpawns() bool { return len(p.onSpawn) > 0 || p.home.Observed }
+// beginHooks starts a scope, whose end the caller defers. The world is writable.
+func (p *Pool) beginHooks() hookScope {
+	p.inHook++
+	return hookScope{pool: p, loop: p.world.store.Loops.Begin(), notices: len(p.world.notices.stack)}
+}
 
-// announceSpawn runs init, if not nil, then the observers and hooks for a new entity.
-func (p *Pool) announceSpawn(e Entity, init func(Entity)) {
-	w := p.world
-	p.asHook(func() {
-		observed := w.notices.noteSpawn(e)
-		if init != nil {
-			init(e)
+// end is always inlined.
+func (s *hookScope) end() {
+	inline(func() {
+		w := s.pool.world
+		if s.pool.inHook--; len(w.notices.stack) > s.notices {
+			w.notices.dropFrom(s.notices)
 		}
-		if observed {
-			w.notices.finishAdds(e, nil)
-		}
-		for _, h := range p.onSpawn {
-			if !h.Cancelled && w.Alive(e) {
-				h.Call(e)
-			}
+		if !w.store.Loops.EndInnermost(s.loop) {
+			w.exit(s.loop, s.returned)
+		} else if w.store.Unsettled {
+			w.settle()
 		}
 	})
 }
 
-// hearsDeath reports whether the death of one of p's entities may have hooks to run.
-func (p *Pool) hearsDeath(at *table.Place) bool {
-	return len(p.onDespawn) > 0 || at.Flags&table.Edited != 0 || p.world.store.Tables[at.Table].Observed
+// asHook runs body in a scope.
+func (p *Pool) asHook(body func()) {
+	scope := p.beginHooks()
+	defer func() { scope.end() }()
+	body()
+	scope.returned = true
 }
 
-// announceDeath runs the hooks, then the observers, for a dying entity.
-func (p *Pool) announceDeath(e Entity, at *table.Place) {
-	if p.hearsDeath(at) {
-		p.asHook(func() {
-			runHooks(p.onDespawn, e)
-			p.world.notices.announceLosses(e)
-		})
+func (p *Pool) hearsSpawns() bool { return len(p.onSpawn) > 0 || p.home.Observed }
+
+// announceSpawn runs init, if not nil, then the observers and hooks for a new entity in t.
+func (p *Pool) announceSpawn(e Entity, t *table.Table, init func(Entity)) {
+	w := p.world
+	scope := p.beginHooks()
+	defer func() { scope.end() }()
+	if t.Observed {
+		w.notices.noteSpawn(e, t)
 	}
+	if init != nil {
+		init(e)
+	}
+	if len(w.notices.stack) > scope.notices {
+		w.notices.finishAdds(e, nil)
+	}
+	for _, h := range p.onSpawn {
+		if !h.Cancelled && w.Alive(e) {
+			h.Call(e)
+		}
+	}
+	scope.returned = true
+}
+
+// hearsDeath reports whether the death of one of p's entities may have hooks to run.
+func (p *Pool) hearsDeath(at *table.Place) bool {
+	return len(p.onDespawn) > 0 || p.world.notices.concern(at)
+}
+
+// runDeathHooks runs the hooks, then the observers, for a dying entity. It is always inlined.
+func (p *Pool) runDeathHooks(e Entity) {
+	table.Inline(func() {
+		runHooks(p.onDespawn, e)
+		if w := p.world; w.notices.concern(w.store.Slots.At(e.handle.Index())) {
+			w.notices.announceLosses(e)
+		}
+	})
 }

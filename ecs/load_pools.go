@@ -72,7 +72,7 @@ func (l *loader) budget(p *Pool, saved *savefile.Pool) (pools.Budget, error) {
 	}
 	// Idle take no bytes in the file. Past what this world's own budget or the
 	// file's IDs account for, they draw on one allowance.
-	idle := min(saved.Idle, max(0, max(p.made(), p.created.Warm, min(p.created.Max, pools.MaxSize), l.snapshot.slots.Span())-live))
+	idle := min(saved.Idle, max(0, max(p.made, p.created.Warm, min(p.created.Max, pools.MaxSize), l.snapshot.slots.Span())-live))
 	more := min(int64(saved.Idle-idle), l.allowance/p.home.BytesToReserve())
 	l.allowance -= more * p.home.BytesToReserve()
 	idle += int(more)

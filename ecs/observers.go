@@ -45,7 +45,7 @@ type notice struct {
 	first    bool // it gave the entity the Noticed flag
 }
 
-// notices is those of the running hooks. Pool.asHook drops the ones that its body adds.
+// notices is those of the running hooks. A hookScope drops the ones that were added within it.
 type notices struct {
 	world *World
 	stack []notice
@@ -115,18 +115,18 @@ func (n *notices) removal(e Entity, c *component) int {
 	return -1
 }
 
-// noteSpawn adds a notice for each observed component of a new entity, and
-// reports whether there may be one.
-func (n *notices) noteSpawn(e Entity) bool {
-	s := &n.world.store
-	at := s.Slots.At(e.handle.Index())
-	t := s.Tables[at.Table]
-	for i := 0; t.Observed && i < len(t.Columns); i++ {
-		if c := n.world.types.inColumn(&t.Columns[i]); len(c.onAdd) > 0 && s.Find(e.handle, at, c.Component) != nil {
+// noteSpawn adds a notice for each observed component of a new entity in t.
+func (n *notices) noteSpawn(e Entity, t *table.Table) {
+	for i := range t.Columns {
+		if c := n.world.types.inColumn(&t.Columns[i]); len(c.onAdd) > 0 && n.has(e, c) {
 			n.push(e, c, c.onAdd, false)
 		}
 	}
-	return t.Observed
+}
+
+// concern reports whether an entity may have a component with observers.
+func (n *notices) concern(at *table.Place) bool {
+	return at.Flags&table.Edited != 0 || n.world.store.Tables[at.Table].Observed
 }
 
 func (n *notices) poolOf(e Entity) *Pool {
@@ -174,11 +174,7 @@ func (n *notices) removeWithNotice(e Entity, c *component) bool {
 
 // announceLosses tells the observers of each component of a dying entity.
 func (n *notices) announceLosses(e Entity) {
-	s := &n.world.store
-	if at := s.Slots.Get(e.handle); at.Flags&table.Edited == 0 && !s.Tables[at.Table].Observed {
-		return
-	}
-	for column := range s.Possible(e.handle) {
+	for column := range n.world.store.Possible(e.handle) {
 		c := n.world.types.components[column.Index]
 		if i := n.removal(e, c); i >= 0 {
 			n.tell(i)

@@ -19,16 +19,18 @@ type Pool struct {
 	// These are set when a spawn only has to take a row, and a despawn to park one.
 	spawnsSimply, despawnsSimply bool
 
-	evicts bool
-	index  uint16
-	home   *table.Table
-	world  *World
+	promisedAll bool // promised covers all of its live and idle
+	evicts      bool
+	index       uint16
+	home        *table.Table
+	world       *World
 
 	name     string
 	created  pools.Config
 	prefab   []table.Column // one row, in the order of home's columns
 	absent   table.Marks    // the spares that a new entity lacks
 	plain    spawner
+	made     int // its live and idle
 	trimTo   int // what a Trim inside the running loop asked to keep
 	warmed   int // the most live and idle that a WarmUp has left
 	promised int // its share of home's stage
@@ -93,7 +95,7 @@ func budgetError(c pools.Config, err error) error {
 func (p *Pool) failed(err error) error { return failed(fmt.Sprintf("pool %q", p.name), err) }
 
 func (p *Pool) checkWarm(c pools.Config) error {
-	more := c.Warm - p.made()
+	more := c.Warm - p.made
 	for _, err := range []error{p.world.checkEntityLimit(more), p.home.CheckRoom(more)} {
 		if err != nil {
 			return fmt.Errorf("the Warm of %d is too large: %w", c.Warm, err)
@@ -122,9 +124,8 @@ func (p *Pool) refuse() {
 
 // choosePaths must follow every change to what it reads.
 func (p *Pool) choosePaths() {
-	simple := !p.evicts && !p.home.Observed
-	p.spawnsSimply = simple && len(p.onSpawn) == 0 && !p.home.Deep
-	p.despawnsSimply = simple && len(p.onDespawn) == 0
+	p.spawnsSimply = !p.evicts && !p.home.Deep && !p.hearsSpawns()
+	p.despawnsSimply = !p.home.Observed && len(p.onDespawn) == 0
 }
 
 // Name returns the name that the pool was made with.
@@ -144,7 +145,7 @@ func (p *Pool) WarmUp(n int) int {
 		return 0
 	}
 	p.budget.Warm(n)
-	p.warmed = max(p.warmed, p.made())
+	p.warmed = max(p.warmed, p.made+n)
 	p.claim(n)
 	w.reserveIDs(w.claimed)
 	w.store.Warm(p.home)
@@ -188,7 +189,7 @@ func (p *Pool) Configure(c pools.Config) error {
 	}
 	p.budget, p.warmed = budget, max(p.warmed, c.Warm)
 	p.release(0)
-	p.WarmUp(c.Warm - p.made())
+	p.WarmUp(c.Warm - p.made)
 	return nil
 }
 

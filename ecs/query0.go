@@ -20,8 +20,8 @@ func (q *query) all() iter.Seq[Entity] {
 		at.begin(q)
 	runs:
 		for at.next() {
-			rows, owners, i := &at.table.Rows, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := rows.Holes(); i < len(owners) && rows.Holes() == holes; i++ {
+			t, owners, i := at.table, entities(at.table.Rows.Owners()[:at.to]), at.from
+			for holes := t.Rows.Holes(); i < len(owners) && (t.Rows.Holes() == holes || !t.HoleFrom(i)); i++ {
 				if !yield(owners[i]) {
 					break runs
 				}

@@ -140,22 +140,18 @@ func (s *Snapshot) restoreIDs() {
 
 func (s *Snapshot) restoreBudgets() {
 	w := s.world
-	unpooled := w.store.Slots.Len()
-	w.claimed = 0
+	w.claimed = w.store.Slots.Len()
 	for _, p := range w.pools[1:] {
-		p.home.Pooled -= p.made()
 		if int(p.index) < len(s.budgets) {
 			p.budget = s.budgets[p.index]
 		} else {
-			p.budget, _ = pools.NewBudget(p.Config(), pools.Stats{Idle: p.made()})
+			p.budget, _ = pools.NewBudget(p.Config(), pools.Stats{Idle: p.made})
 			p.budget.Release(0)
 		}
-		unpooled -= p.Stats().Live
+		stats := p.Stats()
+		w.claimed += p.made - stats.Live // the idle are to be added to the live, and claim adds only the change
+		p.claim(stats.Live + stats.Idle - p.made)
 		p.forgetLeaks()
 	}
-	for _, p := range w.pools[1:] {
-		p.claim(p.made())
-	}
-	w.claimed += unpooled
 	w.reserveIDs(w.claimed)
 }

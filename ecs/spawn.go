@@ -55,17 +55,33 @@ func occupy(s *table.Store, b *table.Block, place *table.Place) (e Entity, row i
 	return e, row
 }
 
+// ready returns where a spawn inside a loop goes, or nil if that takes preparing.
+func (s *spawner) ready() (to *target) {
+	table.Inline(func() {
+		if w := s.world; !w.readOnly && w.deaths.dying == 0 {
+			if b := s.pool.home.ReadyBlock(s.pool.promisedAll); b == s.main.block {
+				to = &s.main
+			} else if b != nil {
+				to = &s.staged
+			}
+		}
+	})
+	return to
+}
+
 // begin is any spawn up to where the caller writes its own values, after which
 // it calls end. The target is nil if the budget refuses.
 func (s *spawner) begin() (e Entity, to *target, row int) {
 	w, p := s.world, s.pool
 	w.mustBeWritable()
-	if !p.budget.Hit() && p.admit(1) == 0 {
+	if !p.budget.Hit() && (!p.evicts || !p.evictSimply()) && p.admit(1) == 0 {
 		p.budget.Reject(1)
 		return Entity{}, nil, 0
 	}
 	if to = &s.main; w.store.Loops.Any() {
-		to, _ = s.aim(1)
+		if to = s.ready(); to == nil {
+			to, _ = s.aim(1)
+		}
 	}
 	e, row = occupy(&w.store, to.block, &to.place)
 	if p.evicts {
@@ -78,17 +94,18 @@ func (s *spawner) begin() (e Entity, to *target, row int) {
 }
 
 func (s *spawner) end(e Entity) {
-	s.world.verify()
-	if s.pool.hearsSpawns() {
-		s.pool.announceSpawn(e, nil)
-	}
+	table.Inline(func() {
+		if s.world.verify(); s.pool.hearsSpawns() {
+			s.pool.announceSpawn(e, s.pool.home, nil)
+		}
+	})
 }
 
 // aim returns where the next of n admitted entities go, and how many of them.
 func (s *spawner) aim(n int) (*target, int) {
 	w, p := s.world, s.pool
 	w.deaths.makeRoom(n)
-	b, n := w.store.BlockFor(p.home, n, p.promised >= p.made())
+	b, n := w.store.BlockFor(p.home, n, p.promisedAll)
 	if b == s.main.block {
 		return &s.main, n
 	}
@@ -98,7 +115,10 @@ func (s *spawner) aim(n int) (*target, int) {
 // Spawn returns a new entity equal to the prefab, or false if the budget refuses.
 func (p *Pool) Spawn() (Entity, bool) {
 	w, to := p.world, &p.plain.main
-	if !p.spawnsSimply || w.store.Loops.Any() || !p.budget.Hit() {
+	if p.spawnsSimply && w.store.Loops.Any() {
+		to = p.plain.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
 		return p.spawnFully(nil)
 	}
 	e, row := occupy(&w.store, to.block, &to.place)
@@ -119,7 +139,7 @@ func (p *Pool) spawnFully(init func(Entity)) (Entity, bool) {
 		return Entity{}, false
 	}
 	if w.verify(); init != nil || p.hearsSpawns() {
-		p.announceSpawn(e, init)
+		p.announceSpawn(e, p.home, init)
 	}
 	return e, true
 }
@@ -150,7 +170,7 @@ func (w *World) Spawn(values ...ComponentValue) Entity {
 		}
 	}
 	if w.verify(); t.Observed {
-		w.pools[0].announceSpawn(e, nil)
+		w.pools[0].announceSpawn(e, t, nil)
 	}
 	return e
 }

@@ -50,8 +50,9 @@ func checkClaims(w *World) error {
 	}
 	claimed, pooled := live[0], map[*table.Table]int{}
 	for p := range w.Pools() {
-		claimed += p.made()
-		pooled[p.home] += p.made()
+		made := p.Stats().Live + p.Stats().Idle
+		claimed += made
+		pooled[p.home] += made
 		// An evicting spawn holds places that have no entity yet.
 		if counted := p.Stats().Live; counted < live[p.index] || counted > live[p.index] && !p.evicts {
 			return fmt.Errorf("pool %q has %d live, but counts %d", p.name, live[p.index], counted)

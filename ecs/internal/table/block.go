@@ -10,8 +10,9 @@ import (
 // Block is some rows of a table's columns: its main rows, or its stage.
 type Block struct {
 	Rows      pools.Rows[pools.Handle]
-	sized     bySize[*Column]
-	irregular bool // it has marks, or columns among sized.other
+	bases     bySize[unsafe.Pointer] // of the columns; other is not used
+	other     []*Column              // the columns that bases leaves out
+	irregular bool                   // it has marks, or columns among other
 	Table     *Table
 	// Columns are in the order of their types' names.
 	Columns []Column
@@ -22,11 +23,12 @@ type Block struct {
 
 func (b *Block) init(t *Table, components []*Component) {
 	b.Table, b.Columns = t, make([]Column, len(components))
+	var sized bySize[*Column]
 	for i, c := range components {
 		b.Columns[i] = newColumn(c)
-		b.sized.add(&b.Columns[i], &b.Columns[i])
+		sized.add(&b.Columns[i], &b.Columns[i])
 	}
-	b.irregular = len(b.sized.other) > 0
+	b.other, b.irregular = sized.other, len(sized.other) > 0
 }
 
 // Column returns the column of c, which the table must have.
@@ -52,12 +54,13 @@ func (b *Block) Arrays() Arrays {
 // Bind makes b use other memory, which already holds its live rows. With no
 // rows, it needs no bases.
 func (b *Block) Bind(a Arrays) {
+	b.bases = bySize[unsafe.Pointer]{b.bases.of4[:0], b.bases.of8[:0], b.bases.of16[:0], b.bases.other[:0]}
 	for i := range b.Columns {
 		c := &b.Columns[i]
 		if c.Base = nil; len(a.Owners) > 0 {
 			c.Base = a.Bases[i]
 		}
-		if b == &b.Table.Block {
+		if b.bases.add(c, c.Base); b == &b.Table.Block {
 			c.In[b.Table.Index].Base = c.Base
 		}
 	}
@@ -84,9 +87,9 @@ func (b *Block) CopyTo(a Arrays) {
 // It is always inlined.
 func (b *Block) shiftRow(to, from int) {
 	inlineInner(func() {
-		shift[[8]byte](b.sized.of8, to, from)
-		shift[[16]byte](b.sized.of16, to, from)
-		shift[[4]byte](b.sized.of4, to, from)
+		shift[[8]byte](&b.bases.of8, to, from)
+		shift[[16]byte](&b.bases.of16, to, from)
+		shift[[4]byte](&b.bases.of4, to, from)
 		if b.irregular {
 			b.shiftIrregular(to, from)
 		}
@@ -94,7 +97,7 @@ func (b *Block) shiftRow(to, from int) {
 }
 
 func (b *Block) shiftIrregular(to, from int) {
-	for _, c := range b.sized.other {
+	for _, c := range b.other {
 		if dst, src := c.Row(to), c.Row(from); c.rawSize == 0 {
 			c.Move(dst, src)
 		} else {
@@ -112,7 +115,7 @@ func (b *Block) park(from, to int) {
 	if !b.irregular || from >= to {
 		return
 	}
-	for _, c := range b.sized.other {
+	for _, c := range b.other {
 		c.Park(c.Base, from, to-from)
 	}
 	if b.Marks != nil {

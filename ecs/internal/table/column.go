@@ -79,9 +79,14 @@ func (g *bySize[T]) add(c *Column, item T) {
 	*group = append(*group, item)
 }
 
-func shift[W any](columns []*Column, to, from int) {
-	for _, c := range columns {
-		*value.Cell[W](c.Base, to) = *value.Cell[W](c.Base, from)
+// shift copies a W within each of some columns. The test before the loop is the
+// cheapest way past an empty list.
+func shift[W any](bases *[]unsafe.Pointer, to, from int) {
+	if len(*bases) > 0 {
+		to, from := to*int(unsafe.Sizeof(*(*W)(nil))), from*int(unsafe.Sizeof(*(*W)(nil)))
+		for _, base := range *bases {
+			*(*W)(unsafe.Add(base, to)) = *(*W)(unsafe.Add(base, from))
+		}
 	}
 }
 
@@ -115,18 +120,22 @@ func newMovePlan(dst, src *Block) Plan { return NewSpawnPlan(dst, src.Columns, M
 // Empty reports whether Run has nothing to do.
 func (p *Plan) Empty() bool { return len(p.of4)+len(p.of8)+len(p.of16) == 0 && !p.irregular }
 
-func transfer[W any](pairs []pair, to, from int) {
-	for _, p := range pairs {
-		*value.Cell[W](p.dst.Base, to) = *value.Cell[W](p.src.Base, from)
+// transfer is shift between pairs of columns.
+func transfer[W any](pairs *[]pair, to, from int) {
+	if len(*pairs) > 0 {
+		to, from := to*int(unsafe.Sizeof(*(*W)(nil))), from*int(unsafe.Sizeof(*(*W)(nil)))
+		for _, p := range *pairs {
+			*(*W)(unsafe.Add(p.dst.Base, to)) = *(*W)(unsafe.Add(p.src.Base, from))
+		}
 	}
 }
 
 // Run clones the row. It is always inlined.
 func (p *Plan) Run(to, from int) {
 	Inline(func() {
-		transfer[[8]byte](p.of8, to, from)
-		transfer[[16]byte](p.of16, to, from)
-		transfer[[4]byte](p.of4, to, from)
+		transfer[[8]byte](&p.of8, to, from)
+		transfer[[16]byte](&p.of16, to, from)
+		transfer[[4]byte](&p.of4, to, from)
 		if p.irregular {
 			p.runIrregular(to, from)
 		}

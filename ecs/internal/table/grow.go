@@ -71,6 +71,19 @@ func (t *Table) Promise(n int) {
 	}
 }
 
+// ReadyBlock is BlockFor for one row inside a loop, where that has nothing to
+// prepare. Otherwise it returns nil.
+func (t *Table) ReadyBlock(promised bool) *Block {
+	switch {
+	case !t.dirty:
+	case t.Rows.Len() < t.Rows.Cap():
+		return &t.Block
+	case promised && t.Stage.Rows.Len() < t.Stage.Rows.Cap():
+		return &t.Stage
+	}
+	return nil
+}
+
 // BlockFor returns the block for the next new row, and how many of n rows it has
 // room for. promised says whether they have rows set aside in the stage. Outside
 // a loop, the rows must have been claimed.

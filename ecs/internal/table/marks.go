@@ -49,13 +49,13 @@ func (b *Block) mark(row int, marks Marks) {
 	old := b.Marks[row]
 	b.Marks[row] = marks
 	b.Table.disabled += int(marks>>MaxSpares) - int(old>>MaxSpares)
-	if lost := marks &^ old &^ Disabled; lost != 0 && len(b.sized.other) > 0 {
+	if lost := marks &^ old &^ Disabled; lost != 0 && len(b.other) > 0 {
 		b.parkSpares(row, lost)
 	}
 }
 
 func (b *Block) parkSpares(row int, lost Marks) {
-	for _, c := range b.sized.other {
+	for _, c := range b.other {
 		if c.In[b.Table.Index].Spare()&lost != 0 {
 			c.Park(c.Base, row, 1)
 		}

@@ -20,7 +20,7 @@ type State struct {
 
 // CheckClonable refuses values that Snapshot could not copy.
 func (t *Table) CheckClonable() error {
-	for _, c := range t.sized.other {
+	for _, c := range t.other {
 		if err := c.CheckClonable(c.Base, t.Rows.Len()); err != nil {
 			return err
 		}

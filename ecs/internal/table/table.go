@@ -57,6 +57,9 @@ func (t *Table) Seen() int {
 	return t.Rows.Len()
 }
 
+// HoleFrom reports whether there may be a hole at or after a row, which is not 0.
+func (t *Table) HoleFrom(row int) bool { return t.lastHole >= row }
+
 // Unseen returns how many entities have been spawned here in the open loops.
 func (t *Table) Unseen() int { return t.Rows.Len() - t.Seen() + t.Stage.Rows.Len() }
 

@@ -57,7 +57,7 @@ func (s *Store) verifyTable(t *Table, rows, guests int) error {
 				return fmt.Errorf("the parked row %d has marks", row)
 			}
 		}
-		for _, c := range b.sized.other {
+		for _, c := range b.other {
 			for row := b.Rows.Len(); c.Pointers && !c.Deep && row < b.Rows.Cap(); row++ {
 				if !c.Value(c.Row(row)).IsZero() {
 					return fmt.Errorf("the parked row %d still holds a %v", row, c.Reflect)
