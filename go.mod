@@ -4,12 +4,14 @@ go 1.26
 
 require (
 	github.com/BurntSushi/toml v1.6.0
+	github.com/akmonengine/volt v1.7.0
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/mlange-42/arche v0.15.3
 	github.com/mlange-42/arche-serde v0.2.1
 	github.com/mlange-42/ark v0.8.1
 	github.com/natefinch/atomic v1.0.1
+	github.com/yohamta/donburi v1.15.7
 	golang.org/x/image v0.45.0
 	golang.org/x/sys v0.47.0
 	golang.org/x/term v0.45.0

@@ -82,7 +82,7 @@ func compareSides(o options) error {
 	}
 	ratios := make([][]float64, len(o.sizes))
 	for s, n := range o.sizes {
-		fmt.Printf("\n### %d entities, ns for each operation\n\n| Work | Respawn | Ark | Arche | Slices | Ark ÷ Respawn | Allocations a round |\n|---|--:|--:|--:|--:|--:|--:|\n", n)
+		fmt.Printf("\n### %d entities, ns for each operation\n\n| Work | Respawn | Ark | Arche | Donburi | Volt | Slices | Ark ÷ Respawn | Allocations a round |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|\n", n)
 		for _, w := range workloads {
 			sides := w.SidesAt(n)
 			if err := w.Check(n, sides); err != nil {

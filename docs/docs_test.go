@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -148,10 +149,37 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 func TestAServerNeedsNoCgoAndLinksNoEbitengine(t *testing.T) {
 	server := []string{module + "ecs", module + "components", module + "systems"}
 	goTool(t, append([]string{"build"}, server...)...)
-	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") || strings.Contains(linked, "/ark") {
+	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") {
 		t.Errorf("a server links:\n%s", linked)
 	}
 	if outside := goTool(t, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+"pools"); outside != module+"pools\n" {
 		t.Errorf("pools links:\n%s", outside)
+	}
+}
+
+// The benchmarks' peers are in go.mod, but only the benchmarks may import them.
+// Arche is no mere peer: it holds the columns.
+func TestNoGameLinksAPeer(t *testing.T) {
+	peers := []string{"github.com/mlange-42/ark", "github.com/yohamta/donburi", "github.com/akmonengine/volt"}
+	var shipped []string
+	for name := range strings.FieldsSeq(goTool(t, "list", "-e", module+"...")) {
+		if !strings.HasPrefix(name, module+"benchmarks") {
+			shipped = append(shipped, name)
+		}
+	}
+	if !slices.Contains(shipped, module+"cmd/demo") || !slices.Contains(shipped, module+"systems/render") {
+		t.Fatalf("packages are missing from %v", shipped)
+	}
+	modules := func(packages ...string) []string {
+		return strings.Fields(goTool(t, append([]string{"list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}"}, packages...)...))
+	}
+	linked, measured := modules(shipped...), modules(module+"benchmarks")
+	for _, peer := range peers {
+		if slices.Contains(linked, peer) {
+			t.Errorf("a game can link %s", peer)
+		}
+		if !slices.Contains(measured, peer) {
+			t.Errorf("the benchmarks do not link %s: has its path changed?", peer)
+		}
 	}
 }

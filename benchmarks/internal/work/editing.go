@@ -9,7 +9,7 @@ import (
 // editing returns the workloads that add a component and remove it again.
 func editing() []Workload {
 	return []Workload{
-		{Name: "Add, remove", Sides: sides{Respawn: both(ourEdits), Ark: both(arkEdits(2))}},
+		{Name: "Add, remove", Sides: sides{Respawn: both(ourEdits), Ark: both(arkEdits(2)), Donburi: both(donburiEdits), Volt: both(voltEdits)}},
 		{Name: "Add, remove a spare, beside 11", Sides: sides{both(ourSpareEdits), both(arkEdits(11))}},
 		{Name: "Add, remove in bulk, beside 1", Sides: sides{both(ourBulk(1)), both(arkBulk(1))}},
 		{Name: "Add, remove in bulk, beside 11", Sides: sides{both(ourBulk(11)), both(arkBulk(11))}},

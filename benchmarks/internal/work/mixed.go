@@ -50,26 +50,26 @@ func mixed() (list []Workload) {
 		)
 	}
 	return append(list,
-		Workload{Name: "Mixed: batch spawn, clear", Sides: sides{respawnBatch, arkBatch, archeBatch, slicesBatch}},
-		Workload{Name: "Mixed: random access", Sides: sides{respawnAccess, arkAccess, archeAccess, slicesAccess}},
-		Workload{Name: "Mixed: All", Sides: sides{respawnRows, arkRows, with(layout{}, archeRows), with(layout{}, slicesChunks)}},
+		Workload{Name: "Mixed: batch spawn, clear", Sides: sides{Respawn: respawnBatch, Ark: arkBatch, Arche: archeBatch, Slices: slicesBatch}},
+		Workload{Name: "Mixed: random access", Sides: sides{Respawn: respawnAccess, Ark: arkAccess, Arche: archeAccess, Slices: slicesAccess}},
+		Workload{Name: "Mixed: All", Sides: sides{Respawn: respawnRows, Ark: arkRows, Arche: with(layout{}, archeRows), Slices: with(layout{}, slicesChunks)}},
 		Workload{Name: "Mixed: Chunks", Sides: chunks(layout{})},
 		Workload{Name: "Mixed: Chunks, 32 archetypes", Sides: chunks(layout{matching: 32})},
 		Workload{Name: "Mixed: Chunks, beside 256 others", Sides: chunks(layout{others: 256})},
-		Workload{Name: "Mixed: stock movement", Sides: sides{respawnMovement, arkMovement, archeMovement, slicesMovement}},
-		Workload{Name: "Mixed: whole tick", Sides: sides{RespawnTick, ArkTick, archeTick, slicesTick}},
+		Workload{Name: "Mixed: stock movement", Sides: sides{Respawn: respawnMovement, Ark: arkMovement, Arche: archeMovement, Slices: slicesMovement}},
+		Workload{Name: "Mixed: whole tick", Sides: sides{Respawn: RespawnTick, Ark: ArkTick, Arche: archeTick, Slices: slicesTick}},
 	)
 }
 
 func crowds(s shape, trial func(c crowd, n int) Trial) (out sides) {
-	for side, newCrowd := range [...]func(shape, int) crowd{Respawn: newRespawn, Ark: newArk, Arche: newArche, Slices: newSlices} {
+	for side, newCrowd := range map[Side]func(shape, int) crowd{Respawn: newRespawn, Ark: newArk, Arche: newArche, Slices: newSlices} {
 		out[side] = func(n int) Trial { return trial(newCrowd(s, n), n) }
 	}
 	return out
 }
 
 func chunks(l layout) sides {
-	return sides{with(l, respawnChunks), with(l, arkChunks), with(l, archeRows), with(l, slicesChunks)}
+	return sides{Respawn: with(l, respawnChunks), Ark: with(l, arkChunks), Arche: with(l, archeRows), Slices: with(l, slicesChunks)}
 }
 
 // crowd is n entities of one shape, known by number. Each function holds its

@@ -10,11 +10,11 @@ import (
 func reading() []Workload {
 	one, many := layout{}, layout{matching: 32}
 	return []Workload{
-		{Name: "All", Sides: sides{Respawn: with(one, ourAll), Ark: with(one, arkAll)}},
-		{Name: "All, 32 archetypes", Sides: sides{Respawn: with(many, ourAll), Ark: with(many, arkAll)}},
+		{Name: "All", Sides: sides{Respawn: with(one, ourAll), Ark: with(one, arkAll), Donburi: with(one, donburiAll), Volt: with(one, voltAll)}},
+		{Name: "All, 32 archetypes", Sides: sides{Respawn: with(many, ourAll), Ark: with(many, arkAll), Donburi: with(many, donburiAll), Volt: with(many, voltAll)}},
 		{Name: "All, a spare that half have", Share: 2, Sides: sides{with(ourBurnRows, ourHalf), with(arkBurnRows, arkHalf)}},
 		{Name: "Chunks, a spare that half have", Share: 2, Sides: sides{with(ourBurnChunks, ourHalf), with(arkBurnTables, arkHalf)}},
-		{Name: "Random access", Sides: sides{Respawn: ourLookUp, Ark: arkLookUp}},
+		{Name: "Random access", Sides: sides{Respawn: ourLookUp, Ark: arkLookUp, Donburi: donburiLookUp, Volt: voltLookUp}},
 	}
 }
 

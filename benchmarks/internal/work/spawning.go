@@ -9,8 +9,8 @@ import (
 // spawning returns the workloads that spawn into warm rows and despawn.
 func spawning() []Workload {
 	return []Workload{
-		{Name: "Pool.Spawn", Sides: sides{Respawn: doing(ourSingles), Ark: doing(arkSingles)}},
-		{Name: "Despawn", Sides: sides{Respawn: undoing(ourSingles), Ark: undoing(arkSingles)}},
+		{Name: "Pool.Spawn", Sides: sides{Respawn: doing(ourSingles), Ark: doing(arkSingles), Donburi: doing(donburiSingles), Volt: doing(voltSingles)}},
+		{Name: "Despawn", Sides: sides{Respawn: undoing(ourSingles), Ark: undoing(arkSingles), Donburi: undoing(donburiSingles), Volt: undoing(voltSingles)}},
 		{Name: "Batch spawn, 10 components", Sides: sides{doing(ourTens), doing(arkTens)}},
 		// Ark zeroes a row when it is removed, and Respawn writes it when it is spawned.
 		{Name: "Batch spawn and DespawnAll, 10 components", Sides: sides{both(ourTens), both(arkTens)}},

@@ -18,12 +18,16 @@ const (
 	Respawn Side = iota
 	Ark
 	Arche
+	Donburi
+	Volt
 	Slices
 	// SideCount is how many there are.
 	SideCount
 )
 
-func (s Side) String() string { return [SideCount]string{"Respawn", "Ark", "Arche", "Slices"}[s] }
+func (s Side) String() string {
+	return [SideCount]string{"Respawn", "Ark", "Arche", "Donburi", "Volt", "Slices"}[s]
+}
 
 // Sizes are the entity counts.
 var Sizes = []int{1_000, 16_000, 100_000, 1_000_000}
