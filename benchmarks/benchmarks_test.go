@@ -10,10 +10,50 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 )
 
+// testSize is enough to make the growing workloads grow.
+const testSize = 1500
+
+func TestEveryWorkloadHasItsOwnNameAndBothMainSides(t *testing.T) {
+	seen := map[string]bool{}
+	for _, w := range work.All() {
+		if seen[w.Name] || w.Sides[work.Respawn] == nil || w.Sides[work.Ark] == nil {
+			t.Errorf("%s is repeated or lacks a side", w.Name)
+		}
+		seen[w.Name] = true
+	}
+}
+
+func TestASpanReadsAsARange(t *testing.T) {
+	for want, s := range map[string]span{"–": nil, "2.00": {2.001, 1.999}, "0.05–17.6": {3, 17.62, 0.05}, "10.0–100": {9.999, 99.99}} {
+		if got := s.String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestEveryRoundIsPrepared(t *testing.T) {
+	prepared, ran := 0, 0
+	measure(2, func() work.Trial { return work.Trial{Prepare: func() { prepared++ }, Run: func() { ran++ }} })
+	if prepared != ran || ran == 0 {
+		t.Errorf("%d preparations for %d rounds", prepared, ran)
+	}
+}
+
 func TestEverySideComputesTheSame(t *testing.T) {
 	for _, w := range work.All() {
-		if err := w.Check(1500, w.SidesAt(1500)); err != nil {
-			t.Error(err)
+		var first uint64
+		for _, side := range w.SidesAt(work.MainSize) {
+			trial := w.Sides[side](testSize)
+			for range 5 {
+				trial.Round()
+			}
+			sum := trial.Sum()
+			if side == work.Respawn {
+				first = sum
+			}
+			if sum != first || sum == 0 {
+				t.Errorf("%s: %s computed %x, and Respawn %x", w.Name, side, sum, first)
+			}
 		}
 	}
 	var sums []uint64
@@ -33,7 +73,7 @@ func TestNoWorkloadAllocatesOnRespawn(t *testing.T) {
 		if w.Allocates == work.InEveryRound {
 			continue
 		}
-		trial := w.Sides[work.Respawn](1500)
+		trial := w.Sides[work.Respawn](testSize)
 		if w.Allocates == work.InFirstRound {
 			trial.Round()
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"runtime"
 	"slices"
 	"time"
@@ -19,6 +20,7 @@ type timing struct {
 	median  float64   // nanoseconds for a round
 	spread  float64   // half the interquartile range, over the median
 	allocs  uint64    // in one round
+	sum     uint64    // after the first round
 	samples []float64 // in the order taken
 }
 
@@ -43,20 +45,23 @@ func measure(samples int, setups ...func() work.Trial) []timing {
 			for i, setup := range setups {
 				trials[i] = setup()
 				trials[i].Round() // past any first growth
-			}
-			runtime.GC()
-			for i, trial := range trials {
-				for start := time.Now(); sample == 0 && time.Since(start) < sampleTime; rounds[i]++ {
-					trial.Round()
+				if sample == 0 && trials[i].Sum != nil {
+					out[i].sum = trials[i].Sum()
 				}
 			}
+			runtime.GC()
 		}
 		for i, trial := range trials {
+			if sample == 0 {
+				rounds[i], out[i].allocs = calibrate(trial)
+			}
 			times[i] = append(times[i], float64(timeRounds(trial, rounds[i]))/float64(rounds[i]))
+			if out[i].allocs > 0 {
+				runtime.GC() // or the next side would pay for this one's garbage
+			}
 		}
 	}
 	for i, t := range times {
-		out[i].allocs = countAllocs(trials[i])
 		out[i].samples = slices.Clone(t)
 		slices.Sort(t)
 		out[i].median = quantile(t, 0.5)
@@ -83,6 +88,16 @@ func timeRounds(trial work.Trial, rounds int) (total time.Duration) {
 	return total
 }
 
+// calibrate returns how many rounds make a sample, and the allocations of one.
+func calibrate(trial work.Trial) (rounds int, allocs uint64) {
+	start := time.Now()
+	allocs = countAllocs(trial)
+	for rounds = 1; time.Since(start) < sampleTime; rounds++ {
+		trial.Round()
+	}
+	return rounds, allocs
+}
+
 func countAllocs(trial work.Trial) uint64 {
 	if trial.Prepare != nil {
 		trial.Prepare()
@@ -94,4 +109,9 @@ func countAllocs(trial work.Trial) uint64 {
 	return after.Mallocs - before.Mallocs
 }
 
-func quantile(sorted []float64, q float64) float64 { return sorted[int(q*float64(len(sorted)-1)+0.5)] }
+// quantile interpolates, so that the median of an even count favours neither side.
+func quantile(sorted []float64, q float64) float64 {
+	whole, part := math.Modf(q * float64(len(sorted)-1))
+	i := int(whole)
+	return sorted[i] + part*(sorted[min(i+1, len(sorted)-1)]-sorted[i])
+}

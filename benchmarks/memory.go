@@ -35,13 +35,13 @@ func memory(o options) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n### Memory, %d entities with 44 bytes of components\n\n| Side | Resident bytes each | Heap bytes each |\n|---|--:|--:|\n", memoryEntities)
+	printHead("Memory, "+grouped(memoryEntities)+" entities with 44 bytes of components", 1, "Side", "Resident bytes each", "Heap bytes each")
 	for _, side := range memorySides {
 		out, err := exec.Command(self, "-resident", side.name).Output()
 		if err != nil {
 			return fmt.Errorf("measuring %s: %w", side.name, err)
 		}
-		fmt.Printf("| %s | %s |\n", side.name, strings.Join(strings.Fields(string(out)), " | "))
+		printRow(append([]string{side.name}, strings.Fields(string(out))...)...)
 	}
 	return nil
 }

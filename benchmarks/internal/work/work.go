@@ -5,10 +5,7 @@
 // 16 bytes, except in the rows named "Mixed".
 package work
 
-import (
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // Side is an implementation.
 type Side int
@@ -30,7 +27,11 @@ func (s Side) String() string {
 }
 
 // Sizes are the entity counts.
-var Sizes = []int{1_000, 16_000, 100_000, 1_000_000}
+var Sizes = []int{1_000, MainSize, 100_000, 1_000_000}
+
+// MainSize is the count at which every side runs. The others have only Respawn
+// and Ark, to save time.
+const MainSize = 16_000
 
 // Trial is one side of a workload, set up for some number of entities.
 type Trial struct {
@@ -82,32 +83,13 @@ func All() []Workload {
 func (w Workload) Operations(n int) int { return n / max(1, w.Share) }
 
 // SidesAt returns the sides that run with n entities.
-func (w Workload) SidesAt(int) (list []Side) {
+func (w Workload) SidesAt(n int) (list []Side) {
 	for side := range SideCount {
-		if w.Sides[side] != nil {
+		if w.Sides[side] != nil && (side <= Ark || n == MainSize) {
 			list = append(list, side)
 		}
 	}
 	return list
-}
-
-// Check runs a few rounds on each of the sides, and fails unless they all agree.
-func (w Workload) Check(n int, on []Side) error {
-	var first uint64
-	for i, side := range on {
-		trial := w.Sides[side](n)
-		for range 3 {
-			trial.Round()
-		}
-		sum := trial.Sum()
-		if i == 0 {
-			first = sum
-		}
-		if sum != first || sum == 0 {
-			return fmt.Errorf("%s at %d entities: %s computed %x, and %s %x", w.Name, n, side, sum, on[0], first)
-		}
-	}
-	return nil
 }
 
 // with gives a side its first argument.
