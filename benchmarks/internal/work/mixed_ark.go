@@ -176,15 +176,7 @@ func arkTick(n int, w *ark.World) Trial {
 	bullets := ark.NewFilter3[position, velocity, lifetime](w).Register()
 	expired := make([]ark.Entity, 0, n/60+1)
 	return Trial{Sum: arkSum(w), Run: func() {
-		dead, query := expired, ageing.Query()
-		for query.NextTable() {
-			entities, lifetimes := query.Entities(), query.GetColumns()
-			for i := range lifetimes {
-				if lifetimes[i].Remaining -= dt; lifetimes[i].Remaining <= 0 {
-					dead = append(dead, entities[i])
-				}
-			}
-		}
+		dead := arkAge(ageing, expired)
 		for _, e := range dead {
 			w.RemoveEntity(e)
 		}
@@ -198,4 +190,21 @@ func arkTick(n int, w *ark.World) Trial {
 		}
 		arkMove(moving)
 	}}
+}
+
+// arkAge appends the entities that expire. Its loop is faster in a function of
+// its own: the tick measured a tenth slower with it inline.
+//
+//go:noinline
+func arkAge(ageing *ark.Filter1[lifetime], dead []ark.Entity) []ark.Entity {
+	query := ageing.Query()
+	for query.NextTable() {
+		entities, lifetimes := query.Entities(), query.GetColumns()
+		for i := range lifetimes {
+			if lifetimes[i].Remaining -= dt; lifetimes[i].Remaining <= 0 {
+				dead = append(dead, entities[i])
+			}
+		}
+	}
+	return dead
 }
