@@ -47,13 +47,8 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 				if !yield(*value.Cell[Entity](owners, i), Row1[A]{(*A)(a)}) {
 					break runs
 				}
-				if i++; i >= end {
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
 					break
-				}
-				if t.Rows.Holes() != holes {
-					if holes = t.Rows.Holes(); t.HoleFrom(i) {
-						break
-					}
 				}
 				a = unsafe.Add(a, aStep)
 			}
@@ -120,7 +115,7 @@ func (s *Spawner1[A]) Spawn(a A) (Entity, bool) {
 	if to.hasRest {
 		to.rest.Run(row, 0)
 	}
-	w.verify()
+	s.spawner.end(born)
 	return born, true
 }
 
@@ -190,13 +185,8 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 				if !yield(*value.Cell[Entity](owners, i), Row2[A, B]{(*A)(a), (*B)(b)}) {
 					break runs
 				}
-				if i++; i >= end {
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
 					break
-				}
-				if t.Rows.Holes() != holes {
-					if holes = t.Rows.Holes(); t.HoleFrom(i) {
-						break
-					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -265,7 +255,7 @@ func (s *Spawner2[A, B]) Spawn(a A, b B) (Entity, bool) {
 	if to.hasRest {
 		to.rest.Run(row, 0)
 	}
-	w.verify()
+	s.spawner.end(born)
 	return born, true
 }
 
@@ -339,13 +329,8 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 				if !yield(*value.Cell[Entity](owners, i), Row3[A, B, C]{(*A)(a), (*B)(b), (*C)(c)}) {
 					break runs
 				}
-				if i++; i >= end {
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
 					break
-				}
-				if t.Rows.Holes() != holes {
-					if holes = t.Rows.Holes(); t.HoleFrom(i) {
-						break
-					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -416,7 +401,7 @@ func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) (Entity, bool) {
 	if to.hasRest {
 		to.rest.Run(row, 0)
 	}
-	w.verify()
+	s.spawner.end(born)
 	return born, true
 }
 
@@ -494,13 +479,8 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 				if !yield(*value.Cell[Entity](owners, i), Row4[A, B, C, D]{(*A)(a), (*B)(b), (*C)(c), (*D)(d)}) {
 					break runs
 				}
-				if i++; i >= end {
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
 					break
-				}
-				if t.Rows.Holes() != holes {
-					if holes = t.Rows.Holes(); t.HoleFrom(i) {
-						break
-					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -573,7 +553,7 @@ func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) (Entity, bool) {
 	if to.hasRest {
 		to.rest.Run(row, 0)
 	}
-	w.verify()
+	s.spawner.end(born)
 	return born, true
 }
 
@@ -655,13 +635,8 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 				if !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)}) {
 					break runs
 				}
-				if i++; i >= end {
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
 					break
-				}
-				if t.Rows.Holes() != holes {
-					if holes = t.Rows.Holes(); t.HoleFrom(i) {
-						break
-					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -736,7 +711,7 @@ func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) (Entity, bool) 
 	if to.hasRest {
 		to.rest.Run(row, 0)
 	}
-	w.verify()
+	s.spawner.end(born)
 	return born, true
 }
 
@@ -822,13 +797,8 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 				if !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)}) {
 					break runs
 				}
-				if i++; i >= end {
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
 					break
-				}
-				if t.Rows.Holes() != holes {
-					if holes = t.Rows.Holes(); t.HoleFrom(i) {
-						break
-					}
 				}
 				a = unsafe.Add(a, aStep)
 				b = unsafe.Add(b, bStep)
@@ -905,7 +875,7 @@ func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) (Entity
 	if to.hasRest {
 		to.rest.Run(row, 0)
 	}
-	w.verify()
+	s.spawner.end(born)
 	return born, true
 }
 

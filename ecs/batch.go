@@ -26,7 +26,7 @@ func (s *spawner) batch(n int, fill func(to *target, from, end int)) (spawned in
 			}
 		})
 		w.verify()
-		if p.hearsSpawns() {
+		if p.hearsSpawns {
 			p.announceSpawn(first.leader, p.home, nil)
 		}
 	}
@@ -37,7 +37,7 @@ func (s *spawner) batch(n int, fill func(to *target, from, end int)) (spawned in
 // entity that is half spawned, or whose own hooks have yet to run.
 func (s *spawner) admitRun(n int) int {
 	p := s.pool
-	if p.hearsSpawns() {
+	if p.hearsSpawns {
 		return p.admit(1)
 	}
 	if s.world.hookCount == 0 {
@@ -62,12 +62,11 @@ func (s *spawner) takeRows(n int) rowRun {
 	to, n := s.aim(n)
 	b, from := to.block, to.block.Rows.Len()
 	b.Rows.SetLen(from + n)
-	born, place := b.Rows.Owners()[from:], to.place
-	place.Row = uint32(from)
-	for i := range born {
-		h, at := w.store.Slots.Take()
-		born[i], *at = h, place
-		place.Row++
+	born, place, slots := b.Rows.Owners()[from:], to.place, &w.store.Slots
+	slots.TakeAll(born)
+	for i, h := range born {
+		place.Row = uint32(from + i)
+		*slots.At(h.Index()) = place
 	}
 	if p.evicts {
 		for _, h := range born {

@@ -68,9 +68,13 @@ func despawnTable(w *World, t *table.Table) {
 	slots := &w.store.Slots
 	for owners := t.Rows.Owners(); len(owners) > 0; { // a run of one pool at a time
 		p, n := w.pools[slots.At(owners[0].Index()).Pool], 0
-		for ; n < len(owners) && slots.At(owners[n].Index()).Pool == p.index; n++ {
-			slots.Release(owners[n])
+		if t.Guests == 0 && t.Pooled == p.made { // the table is this pool's alone
+			n = len(owners)
 		}
+		for n < len(owners) && slots.At(owners[n].Index()).Pool == p.index {
+			n++
+		}
+		slots.ReleaseAll(owners[:n])
 		p.forget(owners[:n])
 		owners = owners[n:]
 	}

@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"slices"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -36,9 +38,8 @@ func (p *Pool) clearAtOnce(live int) bool {
 		}
 	}
 	// Backwards, so that the next spawns get these IDs in the same order.
-	for i := len(owners) - 1; i >= 0; i-- {
-		w.store.Slots.Release(owners[i])
-	}
+	slices.Reverse(owners)
+	w.store.Slots.ReleaseAll(owners)
 	p.forget(owners)
 	t.Empty()
 	w.reserveIDs(w.claimed) // in case a slot was retired

@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"math"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -14,10 +16,27 @@ func (w *World) Despawn(e Entity) bool {
 	}
 	// Calls are most of the cost, so the common case is one flat function.
 	p := w.pools[at.Pool]
-	if !isPlain(at) || !p.despawnsSimply || w.readOnly || !p.budget.Keep() {
-		return w.deaths.despawn(e, at)
+	if !isPlain(at) || !p.despawnsSimply || p.evicts || w.store.Loops.Any() || e.handle >= lastLife || !p.budget.Keep() {
+		return w.despawnFully(p, e, at)
 	}
-	w.freeSimply(p, e.handle, at)
+	w.store.Slots.Release(e.handle)
+	w.store.SwapRemove(&p.home.Block, int(at.Row))
+	w.verify()
+	return true
+}
+
+// lastLife is the lowest handle whose death retires its ID.
+const lastLife = pools.Handle(math.MaxUint32) << 32
+
+func (w *World) despawnFully(p *Pool, e Entity, at *table.Place) bool {
+	switch {
+	case !isPlain(at) || w.readOnly || p.home.Observed || !p.budget.Keep():
+		return w.deaths.despawn(e, at)
+	case p.despawnsSimply:
+		w.freeSimply(p, e.handle, at)
+	default:
+		w.deaths.killPlain(e, at, p)
+	}
 	w.verify()
 	return true
 }
@@ -118,12 +137,43 @@ func (d *deaths) kill(e Entity, evicted bool) {
 // killAlone is killLinked for an entity with no dependents, and so needs no stack.
 func (d *deaths) killAlone(e Entity, at *table.Place, p *Pool, evicted bool) {
 	w := d.world
-	scope := p.beginHooks()
+	var scope hookScope
+	scope.begin(p)
 	defer func() {
 		d.free(e, w.store.Slots.At(e.handle.Index()))
 		scope.end()
 	}()
 	d.markDying(e, at, evicted)
+	p.runDeathHooks(e)
+	scope.returned = true
+}
+
+// killPlain is killAlone for a plain entity that the budget has taken back. It is
+// the usual death with a hook, so it is flat, and settles nothing unless the hook
+// changes something.
+func (d *deaths) killPlain(e Entity, at *table.Place, p *Pool) {
+	s, t := &d.world.store, p.home
+	outermost := !s.Loops.Any()
+	var scope hookScope
+	scope.begin(p)
+	defer func() {
+		at := s.Slots.At(e.handle.Index())
+		if outermost && !s.Unsettled && s.Loops.EndOnly(scope.loop) {
+			p.inHook--
+			s.Unpin(t, e.handle)
+			s.SwapRemove(&t.Block, int(at.Row))
+			d.release(e)
+			return
+		}
+		s.Unsettled = true
+		d.free(e, at)
+		scope.end()
+	}()
+	d.noteDying(e, at, p)
+	if int(at.Row) < t.Seen() {
+		s.Pin(t, int(at.Row))
+	}
+	s.Unsettled = !outermost
 	p.runDeathHooks(e)
 	scope.returned = true
 }
@@ -192,18 +242,23 @@ func (d *deaths) reachDependent(e Entity, hooks bool) bool {
 
 func (d *deaths) markDying(e Entity, at *table.Place, evicted bool) {
 	w := d.world
-	at.Flags |= table.Dying
-	d.dying++
 	p := w.pools[at.Pool]
-	if p.evicts {
-		w.ages.Remove(e.handle.Index(), int(p.index))
-	}
+	d.noteDying(e, at, p)
 	if at.Pool == 0 {
 		w.claimed--
 	} else if !evicted && !p.budget.Keep() {
 		p.release(1)
 	}
 	w.store.Hide(at)
+}
+
+func (d *deaths) noteDying(e Entity, at *table.Place, p *Pool) {
+	table.Inline(func() {
+		at.Flags |= table.Dying
+		if d.dying++; p.evicts {
+			d.world.ages.Remove(e.handle.Index(), int(p.index))
+		}
+	})
 }
 
 func (d *deaths) free(e Entity, at *table.Place) {
@@ -214,8 +269,13 @@ func (d *deaths) free(e Entity, at *table.Place) {
 		}
 	}
 	w.store.Vacate(at)
-	d.dying--
-	if !w.store.Slots.Release(e.handle) {
-		w.reserveIDs(w.claimed)
-	}
+	d.release(e)
+}
+
+func (d *deaths) release(e Entity) {
+	table.Inline(func() {
+		if d.dying--; !d.world.store.Slots.Release(e.handle) {
+			d.world.reserveIDs(d.world.claimed)
+		}
+	})
 }

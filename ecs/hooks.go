@@ -57,10 +57,10 @@ type hookScope struct {
 	returned bool // its user sets this, unless a panic cuts it short
 }
 
-// beginHooks starts a scope, whose end the caller defers. The world is writable.
-func (p *Pool) beginHooks() hookScope {
+// begin starts the scope, whose end the caller defers. The world is writable.
+func (s *hookScope) begin(p *Pool) {
 	p.inHook++
-	return hookScope{pool: p, loop: p.world.store.Loops.Begin(), notices: len(p.world.notices.stack)}
+	s.pool, s.loop, s.notices = p, p.world.store.Loops.Begin(), len(p.world.notices.stack)
 }
 
 // end is always inlined.
@@ -80,18 +80,18 @@ func (s *hookScope) end() {
 
 // asHook runs body in a scope.
 func (p *Pool) asHook(body func()) {
-	scope := p.beginHooks()
+	var scope hookScope
+	scope.begin(p)
 	defer func() { scope.end() }()
 	body()
 	scope.returned = true
 }
 
-func (p *Pool) hearsSpawns() bool { return len(p.onSpawn) > 0 || p.home.Observed }
-
 // announceSpawn runs init, if not nil, then the observers and hooks for a new entity in t.
 func (p *Pool) announceSpawn(e Entity, t *table.Table, init func(Entity)) {
 	w := p.world
-	scope := p.beginHooks()
+	var scope hookScope
+	scope.begin(p)
 	defer func() { scope.end() }()
 	if t.Observed {
 		w.notices.noteSpawn(e, t)

@@ -31,9 +31,10 @@ func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 		`^main\.narrow$`:     {"begin", "next", "leave"},
 		`^main\.wide$`:       {"begin", "next", "leave", "Find", "Despawn"},
 		`^main\.access$`:     {"Find"},
-		`Spawner1.*\.Spawn$`: {"spawnFully", "runIrregular"},
-		`Pool\)\.Spawn$`:     {"spawnFully", "runIrregular"},
-		`World\)\.Despawn$`:  {"despawn", "shiftIrregular", "Vacate", "reserveIDs"},
+		`Spawner1.*\.Spawn$`: {"spawnFully", "runIrregular", "announceSpawn"},
+		`Pool\)\.Spawn$`:     {"spawnFully", "runIrregular", "announceSpawn"},
+		`World\)\.Despawn$`:  {"despawnFully", "shiftIrregular"},
+		`\.despawnFully$`:    {"despawn", "killPlain", "shiftIrregular", "Vacate", "reserveIDs"},
 		`Store\)\.Move$`:     {"mustEdge", "makeRoomForGuest", "runIrregular", "carryMarks", "shiftIrregular"},
 	} {
 		calls := callee.FindAllStringSubmatch(run("tool", "objdump", "-s", symbol, binary), -1)

@@ -53,7 +53,9 @@ func (j *chunkJob) Shares(part int) int {
 func (j *chunkJob) Run(part, share int) {
 	v := &j.query.match.Views[part]
 	limit := min((share+1)*shareRows, v.Table.Seen())
-	for r := (run{to: share * shareRows}); r.find(j.query, v, r.to, limit, shareRows); {
+	var r run
+	r.open(j.query, v)
+	for r.to = share * shareRows; r.advance(limit, shareRows); {
 		j.typed.runChunk(r)
 	}
 }

@@ -16,9 +16,10 @@ import (
 type Pool struct {
 	_      noCopy
 	budget pools.Budget
-	// These are set when a spawn only has to take a row, and a despawn to park one.
+	// These are set when a spawn only has to take a row before its hooks, and a despawn to park one.
 	spawnsSimply, despawnsSimply bool
 
+	hearsSpawns bool // a hook or observer may run
 	promisedAll bool // promised covers all of its live and idle
 	evicts      bool
 	index       uint16
@@ -124,7 +125,8 @@ func (p *Pool) refuse() {
 
 // choosePaths must follow every change to what it reads.
 func (p *Pool) choosePaths() {
-	p.spawnsSimply = !p.evicts && !p.home.Deep && !p.hearsSpawns()
+	p.spawnsSimply = !p.evicts && !p.home.Deep
+	p.hearsSpawns = len(p.onSpawn) > 0 || p.home.Observed
 	p.despawnsSimply = !p.home.Observed && len(p.onDespawn) == 0
 }
 

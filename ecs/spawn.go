@@ -95,7 +95,7 @@ func (s *spawner) begin() (e Entity, to *target, row int) {
 
 func (s *spawner) end(e Entity) {
 	table.Inline(func() {
-		if s.world.verify(); s.pool.hearsSpawns() {
+		if s.world.verify(); s.pool.hearsSpawns {
 			s.pool.announceSpawn(e, s.pool.home, nil)
 		}
 	})
@@ -123,7 +123,7 @@ func (p *Pool) Spawn() (Entity, bool) {
 	}
 	e, row := occupy(&w.store, to.block, &to.place)
 	to.rest.Run(row, 0)
-	w.verify()
+	p.plain.end(e)
 	return e, true
 }
 
@@ -138,7 +138,7 @@ func (p *Pool) spawnFully(init func(Entity)) (Entity, bool) {
 	if to == nil {
 		return Entity{}, false
 	}
-	if w.verify(); init != nil || p.hearsSpawns() {
+	if w.verify(); init != nil || p.hearsSpawns {
 		p.announceSpawn(e, p.home, init)
 	}
 	return e, true

@@ -60,6 +60,12 @@ func (r *Rows[T]) Pin(row int) {
 	r.holes[n] = uint32(row)
 }
 
+// Unpin takes back the last Pin, and gives its row to owner.
+func (r *Rows[T]) Unpin(owner T) {
+	last := len(r.holes) - 1
+	r.owners[r.holes[last]], r.holes = owner, r.holes[:last]
+}
+
 // Fill closes every hole, calling move for each live row that takes one. The
 // rows from Len up to the old Len are parked afterwards.
 func (r *Rows[T]) Fill(move func(to, from int, owner T)) {

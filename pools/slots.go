@@ -68,6 +68,17 @@ func (s *Slots[T]) Take() (Handle, *T) {
 	return Handle(at.generation)<<32 | Handle(i), &at.value
 }
 
+// TakeAll is Take for each element of handles.
+func (s *Slots[T]) TakeAll(handles []Handle) {
+	slots := s.slots
+	for n, i := range s.free[s.used:][:len(handles)] {
+		slots[i].generation++
+		handles[n] = Handle(slots[i].generation)<<32 | Handle(i)
+	}
+	s.used += len(handles)
+	s.span = max(s.span, s.used)
+}
+
 // Get returns the value for h, or nil when h is zero or stale.
 func (s *Slots[T]) Get(h Handle) *T {
 	if slots := s.slots; uint(uint32(h)) < uint(len(slots)) {
@@ -101,6 +112,21 @@ func (s *Slots[T]) Release(h Handle) bool {
 	s.used--
 	s.free[s.used] = uint32(h)
 	return true
+}
+
+// ReleaseAll is Release for each of some handles, in order.
+func (s *Slots[T]) ReleaseAll(handles []Handle) {
+	slots, free, used := s.slots, s.free, s.used
+	for _, h := range handles {
+		next := uint32(h>>32) + 1
+		if slots[uint32(h)].generation = next; next == 0 {
+			s.retired++
+			continue
+		}
+		used--
+		free[used] = uint32(h)
+	}
+	s.used = used
 }
 
 // Shrink drops the free slots above the highest taken one, and keeps room for

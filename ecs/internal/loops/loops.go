@@ -40,6 +40,9 @@ func (o *Open) EndInnermost(id ID) bool {
 	return true
 }
 
+// EndOnly ends the loop if no other is open.
+func (o *Open) EndOnly(id ID) bool { return len(o.ids) == 1 && o.EndInnermost(id) }
+
 // End ends a loop, and reports whether it was open.
 func (o *Open) End(id ID) bool {
 	i, open := slices.BinarySearch(o.ids, id)

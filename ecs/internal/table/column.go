@@ -79,13 +79,17 @@ func (g *bySize[T]) add(c *Column, item T) {
 	*group = append(*group, item)
 }
 
-// shift copies a W within each of some columns. The test before the loop is the
-// cheapest way past an empty list.
+// shift copies a W within each of some columns. A range loop would take two more
+// jumps, which are a large part of a despawn.
 func shift[W any](bases *[]unsafe.Pointer, to, from int) {
-	if len(*bases) > 0 {
-		to, from := to*int(unsafe.Sizeof(*(*W)(nil))), from*int(unsafe.Sizeof(*(*W)(nil)))
-		for _, base := range *bases {
-			*(*W)(unsafe.Add(base, to)) = *(*W)(unsafe.Add(base, from))
+	if i := len(*bases); i > 0 {
+		list, size := unsafe.SliceData(*bases), int(unsafe.Sizeof(*(*W)(nil)))
+		for to, from := to*size, from*size; ; {
+			i--
+			base := *(*unsafe.Pointer)(unsafe.Add(unsafe.Pointer(list), uintptr(i)*unsafe.Sizeof(*list)))
+			if *(*W)(unsafe.Add(base, to)) = *(*W)(unsafe.Add(base, from)); i == 0 {
+				return
+			}
 		}
 	}
 }
@@ -122,10 +126,14 @@ func (p *Plan) Empty() bool { return len(p.of4)+len(p.of8)+len(p.of16) == 0 && !
 
 // transfer is shift between pairs of columns.
 func transfer[W any](pairs *[]pair, to, from int) {
-	if len(*pairs) > 0 {
-		to, from := to*int(unsafe.Sizeof(*(*W)(nil))), from*int(unsafe.Sizeof(*(*W)(nil)))
-		for _, p := range *pairs {
-			*(*W)(unsafe.Add(p.dst.Base, to)) = *(*W)(unsafe.Add(p.src.Base, from))
+	if i := len(*pairs); i > 0 {
+		list, size := unsafe.SliceData(*pairs), int(unsafe.Sizeof(*(*W)(nil)))
+		for to, from := to*size, from*size; ; {
+			i--
+			p := (*pair)(unsafe.Add(unsafe.Pointer(list), uintptr(i)*unsafe.Sizeof(*list)))
+			if *(*W)(unsafe.Add(p.dst.Base, to)) = *(*W)(unsafe.Add(p.src.Base, from)); i == 0 {
+				return
+			}
 		}
 	}
 }

@@ -61,7 +61,9 @@ func (s *Store) newEdit(h pools.Handle, at *Place, c *Component, pending int) {
 		} else if len(l.last) == 0 {
 			l.last = make([]uint32, s.Slots.Cap())
 		}
-		l.list = append(l.list, edit{h, previous, int32(pending), uint8(c.Index), pending >= 0})
+		l.list = append(l.list, edit{})
+		e := &l.list[len(l.list)-1] // filled in place, since a copy would stall on these narrow fields
+		e.entity, e.previous, e.value, e.component, e.present = h, previous, int32(pending), uint8(c.Index), pending >= 0
 		l.last[h.Index()] = uint32(len(l.list))
 		at.Flags |= Edited
 		s.Unsettled = true

@@ -87,6 +87,9 @@ func (v *View) marksThatMatter() Marks {
 	return v.care
 }
 
+// Ignored returns those of some marks that the view takes no account of.
+func (v *View) Ignored(marks Marks) Marks { return marks &^ v.care }
+
 // Whole reports whether the view has every row that is no hole.
 func (v *View) Whole() bool { return v.marksThatMatter() == 0 }
 

@@ -21,6 +21,12 @@ func (s *Store) Pin(t *Table, row int) {
 	})
 }
 
+// Unpin takes back a Pin that is the only change in the open loops.
+func (s *Store) Unpin(t *Table, owner pools.Handle) {
+	t.Rows.Unpin(owner)
+	t.dirty, t.lastHole, s.dirty = false, 0, s.dirty[:0]
+}
+
 // Hide is the first half of giving up an entity's row: no loop visits it again,
 // but its values can still be read.
 func (s *Store) Hide(at *Place) {

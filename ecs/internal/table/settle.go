@@ -4,8 +4,8 @@ import "github.com/respawn-ecs/respawn/pools"
 
 // Touch comes before any change to t inside a loop.
 func (s *Store) Touch(t *Table) {
-	if !t.dirty {
-		t.dirty, t.seen, s.Unsettled = true, t.Rows.Len(), true
+	if s.Unsettled = true; !t.dirty {
+		t.dirty, t.seen = true, t.Rows.Len()
 		s.dirty = s.dirty[:len(s.dirty)+1]
 		s.dirty[len(s.dirty)-1] = t
 	}

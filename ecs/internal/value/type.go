@@ -191,6 +191,10 @@ func (t *Type) Fill(dst, one unsafe.Pointer, n int) {
 		}
 		return
 	}
+	if t.Size <= 64 && n > 4 && t.IsZero(one) {
+		t.Zero(dst, n)
+		return
+	}
 	t.Assign(dst, one, 1)
 	for done := 1; done < n; {
 		// With this cap the source stays in the first-level cache.
