@@ -174,7 +174,9 @@ func (d *deaths) killPlain(e Entity, at *table.Place, p *Pool) {
 		s.Pin(t, int(at.Row))
 	}
 	s.Unsettled = !outermost
-	p.runDeathHooks(e)
+	if runHooks(p.onDespawn, e); t.Observed { // by an observer that a hook added
+		d.world.notices.announceLosses(e)
+	}
 	scope.returned = true
 }
 
