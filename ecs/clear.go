@@ -26,7 +26,7 @@ func (p *Pool) Clear() {
 // entities at home, and no hooks: no row has to move.
 func (p *Pool) clearAtOnce(live int) bool {
 	w, t := p.world, p.home
-	if live != t.Rows.Len() || t.Guests > 0 || len(p.onDespawn) > 0 || t.Observed {
+	if live != t.Rows.Len() || t.Guests > 0 || !p.despawnsSimply {
 		return false
 	}
 	owners := t.Rows.Owners()

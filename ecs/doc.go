@@ -11,13 +11,17 @@
 //   - Reach one entity: [NewAccessor]. Keep one value for the world: [Resource].
 //   - Run systems: [NewSchedule]. Pass messages between them: [EventsOf].
 //   - Parents and children: [World.SetParent].
+//   - Other links between entities: [RelationOf].
+//   - Find what has changed: [NewWatcher].
+//   - Switch an entity off: [World.SetEnabled]. Pause a system: [When].
+//   - Work without knowing the types: [World.Components], [ValueOf], [World.Clone].
 //   - Roll back: [World.Snapshot]. Keep on disk: [World.Save], [Register].
 //   - Tell errors apart: [ErrLimit] and its neighbours.
 //   - Run code written for Arche: [World.Arche].
 //
 // # Inside a loop
 //
-// A loop is a query's All or Chunks, Children, or a hook. The same calls work
+// A loop is a query's All or Chunks, a list such as Children, or a hook. The same calls work
 // inside one as outside, and take effect at once, except that queries see new
 // entities and changed component sets only after the outermost loop ends. What
 // a loop has handed out stays valid until it ends.

@@ -23,10 +23,17 @@ func (e Entity) IsZero() bool { return e.handle == 0 }
 func (e Entity) Index() int { return int(e.handle.Index()) }
 
 // String returns the index and which of its lives this is, such as "12v3".
-func (e Entity) String() string { return fmt.Sprintf("%dv%d", e.handle.Index(), e.handle>>33) }
+func (e Entity) String() string { return string(e.appendText(make([]byte, 0, 24))) }
 
 // MarshalText returns the text of String.
-func (e Entity) MarshalText() ([]byte, error) { return []byte(e.String()), nil }
+func (e Entity) MarshalText() ([]byte, error) { return e.AppendText(nil) }
+
+// AppendText appends the text of String to b. It never fails.
+func (e Entity) AppendText(b []byte) ([]byte, error) { return e.appendText(b), nil }
+
+func (e Entity) appendText(b []byte) []byte {
+	return strconv.AppendUint(append(strconv.AppendUint(b, uint64(e.handle.Index()), 10), 'v'), uint64(e.handle>>33), 10)
+}
 
 // UnmarshalText reads the text of String.
 func (e *Entity) UnmarshalText(text []byte) error {
@@ -44,8 +51,11 @@ func (e *Entity) UnmarshalText(text []byte) error {
 
 // MarshalBinary returns 8 bytes: the index, then the generation, each a
 // little-endian uint32.
-func (e Entity) MarshalBinary() ([]byte, error) {
-	return binary.LittleEndian.AppendUint64(nil, uint64(e.handle)), nil
+func (e Entity) MarshalBinary() ([]byte, error) { return e.AppendBinary(nil) }
+
+// AppendBinary appends the bytes of MarshalBinary to b. It never fails.
+func (e Entity) AppendBinary(b []byte) ([]byte, error) {
+	return binary.LittleEndian.AppendUint64(b, uint64(e.handle)), nil
 }
 
 // UnmarshalBinary reads the bytes of MarshalBinary.

@@ -80,6 +80,12 @@ func (r *Reader[T]) All() iter.Seq[T] {
 	}
 }
 
+// Skip drops the events that r has not seen, for a system that is paused or has no use for them.
+func (r *Reader[T]) Skip() {
+	r.events.world.mustBeWritable()
+	r.events.Skip(r.place)
+}
+
 // Close stops r, so that the queue keeps nothing more for it.
 func (r *Reader[T]) Close() {
 	r.events.world.mustBeWritable()

@@ -30,7 +30,7 @@ func (w *World) SetParent(child, parent Entity) error {
 	case !w.Alive(child):
 		return fmt.Errorf("ecs: SetParent: the child %v is dead", child)
 	case parent.IsZero():
-		w.tree.Detach(c)
+		w.reparent(child, parent)
 		return nil
 	case !w.Alive(parent):
 		return fmt.Errorf("ecs: SetParent: the parent %v is dead", parent)
@@ -40,11 +40,28 @@ func (w *World) SetParent(child, parent Entity) error {
 	if w.tree.Parent(c) != p && w.tree.Within(p, c) {
 		return fmt.Errorf("ecs: SetParent: %v as the parent of %v would make a cycle", parent, child)
 	}
-	w.tree.Detach(c)
-	w.tree.Attach(c, p)
-	w.store.Slots.At(c).Flags |= table.Linked
-	w.store.Slots.At(p).Flags |= table.Linked
+	w.reparent(child, parent)
 	return nil
+}
+
+func (w *World) reparent(child, parent Entity) {
+	c, p, before := child.handle.Index(), parent.handle.Index(), w.Parent(child)
+	if w.tree.Detach(c); p != 0 {
+		w.tree.Attach(c, p)
+		w.store.Slots.At(c).Flags |= table.Linked
+		w.store.Slots.At(p).Flags |= table.Linked
+	}
+	if before != parent && len(w.onParent) > 0 {
+		w.parentNews.add(w.onParent, child, before, parent)
+		w.parentNews.tell(w.pools[w.store.Slots.At(c).Pool], func(hook func(_, _, _ Entity), e [3]Entity) { hook(e[0], e[1], e[2]) })
+	}
+}
+
+// OnParent adds a hook that runs after SetParent has given an entity another
+// parent; before or now is zero for none. It does not run for deaths. It is a hook
+// like [Pool.OnSpawn], and hears of changes in the order that they happened.
+func (w *World) OnParent(fn func(child, before, now Entity)) (cancel func()) {
+	return addHook(w, &w.onParent, fn, fn == nil, w.parentNews.reserve)
 }
 
 // Parent returns e's parent, or zero if it has none or is dead.
@@ -88,6 +105,5 @@ func (w *World) walk(lists *links.Lists, e Entity, visit func(member uint32) boo
 
 // visible reports whether loops may visit the entity with an ID.
 func (w *World) visible(id uint32) bool {
-	at := w.store.Slots.At(id)
-	return at.Flags&table.Dying == 0 && w.store.Seen(at)
+	return !w.store.Unsettled && w.deaths.dying == 0 || w.store.Visible(id)
 }

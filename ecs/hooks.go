@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"slices"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/hook"
 	"github.com/respawn-ecs/respawn/ecs/internal/loops"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
@@ -46,6 +48,26 @@ func (p *Pool) OnSpawn(fn func(Entity)) (cancel func()) {
 // their remaining hooks.
 func (p *Pool) OnDespawn(fn func(Entity)) (cancel func()) {
 	return addHook(p.writableWorld(), &p.onDespawn, fn, fn == nil, p.choosePaths)
+}
+
+// OnSpawn adds a hook for every spawn, from a pool or not. It runs after the
+// observers and before the pool's hooks. As an observer does, it hears of the spawn
+// even if another hook despawns the entity first.
+func (w *World) OnSpawn(fn func(Entity)) (cancel func()) {
+	return addHook(w, &w.onSpawn, fn, fn == nil, w.hooksChanged)
+}
+
+// OnDespawn adds a hook for every death, like [Pool.OnDespawn]. It runs after those.
+func (w *World) OnDespawn(fn func(Entity)) (cancel func()) {
+	return addHook(w, &w.onDespawn, fn, fn == nil, w.hooksChanged)
+}
+
+// hooksChanged follows a change to the hooks that are not one pool's.
+func (w *World) hooksChanged() {
+	w.notices.stack = slices.Grow(w.notices.stack, nestedDeaths+w.hookCount)
+	for _, p := range w.pools[1:] {
+		p.choosePaths()
+	}
 }
 
 // hookScope is a loop in which a pool does not evict. Its hooks and the observers
@@ -96,6 +118,9 @@ func (p *Pool) announceSpawn(e Entity, t *table.Table, init func(Entity)) {
 	if t.Observed {
 		w.notices.noteSpawn(e, t)
 	}
+	if len(w.onSpawn) > 0 {
+		w.notices.push(e, nil, w.onSpawn, false)
+	}
 	if init != nil {
 		init(e)
 	}
@@ -112,13 +137,14 @@ func (p *Pool) announceSpawn(e Entity, t *table.Table, init func(Entity)) {
 
 // hearsDeath reports whether the death of one of p's entities may have hooks to run.
 func (p *Pool) hearsDeath(at *table.Place) bool {
-	return len(p.onDespawn) > 0 || p.world.notices.concern(at)
+	return len(p.onDespawn)+len(p.world.onDespawn) > 0 || p.world.notices.concern(at)
 }
 
 // runDeathHooks runs the hooks, then the observers, for a dying entity. It is always inlined.
 func (p *Pool) runDeathHooks(e Entity) {
 	table.Inline(func() {
 		runHooks(p.onDespawn, e)
+		runHooks(p.world.onDespawn, e)
 		if w := p.world; w.notices.concern(w.store.Slots.At(e.handle.Index())) {
 			w.notices.announceLosses(e)
 		}

@@ -53,4 +53,4 @@ func (v idView) Dying(id uint32) bool { return v.At(id).Flags&table.Dying != 0 }
 func (v idView) MarkLinked(id uint32) { v.At(id).Flags |= table.Linked }
 
 // mayHaveLinks reports whether an entity may have the Linked flag.
-func (w *World) mayHaveLinks() bool { return w.tree.Started() }
+func (w *World) mayHaveLinks() bool { return w.tree.Started() || w.hasRelations }

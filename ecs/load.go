@@ -91,14 +91,31 @@ func (l *loader) loadIDs() error {
 }
 
 func (l *loader) loadLinked() error {
+	for _, saved := range l.file.Relations {
+		k, err := l.names.find(saved.Type)
+		if err != nil || k.relation == nil {
+			return fault.New(ErrUnknownType, "unknown relation %q; call ecs.RelationOf for it before loading", saved.Type)
+		}
+	}
 	for _, state := range l.world.linked {
-		loaded, err := state.Load(l.file, idView{&l.snapshot.slots})
+		loaded, err := state.Load(l.file, idView{&l.snapshot.slots}, l)
 		if err != nil {
 			return err
 		}
 		l.snapshot.linked = append(l.snapshot.linked, loaded)
 	}
 	return nil
+}
+
+// TypeOf is part of links.Decoder.
+func (l *loader) TypeOf(saved savefile.Values) *value.Type {
+	return must(l.names.find(saved.Type)).Type
+}
+
+// Decode is part of links.Decoder.
+func (l *loader) Decode(saved savefile.Values, n int) (value.Array, error) {
+	_, values, err := l.values(saved, n)
+	return values, err
 }
 
 func (l *loader) loadEvents() error {

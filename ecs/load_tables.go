@@ -53,11 +53,12 @@ func (l *loader) loadTables() error {
 // savedTable is a table of the file. Its rows may go to several of the world's,
 // since each takes the spares that its pool has here, whatever it had there.
 type savedTable struct {
-	rows    savefile.Words
-	shape   table.Shape
-	columns []savedColumn
-	spares  []savedColumn // those of the columns
-	skipped bool          // a spare that no row has is left out of the above
+	rows     savefile.Words
+	disabled savefile.Bits // empty if no row is
+	shape    table.Shape
+	columns  []savedColumn
+	spares   []savedColumn // those of the columns
+	skipped  bool          // a spare that no row has is left out of the above
 }
 
 type savedColumn struct {
@@ -70,7 +71,10 @@ type savedColumn struct {
 func (t *savedTable) len() int { return t.rows.Len() / 2 }
 
 func (l *loader) readColumns(t *savedTable, saved *savefile.Table) error {
-	t.rows = saved.Rows.Bytes
+	t.rows, t.disabled = saved.Rows.Bytes, saved.Disabled.Bytes
+	if len(t.disabled) > 0 && len(t.disabled) != (t.len()+7)/8 {
+		return fault.Corrupt("a table's list of disabled rows does not fit it")
+	}
 	for _, column := range saved.Columns {
 		c := savedColumn{values: column.Values, present: column.Present.Bytes}
 		spare, n := len(c.present) > 0, t.len()
@@ -147,8 +151,11 @@ func (l *loader) placeRows(t *savedTable) error {
 				routes[k] = to
 			}
 		}
-		state := &l.snapshot.tables[to.table.Index]
-		*l.snapshot.slots.At(id), l.placed[id] = l.world.store.Append(state, to.table, h, k.pool.index, to.marks), true
+		state, marks := &l.snapshot.tables[to.table.Index], to.marks
+		if len(t.disabled) > 0 && t.disabled.Has(row) {
+			marks |= table.Disabled
+		}
+		*l.snapshot.slots.At(id), l.placed[id] = l.world.store.Append(state, to.table, h, k.pool.index, marks), true
 		l.live[k.pool.index]++
 	}
 	return nil

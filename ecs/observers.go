@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
@@ -26,10 +25,7 @@ func (a *Accessor[T]) OnRemove(fn func(Entity)) (cancel func()) {
 func (c *component) observe(w *World, list *hooks, fn func(Entity)) (cancel func()) {
 	return addHook(w, list, fn, fn == nil, func() {
 		w.store.Observe(c.Component, len(c.onAdd)+len(c.onRemove) > 0)
-		w.notices.stack = slices.Grow(w.notices.stack, nestedDeaths+w.hookCount)
-		for _, p := range w.pools[1:] {
-			p.choosePaths()
-		}
+		w.hooksChanged()
 	})
 }
 
@@ -37,7 +33,7 @@ func (c *component) observe(w *World, list *hooks, fn func(Entity)) (cancel func
 // Any of them may undo it, and the rest must then hear of it first.
 type notice struct {
 	entity    Entity
-	component *component
+	component *component // nil for the spawn itself
 	unheard   hooks
 	// removing is set for a removal, which is carried out when the notice is
 	// dropped, until a Set or a death calls it off.

@@ -126,8 +126,8 @@ func (p *Pool) refuse() {
 // choosePaths must follow every change to what it reads.
 func (p *Pool) choosePaths() {
 	p.spawnsSimply = !p.evicts && !p.home.Deep
-	p.hearsSpawns = len(p.onSpawn) > 0 || p.home.Observed
-	p.despawnsSimply = !p.home.Observed && len(p.onDespawn) == 0
+	p.hearsSpawns = len(p.onSpawn)+len(p.world.onSpawn) > 0 || p.home.Observed
+	p.despawnsSimply = !p.home.Observed && len(p.onDespawn)+len(p.world.onDespawn) == 0
 }
 
 // Name returns the name that the pool was made with.

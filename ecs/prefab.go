@@ -14,7 +14,8 @@ type ComponentValue struct {
 	value unsafe.Pointer // to a value of that type; nil for a spare
 }
 
-// Value wraps a component for a [Prefab] or for [World.Spawn].
+// Value wraps a component for a [Prefab] or for [World.Spawn]. It goes by the
+// static type of v, so a value held in an any needs [ValueOf].
 //
 // Any Go type is a component. Its copies share what its pointers, funcs and
 // interfaces refer to, but must not share slices or maps. A type that holds

@@ -19,6 +19,7 @@ const (
 	with rule = iota
 	without
 	optional
+	includeDisabled
 )
 
 // With matches only entities that have a T, without handing it out.
@@ -51,8 +52,13 @@ type query struct {
 func newQuery(w *World, options []QueryOption, columns ...*component) query {
 	w.mustBeWritable()
 	own := distinct("query", columns)
-	var named [3]table.Mask
+	var named [includeDisabled]table.Mask
+	disabled := false
 	for _, o := range options {
+		if o.rule == includeDisabled {
+			disabled = true
+			continue
+		}
 		if o.component == nil {
 			panic("ecs: a QueryOption is zero; make it with ecs.With, ecs.Without or ecs.Optional")
 		}
@@ -62,7 +68,7 @@ func newQuery(w *World, options []QueryOption, columns ...*component) query {
 		}
 		named[o.rule].Add(c.Component)
 	}
-	f := table.Filter{With: named[with].Or(own.Less(named[optional])), Without: named[without]}
+	f := table.Filter{With: named[with].Or(own.Less(named[optional])), Without: named[without], Disabled: disabled}
 	for _, c := range w.store.Components {
 		if f.With.Has(c) && f.Without.Has(c) {
 			panic(fmt.Sprintf("ecs: a query both needs and excludes %v, so it could never match; drop one of the two", c.Reflect))

@@ -2,6 +2,7 @@ package ecs
 
 import (
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
@@ -35,6 +36,7 @@ type resource struct {
 type resources struct {
 	world  *World
 	list   []*resource // in the order of first use
+	sorted []*resource // by name; replaced, never written
 	lender archestore.Lender
 }
 
@@ -55,6 +57,8 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 		rs.offer(r)
 	}
 	k.resource, rs.list = r, append(rs.list, r)
+	i, _ := slices.BinarySearchFunc(rs.sorted, fullName(k.Reflect), func(r *resource, name string) int { return strings.Compare(fullName(r.Reflect), name) })
+	rs.sorted = slices.Insert(slices.Clone(rs.sorted), i, r)
 	return r, nil
 }
 

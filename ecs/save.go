@@ -8,6 +8,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
 // Save writes what [World.Snapshot] copies, in a versioned, checksummed format
@@ -62,6 +63,7 @@ func encode(w *World) (io.Reader, error) {
 	// Equal worlds give equal files, whichever type each used first.
 	slices.SortFunc(s.file.Resources, func(a, b savefile.Values) int { return strings.Compare(a.Type, b.Type) })
 	slices.SortFunc(s.file.Events, func(a, b savefile.Queue) int { return strings.Compare(a.Type, b.Type) })
+	slices.SortFunc(s.file.Relations, func(a, b savefile.Relation) int { return strings.Compare(a.Type, b.Type) })
 	return s.file.Encode()
 }
 
@@ -80,11 +82,15 @@ func (s *saver) saveIDs() (err error) {
 
 func (s *saver) saveLinked() error {
 	for _, state := range s.world.linked {
-		if err := state.Save(&s.file); err != nil {
+		if err := state.Save(&s.file, s.linkValues); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *saver) linkValues(t *value.Type, n int, at func(int) unsafe.Pointer) (savefile.Values, error) {
+	return s.sizedValues(s.world.types.byType[t.Reflect], n, at)
 }
 
 func (s *saver) saveTables() error {
@@ -100,8 +106,15 @@ func (s *saver) saveTables() error {
 
 func (s *saver) saveTable(t *table.Table) error {
 	saved := savefile.Table{Rows: savefile.Blob{Bytes: make([]byte, 0, 8*t.Rows.Len())}}
-	for _, h := range t.Rows.Owners() {
-		saved.Rows.Bytes = savefile.AppendWords(saved.Rows.Bytes, h.Index(), uint32(s.world.store.Slots.At(h.Index()).Pool))
+	for row, h := range t.Rows.Owners() {
+		at := s.world.store.Slots.At(h.Index())
+		saved.Rows.Bytes = savefile.AppendWords(saved.Rows.Bytes, h.Index(), uint32(at.Pool))
+		if at.Flags.Marks()&table.Disabled != 0 {
+			if saved.Disabled.Bytes == nil {
+				saved.Disabled.Bytes = savefile.NewBits(t.Rows.Len())
+			}
+			savefile.Bits(saved.Disabled.Bytes).Set(row)
+		}
 	}
 	for i := range t.Columns {
 		column, err := s.saveColumn(t, &t.Columns[i])
@@ -126,11 +139,16 @@ func (s *saver) saveColumn(t *table.Table, c *table.Column) (saved savefile.Colu
 		}
 		saved.Present.Bytes, n, at = present, len(rows), func(i int) unsafe.Pointer { return c.Row(int(rows[i])) }
 	}
+	saved.Values, err = s.sizedValues(k, n, at)
+	return saved, err
+}
+
+// sizedValues is values, but only the name for a type that is not saved or has no size.
+func (s *saver) sizedValues(k *knownType, n int, at func(int) unsafe.Pointer) (savefile.Values, error) {
 	if k.unsaved || k.Size == 0 {
 		n = 0
 	}
-	saved.Values, err = s.values(k, n, at)
-	return saved, err
+	return s.values(k, n, at)
 }
 
 // saveResources leaves the foreign ones until last, so that they cannot make another fail.

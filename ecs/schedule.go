@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"runtime/pprof"
+	"slices"
 	"time"
 )
 
@@ -16,6 +17,31 @@ type SystemFunc func(Tick)
 
 // Update calls f.
 func (f SystemFunc) Update(t Tick) { f(t) }
+
+// When returns a system that runs s in the ticks in which condition is true.
+func When(condition func() bool, s System) System {
+	if condition == nil || s == nil {
+		panic("ecs: When needs a condition and a system, and one is nil")
+	}
+	return SystemFunc(func(t Tick) {
+		if condition() {
+			s.Update(t)
+		}
+	})
+}
+
+// Every returns a system that runs s when [Tick.N] is a multiple of ticks, with a
+// Dt that covers all of those.
+func Every(ticks int, s System) System {
+	if ticks < 1 || s == nil {
+		panic(fmt.Sprintf("ecs: Every needs a system, and at least 1 tick, not %d", ticks))
+	}
+	return SystemFunc(func(t Tick) {
+		if t.N%uint64(ticks) == 0 {
+			s.Update(Tick{N: t.N, Dt: t.Dt * float64(ticks)})
+		}
+	})
+}
 
 // Tick is what a system knows of time.
 type Tick struct {
@@ -40,7 +66,7 @@ type Schedule struct {
 	world   *World
 	step    time.Duration
 	owed    time.Duration
-	systems []*scheduled
+	systems []*scheduled // replaced, never written, since a tick may be running it
 	running bool
 }
 
@@ -55,7 +81,8 @@ type scheduled struct {
 const maxCatchUp = 250 * time.Millisecond
 
 // NewSchedule returns a schedule whose ticks each stand for step. The tick
-// count belongs to the world, so snapshots and saves include it.
+// count belongs to the world, so snapshots and saves include it, and all of a
+// world's schedules advance it. To pause some systems, use [When].
 func NewSchedule(w *World, step time.Duration) *Schedule {
 	if step < time.Microsecond { // as when 60 is meant as a rate
 		panic(fmt.Sprintf("ecs: a schedule's step must be positive, and at least 1µs, not %v; try time.Second/60", step))
@@ -63,16 +90,40 @@ func NewSchedule(w *World, step time.Duration) *Schedule {
 	return &Schedule{world: w, step: step}
 }
 
-// Add puts a system last. The name appears in timings and profiles.
-func (s *Schedule) Add(name string, system System) {
+// Add puts a system last. The name appears in timings and profiles. Like the
+// other changes, one made during a tick takes effect at the next.
+func (s *Schedule) Add(name string, system System) { s.insert(len(s.systems), name, system) }
+
+// AddBefore puts a system just before the first one that is named other. It is an
+// error if there is none.
+func (s *Schedule) AddBefore(other, name string, system System) error {
+	i := s.index(other)
+	if i < 0 {
+		return fmt.Errorf("ecs: AddBefore: the schedule has no system named %q to put %q before", other, name)
+	}
+	s.insert(i, name, system)
+	return nil
+}
+
+// Remove takes out the first system of that name, and reports whether there was one.
+func (s *Schedule) Remove(name string) bool {
+	i := s.index(name)
+	if i >= 0 {
+		s.systems = slices.Concat(s.systems[:i], s.systems[i+1:])
+	}
+	return i >= 0
+}
+
+func (s *Schedule) index(name string) int {
+	return slices.IndexFunc(s.systems, func(e *scheduled) bool { return e.timing.Name == name })
+}
+
+func (s *Schedule) insert(i int, name string, system System) {
 	if system == nil {
 		panic(fmt.Sprintf("ecs: system %q is nil", name))
 	}
-	s.systems = append(s.systems, &scheduled{
-		system: system,
-		labels: pprof.WithLabels(context.Background(), pprof.Labels("system", name)),
-		timing: Timing{Name: name},
-	})
+	added := &scheduled{system: system, labels: pprof.WithLabels(context.Background(), pprof.Labels("system", name)), timing: Timing{Name: name}}
+	s.systems = slices.Concat(s.systems[:i], []*scheduled{added}, s.systems[i:])
 }
 
 // Tick runs every system once.

@@ -27,7 +27,7 @@ type Snapshot struct {
 	queues    []queue.State
 }
 
-// Snapshot copies the world's state into s: entities, components, hierarchy,
+// Snapshot copies the world's state into s: entities, components, hierarchy, links,
 // resources, pending events, each pool's budget and statistics, and the tick
 // count. It fails, leaving s as it was, inside a loop, or if a value holds a
 // slice or map and its type has no CopyFrom (see [Value]).
@@ -76,6 +76,11 @@ func checkClonable(w *World) error {
 	}
 	for _, k := range w.queues {
 		if err := k.queue.CheckClonable(); err != nil {
+			return err
+		}
+	}
+	for _, state := range w.linked {
+		if err := state.CheckClonable(); err != nil {
 			return err
 		}
 	}

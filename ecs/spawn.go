@@ -155,22 +155,39 @@ func (w *World) Spawn(values ...ComponentValue) Entity {
 		check(w.checkEntityLimit(1))
 		check(t.CheckRoom(1))
 	}
-	t.Guests++
-	w.claimed++
-	w.growIDs(w.claimed)
-	w.deaths.makeRoom(1)
-	w.store.Claim(t)
-	b, _ := w.store.BlockFor(t, 1, false)
-	place := w.store.NewPlace(b, 0, r.absent)
-	e, row := occupy(&w.store, b, &place)
-	b.MarkNew(row, 1, r.absent)
+	e, b, row := w.pools[0].spawnInto(t, r.absent)
 	for i, v := range values {
 		if c := r.components[i].Component; v.value != nil {
 			c.PutFrom(b.Column(c).Row(row), v.value)
 		}
 	}
-	if w.verify(); t.Observed {
-		w.pools[0].announceSpawn(e, t, nil)
-	}
+	w.pools[0].spawnedInto(e, t)
 	return e
+}
+
+// spawnInto gives an admitted entity a row in any table. The caller writes its
+// values, and then calls spawnedInto.
+func (p *Pool) spawnInto(t *table.Table, absent table.Marks) (e Entity, b *table.Block, row int) {
+	w, s := p.world, &p.world.store
+	if p.index == 0 {
+		w.claimed++
+		w.growIDs(w.claimed)
+	}
+	if t != p.home {
+		s.AddGuest(t, &s.Homes[p.index])
+	}
+	w.deaths.makeRoom(1)
+	b, _ = s.BlockFor(t, 1, t == p.home && p.promisedAll)
+	place := s.NewPlace(b, p.index, absent)
+	e, row = occupy(s, b, &place)
+	if b.MarkNew(row, 1, absent); p.evicts {
+		w.ages.Add(e.handle.Index(), int(p.index))
+	}
+	return e, b, row
+}
+
+func (p *Pool) spawnedInto(e Entity, t *table.Table) {
+	if p.world.verify(); t.Observed || len(p.onSpawn)+len(p.world.onSpawn) > 0 {
+		p.announceSpawn(e, t, nil)
+	}
 }

@@ -21,6 +21,7 @@ type knownType struct {
 	component *component
 	resource  *resource
 	queue     *events
+	relation  *relation
 }
 
 // component is a knownType in its role as a column.
@@ -29,6 +30,7 @@ type component struct {
 	known           *knownType
 	scratch         unsafe.Pointer // one value, through which a caller's goes so as not to escape to the heap
 	onAdd, onRemove hooks
+	originals       value.Array // a stack, of the values that the running calls of Clone will copy
 }
 
 // registry is the types of one world.
@@ -86,6 +88,7 @@ func (r *registry) asComponent(k *knownType) (*component, error) {
 		return nil, err
 	}
 	k.component = &component{Component: r.world.store.AddComponent(k.Type), known: k, scratch: k.Alloc(1)}
+	k.component.originals.Reserve(k.Type, 1)
 	r.components = append(r.components, k.component)
 	return k.component, nil
 }

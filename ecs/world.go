@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
+	"github.com/respawn-ecs/respawn/ecs/internal/hook"
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/workers"
@@ -27,9 +28,15 @@ type World struct {
 	deaths  deaths
 	notices notices
 	// linked is all the state that is held for each ID, the two below included.
-	linked []links.State
-	tree   links.Tree
-	ages   links.Ages
+	linked       []links.State
+	tree         links.Tree
+	ages         links.Ages
+	hasRelations bool
+
+	onSpawn, onDespawn hooks
+	onParent           hook.List[func(child, before, now Entity)]
+	parentNews         news[func(child, before, now Entity)]
+	everything         query
 
 	oneOff    recipe // of the last World.Spawn
 	types     registry
@@ -58,6 +65,7 @@ func NewWorld(options ...WorldOption) *World {
 	w.deaths.world, w.notices.world = w, w
 	w.pools = []*Pool{{world: w}}
 	w.linked = []links.State{&w.tree, &w.ages}
+	w.everything = query{world: w, match: w.store.MatchOf(table.Filter{Disabled: true})}
 	w.reserveIDs(0)
 	for _, o := range options {
 		if o.apply != nil {
@@ -75,6 +83,9 @@ func (w *World) Alive(e Entity) bool {
 
 // Len returns the number of live entities.
 func (w *World) Len() int { return w.store.Slots.Len() - w.deaths.dying }
+
+// Tick returns how many ticks the world has finished, under all of its schedules.
+func (w *World) Tick() uint64 { return w.tick }
 
 // PoolOf returns the pool that e came from, or nil if it has none or is dead.
 // It still answers during the hooks of e's death.
@@ -109,6 +120,9 @@ func (w *World) Shrink() {
 	w.store.Slots.Shrink(w.claimed)
 	w.store.Shrink(&archestore.Memory{})
 	w.fitIDs()
+	for _, state := range w.linked {
+		state.Shrink()
+	}
 	for _, k := range w.queues {
 		k.queue.Shrink()
 	}

@@ -33,6 +33,7 @@ var mayImport = map[string][]string{
 	"hook":       {},
 	"links":      {inner + "fault", inner + "savefile", inner + "value", "pools"},
 	"loops":      {},
+	"watch":      {inner + "table", inner + "value", "pools"},
 	"queue":      {inner + "value"},
 	"savefile":   {inner + "fault", cbor, atomic},
 	"table":      {inner + "fault", inner + "loops", inner + "value", "pools"},

@@ -33,7 +33,7 @@ type ownerRows [rowsPerEntity]pools.Handle
 func CheckStorable(t reflect.Type) error {
 	relation := reflect.TypeFor[arche.Relation]()
 	if t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Type == relation && t.Field(0).Name == relation.Name() {
-		return fmt.Errorf("%v is an Arche relation, which cannot be pooled; use World.SetParent, or a field of type Entity", t)
+		return fmt.Errorf("%v is an Arche relation, which cannot be pooled; use World.SetParent or ecs.RelationOf", t)
 	}
 	return nil
 }

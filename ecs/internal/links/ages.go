@@ -12,6 +12,7 @@ import (
 // Ages is the eviction order: for each pool that evicts, its live entities from
 // the oldest. The zero value is ready for Fit.
 type Ages struct {
+	valueless
 	lists []pools.List // by pool
 	names []string     // by pool; empty for one that does not evict
 	links []pools.Link // by ID; empty until a pool evicts
@@ -74,7 +75,7 @@ func (a *Ages) Restore(from State, span int) {
 }
 
 // Save is part of [State]. The file already lists the pools, in order from pool 1.
-func (a *Ages) Save(file *savefile.World) error {
+func (a *Ages) Save(file *savefile.World, _ Encoder) error {
 	for pool := range a.lists {
 		for id := a.Oldest(pool); id != 0; id = a.links[id].Next() {
 			order := &file.Pools[pool-1].Ages
@@ -85,7 +86,7 @@ func (a *Ages) Save(file *savefile.World) error {
 }
 
 // Load is part of [State].
-func (a *Ages) Load(file *savefile.World, entities Entities) (State, error) {
+func (a *Ages) Load(file *savefile.World, entities Entities, _ Decoder) (State, error) {
 	s := &Ages{lists: make([]pools.List, len(a.lists)), names: a.names}
 	if len(a.lists) == 0 {
 		return s, nil

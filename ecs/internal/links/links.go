@@ -1,23 +1,33 @@
 // Package links holds what a world knows of each entity ID apart from its
-// components: its parent and children, and its turn to be evicted. Each is a
+// components: its parent and children, its relations, and its turn to be evicted. Each is a
 // [State], which the world handles without knowing which it is.
 //
 // It may not know of tables, components, hooks or loops. An entity is an ID
 // here, and ID 0 stands for none.
 package links
 
-import "github.com/respawn-ecs/respawn/ecs/internal/savefile"
+import (
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools"
+)
 
 // State is something that is held for each entity ID. It takes no memory until
 // it is used. A snapshot of it is another value of the same type.
 type State interface {
 	// Fit makes room for exactly the IDs below n.
 	Fit(n int)
+	// Shrink gives back any other memory that is neither used nor reserved.
+	Shrink()
 	// Dependent returns an entity that has to die before id does, or 0.
 	Dependent(id uint32) uint32
 	// Drop forgets an entity of the given pool. It may have been forgotten already.
 	Drop(id uint32, pool int)
 
+	// CheckClonable refuses values that Snapshot could not copy.
+	CheckClonable() error
 	// Blank returns an empty state to hold a snapshot of this one.
 	Blank() State
 	// Snapshot copies the IDs below span into a state that came from Blank.
@@ -27,9 +37,9 @@ type State interface {
 	Restore(from State, span int)
 
 	// Save adds the state to a file.
-	Save(*savefile.World) error
+	Save(*savefile.World, Encoder) error
 	// Load returns the snapshot that a file holds, and trusts nothing in it.
-	Load(*savefile.World, Entities) (State, error)
+	Load(*savefile.World, Entities, Decoder) (State, error)
 	// Verify returns an error if the state disagrees with itself or the entities.
 	Verify(Entities) error
 }
@@ -40,11 +50,30 @@ type Entities interface {
 	Span() int
 	// PoolOf returns the number of the entity's pool, or -1 if the ID is free.
 	PoolOf(id uint32) int
+	// Handle returns the entity's handle, or zero if the ID is free.
+	Handle(id uint32) pools.Handle
 	// Dying reports whether the entity is dead, but not yet dropped.
 	Dying(id uint32) bool
 	// MarkLinked has the entity's death call Dependent and Drop.
 	MarkLinked(id uint32)
 }
+
+// Encoder saves n values of a type, or only its name if the type is not saved.
+type Encoder func(t *value.Type, n int, at func(i int) unsafe.Pointer) (savefile.Values, error)
+
+// Decoder loads what an Encoder saved.
+type Decoder interface {
+	// TypeOf returns the values' type, or nil if it is not known.
+	TypeOf(savefile.Values) *value.Type
+	// Decode returns n values, or none if they are not saved.
+	Decode(saved savefile.Values, n int) (value.Array, error)
+}
+
+// valueless is the methods of a State that holds nothing but IDs.
+type valueless struct{}
+
+func (valueless) Shrink()              {}
+func (valueless) CheckClonable() error { return nil }
 
 // overwrite copies src to dst, and zeroes whatever else is below span.
 func overwrite[T any](dst, src []T, span int) {

@@ -5,17 +5,21 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 // states has a line for every State. Each function returns an unused one, and a
 // way to enter an ID in it. ID 1 is entered first, and every entity is of pool 1.
 var states = map[string]func() (links.State, func(id uint32)){
-	"Tree": newTree,
-	"Ages": newAges,
+	"Tree":     newTree,
+	"Ages":     newAges,
+	"Relation": newRelation,
 }
 
 func newTree() (links.State, func(uint32)) {
@@ -33,6 +37,24 @@ func newAges() (links.State, func(uint32)) {
 	return ages, func(id uint32) { ages.Add(id, 1) }
 }
 
+var linkType, _ = value.New(reflect.TypeFor[int]())
+
+func newRelation() (links.State, func(uint32)) {
+	r := &links.Relation{Type: linkType}
+	return r, func(id uint32) { r.Add(handle(id), handle(1)) }
+}
+
+func handle(id uint32) pools.Handle { return 3<<32 | pools.Handle(id) }
+
+func encodeNothing(*value.Type, int, func(int) unsafe.Pointer) (savefile.Values, error) {
+	return savefile.Values{Omitted: true}, nil
+}
+
+type decodeNothing struct{}
+
+func (decodeNothing) TypeOf(savefile.Values) *value.Type               { return linkType }
+func (decodeNothing) Decode(savefile.Values, int) (value.Array, error) { return value.Array{}, nil }
+
 const span = 8
 
 // live is the IDs in use.
@@ -48,6 +70,13 @@ func (l live) PoolOf(id uint32) int {
 	return -1
 }
 
+func (l live) Handle(id uint32) pools.Handle {
+	if slices.Contains(l, id) {
+		return handle(id)
+	}
+	return 0
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
@@ -60,7 +89,7 @@ func emptyFile() *savefile.World { return &savefile.World{Pools: []savefile.Pool
 func saved(t *testing.T, s links.State) *savefile.World {
 	t.Helper()
 	file := emptyFile()
-	must(t, s.Save(file))
+	must(t, s.Save(file, encodeNothing))
 	return file
 }
 
@@ -161,7 +190,7 @@ func TestEveryState(t *testing.T) {
 		"loads what it saved, and changes only at Restore": func(t subject) {
 			from, _ := t.with(ids...)
 			s, _ := t.with()
-			snapshot, err := s.Load(saved(t.T, from), ids)
+			snapshot, err := s.Load(saved(t.T, from), ids, decodeNothing{})
 			must(t.T, err)
 			t.expect(s)
 			s.Restore(snapshot, span)
@@ -172,7 +201,7 @@ func TestEveryState(t *testing.T) {
 			if s.Verify(ids[:3]) == nil {
 				t.Error("Verify accepted it")
 			}
-			if _, err := s.Load(saved(t.T, s), ids[:3]); !errors.Is(err, fault.ErrCorruptSave) {
+			if _, err := s.Load(saved(t.T, s), ids[:3], decodeNothing{}); !errors.Is(err, fault.ErrCorruptSave) {
 				t.Errorf("Load gave %v", err)
 			}
 		},
@@ -194,7 +223,7 @@ func TestALoadedTreeMarksItsMembersAndMustBeATree(t *testing.T) {
 	load := func(pairs ...uint32) (map[uint32]bool, error) {
 		file, entities := emptyFile(), marking{live{1, 2, 3}, map[uint32]bool{}}
 		file.Links.Bytes = savefile.AppendWords(nil, pairs...)
-		_, err := new(links.Tree).Load(file, entities)
+		_, err := new(links.Tree).Load(file, entities, decodeNothing{})
 		return entities.marked, err
 	}
 	if marked, err := load(2, 1); err != nil || !reflect.DeepEqual(marked, map[uint32]bool{1: true, 2: true}) {

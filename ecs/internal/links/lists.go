@@ -21,6 +21,7 @@ type Lists struct {
 // sees to it that both are still in the list.
 type walk struct {
 	owner, next, last uint32
+	current           uint32 // the member that Next returned last
 	sibling           uint32 // another open walk of the same list, or another vacant one
 }
 
@@ -71,18 +72,29 @@ func (l *Lists) Begin(owner uint32) Walk {
 		i, l.walks = uint32(len(l.walks)), append(l.walks, walk{})
 	}
 	l.vacancy = l.walks[i].sibling
-	l.walks[i] = walk{owner, l.ends[owner].Front(), l.ends[owner].Back(), l.walked[owner]}
+	l.walks[i] = walk{owner: owner, next: l.ends[owner].Front(), last: l.ends[owner].Back(), sibling: l.walked[owner]}
 	l.walked[owner] = i
 	return Walk(i)
 }
 
 // Next returns the next member that has stayed in the list, or 0.
 func (l *Lists) Next(w Walk) uint32 {
-	member := l.walks[w].next
-	if member != 0 {
-		l.skip(&l.walks[w], member)
+	at := &l.walks[w]
+	if at.current = at.next; at.next == at.last {
+		at.next, at.last = 0, 0
+	} else {
+		at.next = l.links[at.next].Next()
 	}
-	return member
+	return at.current
+}
+
+// visiting reports whether a walk of owner's list is at member.
+func (l *Lists) visiting(owner, member uint32) bool {
+	i := l.walked[owner]
+	for i != 0 && l.walks[i].current != member {
+		i = l.walks[i].sibling
+	}
+	return i != 0
 }
 
 // End finishes a walk. Walks may end in any order.

@@ -10,6 +10,7 @@ import (
 
 // Tree is the hierarchy. The zero value is ready for Fit.
 type Tree struct {
+	valueless
 	// Children lists each entity's, in the order attached.
 	Children Lists
 	parents  []uint32 // empty until Start
@@ -118,7 +119,7 @@ func (t *Tree) Restore(from State, span int) {
 }
 
 // Save is part of [State].
-func (t *Tree) Save(file *savefile.World) error {
+func (t *Tree) Save(file *savefile.World, _ Encoder) error {
 	for parent := range uint32(len(t.parents)) {
 		for child := t.Children.first(parent); child != 0; child = t.Children.after(child) {
 			file.Links.Bytes = savefile.AppendWords(file.Links.Bytes, child, parent)
@@ -128,7 +129,7 @@ func (t *Tree) Save(file *savefile.World) error {
 }
 
 // Load is part of [State].
-func (t *Tree) Load(file *savefile.World, entities Entities) (State, error) {
+func (t *Tree) Load(file *savefile.World, entities Entities, _ Decoder) (State, error) {
 	pairs, s := savefile.Words(file.Links.Bytes), &Tree{ids: entities.Span()}
 	if len(pairs) == 0 {
 		return s, nil

@@ -20,6 +20,12 @@ func (o *Open) Reserve(n int) { o.ids = slices.Grow(o.ids, n) }
 // Any reports whether a loop is open.
 func (o *Open) Any() bool { return len(o.ids) > 0 }
 
+// IsOpen reports whether a loop has begun and not ended.
+func (o *Open) IsOpen(id ID) bool {
+	_, open := slices.BinarySearch(o.ids, id)
+	return open
+}
+
 // Next returns the ID that the next loop will have.
 func (o *Open) Next() ID { return o.last + 1 }
 

@@ -86,6 +86,12 @@ func (q *Queue) Take(r *Reader) unsafe.Pointer {
 	return q.cell(r.next - 1)
 }
 
+// Skip makes r take every event that has been sent.
+func (q *Queue) Skip(r *Reader) {
+	r.next = q.tail
+	q.DropSeen()
+}
+
 // DropSeen lets go of the events that every reader has seen.
 func (q *Queue) DropSeen() {
 	seen := q.tail

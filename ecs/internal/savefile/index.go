@@ -7,13 +7,14 @@ import (
 // World is the contents of a save. Without the bytes of its blobs, it is the
 // index with which the body of the file begins.
 type World struct {
-	Tick      uint64   `cbor:"tick"`
-	Slots     Blob     `cbor:"slots"`
-	Pools     []Pool   `cbor:"pools"`
-	Tables    []Table  `cbor:"tables"`
-	Links     Blob     `cbor:"links"` // child and parent IDs, in sibling order
-	Resources []Values `cbor:"resources"`
-	Events    []Queue  `cbor:"events"`
+	Tick      uint64     `cbor:"tick"`
+	Slots     Blob       `cbor:"slots"`
+	Pools     []Pool     `cbor:"pools"`
+	Tables    []Table    `cbor:"tables"`
+	Links     Blob       `cbor:"links"` // child and parent IDs, in sibling order
+	Resources []Values   `cbor:"resources"`
+	Events    []Queue    `cbor:"events"`
+	Relations []Relation `cbor:"relations"`
 }
 
 // Pool is the budget, statistics and eviction order of one pool.
@@ -29,8 +30,9 @@ type Pool struct {
 
 // Table is the entities that have one set of components.
 type Table struct {
-	Rows    Blob     `cbor:"rows"` // for each row an ID, and 1 + its index in Pools or 0
-	Columns []Column `cbor:"columns"`
+	Rows     Blob     `cbor:"rows"` // for each row an ID, and 1 + its index in Pools or 0
+	Columns  []Column `cbor:"columns"`
+	Disabled Blob     `cbor:"disabled"` // empty, or a bit for each row
 }
 
 // Column is one component of a table's rows.
@@ -48,6 +50,12 @@ type Values struct {
 	Tag     bool   `cbor:"tag,omitempty"`     // they are omitted only because the type has no size
 	Foreign bool   `cbor:"foreign,omitempty"` // a resource that a world need not know
 	Data    Blob   `cbor:"values"`            // one CBOR item after another
+}
+
+// Relation is the links of one type, in the order made.
+type Relation struct {
+	Values
+	Ends Blob `cbor:"ends"` // the source's and target's ID of each
 }
 
 // Queue is the pending events of one type.
@@ -85,7 +93,7 @@ func (saved *World) blobs() []*Blob {
 	}
 	for i := range saved.Tables {
 		t := &saved.Tables[i]
-		list = append(list, &t.Rows)
+		list = append(list, &t.Rows, &t.Disabled)
 		for i := range t.Columns {
 			list = append(list, &t.Columns[i].Data, &t.Columns[i].Present)
 		}
@@ -95,6 +103,9 @@ func (saved *World) blobs() []*Blob {
 	}
 	for i := range saved.Events {
 		list = append(list, &saved.Events[i].Data)
+	}
+	for i := range saved.Relations {
+		list = append(list, &saved.Relations[i].Ends, &saved.Relations[i].Data)
 	}
 	return list
 }

@@ -163,8 +163,8 @@ func (p *Plan) runIrregular(to, from int) {
 	}
 }
 
-// cloneOne is Clone of one value, with no call for the commonest sizes.
-func (c *Component) cloneOne(dst, src unsafe.Pointer) {
+// CloneOne is Clone of one value, with no call for the commonest sizes.
+func (c *Component) CloneOne(dst, src unsafe.Pointer) {
 	Inline(func() {
 		switch {
 		case !c.Raw():

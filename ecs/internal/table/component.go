@@ -83,8 +83,8 @@ type Shape struct {
 	Spares Mask
 }
 
-// each lists the components of a set, by index.
-func (s *Store) each(m Mask) iter.Seq[*Component] {
+// Each lists the components of a set, by index.
+func (s *Store) Each(m Mask) iter.Seq[*Component] {
 	return func(yield func(*Component) bool) {
 		for i, word := range m {
 			for ; word != 0; word &= word - 1 {

@@ -162,7 +162,7 @@ func (s *Store) applyEdits() {
 				at.Flags &^= Edited
 			}
 		}
-		for c := range s.each(l.touched) {
+		for c := range s.Each(l.touched) {
 			c.pending.SetLen(c.Type, 0)
 		}
 		l.list, l.touched = l.list[:0], Mask{}
@@ -178,7 +178,7 @@ func (s *Store) applyEdits() {
 		}
 		c := s.Components[e.component]
 		if s.Move(e.entity, at, c); e.present {
-			c.cloneOne(c.At(c.EntryFor(at).Base, int(at.Row)), c.At(c.pending.Base, int(e.value)))
+			c.CloneOne(c.At(c.EntryFor(at).Base, int(at.Row)), c.At(c.pending.Base, int(e.value)))
 		}
 	}
 }

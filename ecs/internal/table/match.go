@@ -49,7 +49,7 @@ func (s *Store) viewOf(t *Table, f *Filter) (v View, accepted bool) {
 	if v.Table = t; !f.Disabled {
 		v.care = Disabled
 	}
-	for c := range s.each(t.Shape.Spares.And(f.With.Or(f.Without))) {
+	for c := range s.Each(t.Shape.Spares.And(f.With.Or(f.Without))) {
 		spare := c.In[t.Index].Spare()
 		if v.care |= spare; f.Without.Has(c) {
 			v.want |= spare
@@ -93,14 +93,19 @@ func (v *View) Ignored(marks Marks) Marks { return marks &^ v.care }
 // Whole reports whether the view has every row that is no hole.
 func (v *View) Whole() bool { return v.marksThatMatter() == 0 }
 
+// Has reports whether a row that loops can see is in the view.
+func (v *View) Has(row int) bool {
+	return v.Table.Rows.Owners()[row] != 0 && (v.Whole() || v.Table.Marks[row]&v.care == v.want)
+}
+
 // Count returns how many rows the view has.
 func (v *View) Count() (n int) {
 	t := v.Table
 	if v.Whole() {
 		return t.Seen() - t.Rows.Holes()
 	}
-	for row, h := range t.Rows.Owners()[:t.Seen()] {
-		if h != 0 && t.Marks[row]&v.care == v.want {
+	for row := range t.Seen() {
+		if v.Has(row) {
 			n++
 		}
 	}

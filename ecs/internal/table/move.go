@@ -71,11 +71,7 @@ func (s *Store) Move(h pools.Handle, at *Place, c *Component) {
 	}
 	from, to, flags := way.from, way.to, at.Flags&^Guest
 	if home := &s.Homes[at.Pool]; to != home.Table {
-		if to.Claimed()+to.expected >= to.Rows.Cap() {
-			s.makeRoomForGuest(to, at.Pool)
-		}
-		to.Guests++
-		to.visitors |= home.bit
+		s.AddGuest(to, home)
 		flags |= Guest
 	}
 	from.Guests -= int(at.Flags & Guest)
@@ -121,9 +117,21 @@ func mustBeWithinLimits(err error) {
 	}
 }
 
+// AddGuest claims a row of t for an entity of a pool whose home it is not. It
+// panics at a limit, and is always inlined.
+func (s *Store) AddGuest(t *Table, home *Home) {
+	Inline(func() {
+		if t.Claimed()+t.expected >= t.Rows.Cap() {
+			s.makeRoomForGuest(t, home)
+		}
+		t.Guests++
+		t.visitors |= home.bit
+	})
+}
+
 // makeRoomForGuest leaves the rows that Reserve made to the pools that it made them for.
-func (s *Store) makeRoomForGuest(t *Table, pool uint16) {
-	if t.Claimed() < t.Rows.Cap() && t.reservedFor&s.Homes[pool].bit != 0 {
+func (s *Store) makeRoomForGuest(t *Table, home *Home) {
+	if t.Claimed() < t.Rows.Cap() && t.reservedFor&home.bit != 0 {
 		return
 	}
 	mustBeWithinLimits(t.CheckRoom(1))

@@ -24,7 +24,7 @@ func NewLinks(w *ecs.World) Links {
 
 // Follows reports whether e's place comes from its parent's.
 func (l *Links) Follows(e ecs.Entity) bool {
-	return l.Attachments.Has(e) && l.Positions.Has(e) && l.Positions.Has(l.World.Parent(e))
+	return l.Attachments.Has(e) && l.Positions.Has(e) && l.Positions.Has(l.World.Parent(e)) && l.World.Enabled(e)
 }
 
 // Turned rotates a vector. The conversions forbid fused multiply-adds.

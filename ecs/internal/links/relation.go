@@ -1,0 +1,183 @@
+package links
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// Relation is links from source entities to target entities, each with a value.
+// A link is a number from 1, and is on two lists: its source's and its target's.
+type Relation struct {
+	// Out lists each source's links, and In each target's, in the order made.
+	Out, In Lists
+	Type    *value.Type
+	// Exclusive allows a source only one link.
+	Exclusive bool
+
+	links []link // up to the highest that has been used; links[0] is not
+	// pages hold the values. They never move, so that a loop's pointers stay good.
+	pages    []unsafe.Pointer
+	vacancy  uint32 // the first link that is not in use
+	held     []heldLink
+	count    int
+	serial   uint64
+	reserved int
+	ids      int
+}
+
+type link struct {
+	source, target pools.Handle // zero if it is not in use
+	serial         uint64       // its place in the order made, or else the next vacancy
+}
+
+// heldLink was removed while a walk was at it, and is not reused until that moves on.
+type heldLink struct{ link, source, target uint32 }
+
+const pageSize = 64
+
+// Started reports whether the relation has taken its memory.
+func (r *Relation) Started() bool { return len(r.links) > 0 }
+
+// Reserve starts the relation, with room for n links, which Shrink leaves.
+func (r *Relation) Reserve(n int) {
+	r.reserved = max(r.reserved, n)
+	r.grow(1 + n + usualWalks)
+}
+
+// grow makes room for the links below n.
+func (r *Relation) grow(n int) {
+	if !r.Started() {
+		r.links, r.held = []link{{}}, make([]heldLink, 0, usualWalks)
+		r.Fit(r.ids)
+	}
+	if r.growPages(n) {
+		size := len(r.pages) * pageSize
+		r.links = append(make([]link, 0, size), r.links...)
+		r.Out.fitMembers(size)
+		r.In.fitMembers(size)
+	}
+}
+
+func (r *Relation) growPages(n int) bool {
+	more := (n+pageSize-1)/pageSize - len(r.pages)
+	if more <= 0 {
+		return false
+	}
+	slab := r.Type.Alloc(more * pageSize)
+	for i := range more {
+		r.pages = append(r.pages, r.Type.At(slab, i*pageSize))
+	}
+	return true
+}
+
+// Len returns the number of links.
+func (r *Relation) Len() int { return r.count }
+
+// Full reports whether Add may have to allocate.
+func (r *Relation) Full() bool { return r.vacancy == 0 && len(r.links) >= len(r.pages)*pageSize }
+
+// Ends returns a link's entities.
+func (r *Relation) Ends(link uint32) (source, target pools.Handle) {
+	return r.links[link].source, r.links[link].target
+}
+
+// Value returns a link's value.
+func (r *Relation) Value(link uint32) unsafe.Pointer {
+	return r.Type.At(r.pages[link/pageSize], int(link%pageSize))
+}
+
+// First returns a source's first link, or 0.
+func (r *Relation) First(source uint32) uint32 {
+	if !r.Started() {
+		return 0
+	}
+	return r.Out.first(source)
+}
+
+// Any returns some link that has id at either end, or 0.
+func (r *Relation) Any(id uint32) uint32 {
+	if link := r.First(id); link != 0 || !r.Started() {
+		return link
+	}
+	return r.In.first(id)
+}
+
+// Find returns the link between two IDs, or 0. It looks along both lists in step,
+// so it takes no longer than the shorter one.
+func (r *Relation) Find(source, target uint32) uint32 {
+	out := r.First(source)
+	if out == 0 {
+		return 0
+	}
+	for in := r.In.first(target); out != 0 && in != 0; out, in = r.Out.after(out), r.In.after(in) {
+		if r.links[out].target.Index() == target {
+			return out
+		}
+		if r.links[in].source.Index() == source {
+			return in
+		}
+	}
+	return 0
+}
+
+// Add makes a link that does not exist yet, whose value the caller then writes.
+func (r *Relation) Add(source, target pools.Handle) uint32 {
+	if r.vacancy == 0 && len(r.held) > 0 {
+		r.Release()
+	}
+	i := r.vacancy
+	if i != 0 {
+		r.vacancy = uint32(r.links[i].serial)
+	} else {
+		if r.Full() {
+			r.grow(max(2*len(r.links), pageSize))
+		}
+		i, r.links = uint32(len(r.links)), r.links[:len(r.links)+1]
+	}
+	r.serial++
+	r.count++
+	r.links[i] = link{source, target, r.serial}
+	r.Out.push(source.Index(), i)
+	r.In.push(target.Index(), i)
+	return i
+}
+
+// Remove takes a link away. A walk that is at it can still use its value.
+func (r *Relation) Remove(link uint32) {
+	l := &r.links[link]
+	gone := heldLink{link, l.source.Index(), l.target.Index()}
+	r.Out.remove(gone.source, link)
+	r.In.remove(gone.target, link)
+	l.source, l.target = 0, 0
+	if r.count--; r.visited(gone) {
+		r.Release()
+		r.held = append(r.held, gone)
+	} else {
+		r.vacate(link)
+	}
+}
+
+func (r *Relation) visited(h heldLink) bool {
+	return r.Out.visiting(h.source, h.link) || r.In.visiting(h.target, h.link)
+}
+
+func (r *Relation) vacate(link uint32) {
+	if r.Type.Pointers {
+		r.Type.Park(r.Value(link), 0, 1)
+	}
+	r.links[link].serial, r.vacancy = uint64(r.vacancy), link
+}
+
+// Release lets go of the removed links that walks have moved on from. It must
+// follow the end of each walk.
+func (r *Relation) Release() {
+	for i := len(r.held) - 1; i >= 0; i-- {
+		if h := r.held[i]; !r.visited(h) {
+			r.vacate(h.link)
+			r.held = slices.Delete(r.held, i, i+1)
+		}
+	}
+}

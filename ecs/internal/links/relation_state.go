@@ -1,0 +1,195 @@
+package links
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+)
+
+// Fit is part of [State].
+func (r *Relation) Fit(n int) {
+	if r.ids = n; r.Started() {
+		r.Out.fitOwners(n)
+		r.In.fitOwners(n)
+	}
+}
+
+// Shrink is part of [State].
+func (r *Relation) Shrink() {
+	if !r.Started() {
+		return
+	}
+	old := *r
+	*r = Relation{Type: r.Type, Exclusive: r.Exclusive, reserved: r.reserved, ids: r.ids}
+	r.grow(1 + max(old.count, r.reserved) + usualWalks)
+	for _, link := range old.inOrder() {
+		r.Type.Assign(r.Value(r.Add(old.Ends(link))), old.Value(link), 1)
+	}
+}
+
+// inOrder returns the links in the order made.
+func (r *Relation) inOrder() (list []uint32) {
+	for i, l := range r.links {
+		if l.source != 0 {
+			list = append(list, uint32(i))
+		}
+	}
+	slices.SortFunc(list, func(a, b uint32) int { return cmp.Compare(r.links[a].serial, r.links[b].serial) })
+	return list
+}
+
+// Dependent is part of [State]. No death has to come before that of a link's end.
+func (r *Relation) Dependent(uint32) uint32 { return 0 }
+
+// Drop is part of [State].
+func (r *Relation) Drop(id uint32, _ int) {
+	for link := r.Any(id); link != 0; link = r.Any(id) {
+		r.Remove(link)
+	}
+}
+
+// eachPage calls fn with each page that has values below n, and how many.
+func eachPage(n int, fn func(page, values int)) {
+	for page := 0; page*pageSize < n; page++ {
+		fn(page, min(pageSize, n-page*pageSize))
+	}
+}
+
+// CheckClonable is part of [State].
+func (r *Relation) CheckClonable() (err error) {
+	eachPage(len(r.links), func(page, n int) { err = cmp.Or(err, r.Type.CheckClonable(r.pages[page], n)) })
+	return err
+}
+
+// Blank is part of [State].
+func (r *Relation) Blank() State { return &Relation{Type: r.Type, Exclusive: r.Exclusive} }
+
+// Snapshot is part of [State].
+func (r *Relation) Snapshot(into State, span int) {
+	s := into.(*Relation)
+	s.growPages(len(r.links))
+	s.copyValues(r)
+	s.links = value.Copy(s.links, r.links, len(r.links))
+	r.Out.snapshot(&s.Out, span, len(r.links))
+	r.In.snapshot(&s.In, span, len(r.links))
+}
+
+// copyValues copies all but the lists, before r.links is replaced.
+func (r *Relation) copyValues(from *Relation) {
+	eachPage(len(r.links), func(page, n int) { r.Type.Park(r.pages[page], 0, n) })
+	eachPage(len(from.links), func(page, n int) { r.Type.Clone(r.pages[page], from.pages[page], n) })
+	r.vacancy, r.count, r.serial = from.vacancy, from.count, from.serial
+}
+
+// Restore is part of [State].
+func (r *Relation) Restore(from State, span int) {
+	s, _ := from.(*Relation)
+	if s == nil {
+		s = &Relation{}
+	}
+	if !s.Started() && !r.Started() {
+		return
+	}
+	r.grow(max(1, len(s.links)))
+	r.copyValues(s)
+	r.Out.restore(&s.Out, span, len(r.links))
+	r.In.restore(&s.In, span, len(r.links))
+	r.links, r.held = r.links[:max(1, len(s.links))], r.held[:0]
+	copy(r.links, s.links)
+}
+
+// Save is part of [State].
+func (r *Relation) Save(file *savefile.World, encode Encoder) (err error) {
+	order := r.inOrder()
+	if len(order) == 0 {
+		return nil
+	}
+	var saved savefile.Relation
+	for _, link := range order {
+		saved.Ends.Bytes = savefile.AppendWords(saved.Ends.Bytes, r.links[link].source.Index(), r.links[link].target.Index())
+	}
+	saved.Values, err = encode(r.Type, len(order), func(i int) unsafe.Pointer { return r.Value(order[i]) })
+	file.Relations = append(file.Relations, saved)
+	return err
+}
+
+// Load is part of [State].
+func (r *Relation) Load(file *savefile.World, entities Entities, decoder Decoder) (State, error) {
+	s := &Relation{Type: r.Type, Exclusive: r.Exclusive, ids: entities.Span()}
+	for _, saved := range file.Relations {
+		if decoder.TypeOf(saved.Values) != r.Type {
+			continue
+		}
+		ends := savefile.Words(saved.Ends.Bytes)
+		if s.Started() || len(ends) == 0 || len(ends)%8 != 0 {
+			return nil, fault.Corrupt("the links of %q are listed twice, or cut short", saved.Type)
+		}
+		values, err := decoder.Decode(saved.Values, ends.Len()/2)
+		if err == nil {
+			err = s.addSaved(saved.Type, ends, values, entities)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// addSaved leaves the values zero if there are none.
+func (r *Relation) addSaved(name string, ends savefile.Words, values value.Array, entities Entities) error {
+	n := ends.Len() / 2
+	if n > r.Type.MaxCount() {
+		return fault.Limit("%d links of %q are past the limit of %d", n, name, r.Type.MaxCount())
+	}
+	r.grow(1 + n)
+	pairs := make([]uint64, n) // Find would take too long where every entity has many
+	for i := range n {
+		source, target := ends.At(2*i), ends.At(2*i+1)
+		if entities.PoolOf(source) < 0 || entities.PoolOf(target) < 0 {
+			return fault.Corrupt("a link of %q from ID %d to ID %d has a dead end", name, source, target)
+		}
+		if r.Exclusive && r.First(source) != 0 {
+			return fmt.Errorf("ID %d has several links of %q, which is now exclusive; drop ecs.Exclusive to load this save", source, name)
+		}
+		link := r.Add(entities.Handle(source), entities.Handle(target))
+		if pairs[i] = uint64(source)<<32 | uint64(target); values.Len > 0 {
+			r.Type.Assign(r.Value(link), r.Type.At(values.Base, i), 1)
+		}
+		entities.MarkLinked(source)
+		entities.MarkLinked(target)
+	}
+	if slices.Sort(pairs); len(slices.Compact(pairs)) < n {
+		return fault.Corrupt("a link of %q is listed twice", name)
+	}
+	return nil
+}
+
+// Verify is part of [State].
+func (r *Relation) Verify(entities Entities) error {
+	out, in := 0, 0
+	for id := uint32(0); r.Started() && int(id) < entities.Span(); id++ {
+		for link := r.Out.first(id); link != 0; link = r.Out.after(link) {
+			if out++; r.links[link].source != entities.Handle(id) || r.links[link].source == 0 || r.Exclusive && link != r.Out.first(id) {
+				return fmt.Errorf("ID %d should not be the source of %+v", id, r.links[link])
+			}
+		}
+		for link := r.In.first(id); link != 0; link = r.In.after(link) {
+			if in++; r.links[link].target != entities.Handle(id) || r.links[link].target == 0 {
+				return fmt.Errorf("ID %d should not be the target of %+v", id, r.links[link])
+			}
+		}
+	}
+	vacant := len(r.held)
+	for link := r.vacancy; link != 0 && vacant < len(r.links); link = uint32(r.links[link].serial) {
+		vacant++
+	}
+	if out != r.count || in != r.count || r.Started() && 1+r.count+vacant != len(r.links) {
+		return fmt.Errorf("of %d links, %d are counted, %d go out, %d come in and %d are vacant", len(r.links)-1, r.count, out, in, vacant)
+	}
+	return nil
+}

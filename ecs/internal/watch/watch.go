@@ -1,0 +1,255 @@
+// Package watch finds how one component's values differ from those last reported.
+// It may not know of hooks, pools or files, and changes nothing in the tables.
+//
+// It has a shadow of each table: the owners and values that it reported, in the
+// rows that they had. Where nothing has happened the two are the same bytes, which
+// are quick to compare. An entity whose row has another owner now is displaced:
+// its reported value is set aside, until it turns up in some row or proves gone.
+package watch
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+// Watcher remembers what it has reported of the rows of one match.
+type Watcher struct {
+	store     *table.Store
+	match     *table.Match
+	column    *table.Component
+	equal     value.Comparer
+	shadows   []shadow // by table index
+	displaced reported
+	where     []uint32       // by ID: 1 + its index in displaced, or 0
+	old       unsafe.Pointer // the value that a report hands out as the old one
+}
+
+// reported is entities and the values that were last reported for them.
+type reported struct {
+	owners []pools.Handle
+	values unsafe.Pointer
+}
+
+type shadow struct {
+	reported             // an owner is zero where there is none
+	used     int         // no row from here on has an owner
+	unsure   []uint64    // a bit for each row that may have something to report
+	view     *table.View // during Changes
+}
+
+// New returns a watcher that has reported nothing, with room for the rows that there are.
+func New(store *table.Store, match *table.Match, column *table.Component) *Watcher {
+	w := &Watcher{store: store, match: match, column: column, equal: column.NewComparer(), old: column.Alloc(1)}
+	w.fit()
+	return w
+}
+
+// fit follows the capacities of the tables, so that it allocates only after they have.
+func (w *Watcher) fit() {
+	w.shadows = value.Lengthen(w.shadows, len(w.store.Tables))
+	rows := len(w.displaced.owners)
+	for i := range w.match.Views {
+		v := &w.match.Views[i]
+		s := &w.shadows[v.Table.Index]
+		if n := max(s.used, v.Table.Rows.Cap()); n != len(s.owners) {
+			w.resize(&s.reported, s.used, n)
+			s.owners, s.unsure = s.owners[:n], make([]uint64, (n+63)/64)
+		}
+		s.view = v
+		rows += len(s.owners)
+	}
+	if room := cap(w.displaced.owners); rows-len(w.displaced.owners) > room || rows < room/4 {
+		w.resize(&w.displaced, len(w.displaced.owners), rows)
+	}
+	if ids := w.store.Slots.Cap(); ids > len(w.where) || ids < len(w.where) && w.remembersNothingFrom(ids) {
+		w.where = value.Resize(w.where, ids)
+	}
+}
+
+func (w *Watcher) remembersNothingFrom(id int) bool {
+	below := func(r *reported) bool {
+		return !slices.ContainsFunc(r.owners, func(h pools.Handle) bool { return int(h.Index()) >= id })
+	}
+	return below(&w.displaced) && !slices.ContainsFunc(w.shadows, func(s shadow) bool { return !below(&s.reported) })
+}
+
+// resize moves the first n of r to memory with the given room.
+func (w *Watcher) resize(r *reported, n, room int) {
+	values := w.column.Alloc(room)
+	w.column.Assign(values, r.values, n)
+	r.owners, r.values = append(make([]pools.Handle, 0, room), r.owners[:n]...), values
+}
+
+// Changes reports each difference and takes it as known, until report returns
+// false. The old value is nil for an entity that is new, and the new one for an
+// entity that has gone; those come first. The caller holds a loop open.
+func (w *Watcher) Changes(report func(h pools.Handle, before, now unsafe.Pointer) bool) {
+	w.fit()
+	defer w.column.Park(w.old, 0, 1)
+	for i := range w.match.Views {
+		w.compare(&w.shadows[w.match.Views[i].Table.Index])
+	}
+	for i := len(w.displaced.owners) - 1; i >= 0; i-- {
+		if h := w.displaced.owners[i]; !w.matches(h) {
+			if w.recall(i); !report(h, w.old, nil) {
+				return
+			}
+		}
+	}
+	for i := range w.match.Views {
+		t := w.match.Views[i].Table
+		s := &w.shadows[t.Index]
+		for word, set := range s.unsure[:(s.used+63)/64] {
+			for ; set != 0; set &= set - 1 {
+				if h, before, now := w.update(s, t, 64*word+bits.TrailingZeros64(set)); h != 0 && !report(h, before, now) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// compare displaces the shadow's owners that no longer have their rows, and notes the unsure rows.
+func (w *Watcher) compare(s *shadow) {
+	clear(s.unsure)
+	t, done := s.view.Table, 0
+	seen := t.Seen()
+	for done < seen {
+		from, to := s.view.Run(done, seen, seen, 0)
+		w.displaceAll(s, done, from)
+		if done = to; from < to {
+			w.compareRun(s, t, from, to)
+		}
+	}
+	w.displaceAll(s, seen, s.used)
+	s.used = seen
+}
+
+func (w *Watcher) compareRun(s *shadow, t *table.Table, from, to int) {
+	owners := func(list []pools.Handle) []byte { return value.View[byte](unsafe.Pointer(&list[from]), 8*(to-from)) }
+	differing(owners(s.owners), owners(t.Rows.Owners()), 8, func(i int) {
+		w.displaceAll(s, from+i, from+i+1)
+		s.doubt(from + i)
+	})
+	c := w.column
+	if c.Deep { // equal bytes may lead to buffers that are not
+		for row := from; row < to; row++ {
+			s.doubt(row)
+		}
+		return
+	}
+	differing(c.Bytes(c.At(s.values, from), to-from), c.Bytes(t.Column(c).Row(from), to-from), int(c.Size), func(i int) { s.doubt(from + i) })
+}
+
+func (s *shadow) doubt(row int) { s.unsure[uint(row)/64] |= 1 << (uint(row) % 64) }
+
+// differing calls found with the index of each element, of the given size, in which a and b differ.
+func differing(a, b []byte, size int, found func(i int)) {
+	const block = 1024 // the library's comparison is faster, but does not say where
+	for at := 0; at < len(a); {
+		end := min(at+block, len(a))
+		if bytes.Equal(a[at:end], b[at:end]) {
+			at = end
+		}
+		for at < end {
+			if at += alike(a[at:end], b[at:end]); at < end {
+				i := int(uint32(at) / uint32(size))
+				found(i)
+				at = (i + 1) * size
+			}
+		}
+	}
+}
+
+// alike returns how many bytes from the start are the same.
+func alike(a, b []byte) int {
+	differ := func(a, b *[32]byte, at int) uint64 {
+		return binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:])
+	}
+	n := 0
+	for ; n+32 <= len(a); n += 32 {
+		x, y := (*[32]byte)(a[n:]), (*[32]byte)(b[n:])
+		if words := [4]uint64{differ(x, y, 0), differ(x, y, 8), differ(x, y, 16), differ(x, y, 24)}; words[0]|words[1]|words[2]|words[3] != 0 {
+			for i, word := range words {
+				if word != 0 {
+					return n + 8*i + bits.TrailingZeros64(word)/8
+				}
+			}
+		}
+	}
+	for n < len(a) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func (w *Watcher) displaceAll(s *shadow, from, to int) {
+	c, d := w.column, &w.displaced
+	for row := from; row < to; row++ {
+		h := s.owners[row]
+		if h == 0 {
+			continue
+		}
+		i := len(d.owners)
+		if i == cap(d.owners) {
+			w.resize(d, i, 2*i+1)
+		}
+		d.owners, w.where[h.Index()], s.owners[row] = append(d.owners, h), uint32(i+1), 0
+		c.CloneOne(c.At(d.values, i), c.At(s.values, row))
+		c.Park(s.values, row, 1)
+	}
+}
+
+// recall takes an entity out of the displaced, and its value into w.old.
+func (w *Watcher) recall(i int) {
+	c, d := w.column, &w.displaced
+	h, last := d.owners[i], len(d.owners)-1
+	c.CloneOne(w.old, c.At(d.values, i))
+	if i != last {
+		c.CloneOne(c.At(d.values, i), c.At(d.values, last))
+		d.owners[i], w.where[d.owners[last].Index()] = d.owners[last], uint32(i+1)
+	}
+	c.Park(d.values, last, 1)
+	d.owners, w.where[h.Index()] = d.owners[:last], 0
+}
+
+// matches reports whether a loop would visit the entity.
+func (w *Watcher) matches(h pools.Handle) bool {
+	at := w.store.Slots.Get(h)
+	if at == nil || !w.store.Seen(at) || int(at.Table) >= len(w.shadows) {
+		return false
+	}
+	v := w.shadows[at.Table].view
+	return v != nil && v.Has(int(at.Row))
+}
+
+// update brings a row of a shadow up to date, and returns what to report, if anything.
+func (w *Watcher) update(s *shadow, t *table.Table, row int) (h pools.Handle, before, now unsafe.Pointer) {
+	c := w.column
+	if h = t.Rows.Owners()[row]; h == 0 { // it has died since the comparison
+		return 0, nil, nil
+	}
+	known, now := c.At(s.values, row), t.Column(c).Row(row)
+	switch i := w.where[h.Index()]; {
+	case s.owners[row] == h && c.Deep && w.equal(known, now):
+		return 0, nil, nil
+	case s.owners[row] == h:
+		before = w.old
+		c.CloneOne(before, known)
+	case i != 0:
+		before = w.old
+		w.recall(int(i - 1))
+	}
+	s.owners[row] = h
+	if c.CloneOne(known, now); before != nil && w.equal(before, now) {
+		return 0, nil, nil
+	}
+	return h, before, now
+}

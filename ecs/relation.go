@@ -1,0 +1,152 @@
+package ecs
+
+import (
+	"fmt"
+	"iter"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/links"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+)
+
+// Relation is a world's links of one kind. Each goes from a source entity to a
+// target entity and carries a T. An entity may have any number either way, to
+// itself too. When either end dies the link is gone, and the other end lives on.
+// Snapshots and saves include the links.
+type Relation[T any] struct{ relation relation }
+
+// RelationOption changes how a relation behaves; see [RelationOf].
+type RelationOption struct{ rules relationRules }
+
+type relationRules uint8
+
+const (
+	exclusive relationRules = 1 << iota
+	despawnWithTarget
+)
+
+// Exclusive allows each source one link: a new one replaces the old.
+func Exclusive() RelationOption { return RelationOption{exclusive} }
+
+// DespawnWithTarget makes a source die just after any of its targets does.
+func DespawnWithTarget() RelationOption { return RelationOption{despawnWithTarget} }
+
+// RelationOf returns the world's one relation for T. The first call sets its
+// options. A later call may leave them out or repeat them, and panics on others.
+func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
+	k, rules := typeOf[T](w), relationRules(0)
+	for _, o := range options {
+		rules |= o.rules
+	}
+	if k.relation == nil {
+		w.mustBeWritable()
+		k.relation = &new(Relation[T]).relation
+		*k.relation = relation{Relation: links.Relation{Type: k.Type, Exclusive: rules&exclusive != 0}, world: w, rules: rules}
+		k.relation.Fit(w.store.Slots.Cap())
+		w.linked, w.hasRelations = append(w.linked, k.relation), true
+		w.deaths.fit()
+	} else if rules != 0 && rules != k.relation.rules {
+		panic(fmt.Sprintf("ecs: the relation %v already has other options; give them at the first call of RelationOf", k.Reflect))
+	}
+	return (*Relation[T])(unsafe.Pointer(k.relation)) // it is the only field of the Relation[T] made above
+}
+
+// Reserve makes room for n links at once, so that Link does not allocate. A
+// relation in use also takes 24 bytes for each entity of the world.
+func (r *Relation[T]) Reserve(n int) {
+	r.relation.world.mustBeWritable()
+	r.relation.mustHaveRoom(n)
+	r.relation.Reserve(max(0, n))
+}
+
+// Link makes a link, or overwrites the value of the one that there is. It
+// returns false if either entity is dead.
+func (r *Relation[T]) Link(source, target Entity, v T) bool {
+	dst := r.relation.link(source, target)
+	if dst == nil {
+		return false
+	}
+	value.Put(r.relation.Type, dst, v)
+	r.relation.announce(source)
+	return true
+}
+
+// Unlink takes a link away, and returns false if there is none, or either entity is dead.
+func (r *Relation[T]) Unlink(source, target Entity) bool {
+	core := &r.relation
+	core.world.mustBeWritable()
+	link := core.find(source, target)
+	if link == 0 || !core.world.Alive(source) || !core.world.Alive(target) {
+		return false
+	}
+	core.unlink(link)
+	core.announce(source)
+	return true
+}
+
+// Get returns a link's value, or nil if there is no link. The pointer is valid
+// until the link goes, or the world shrinks, restores or loads. Like the other
+// calls that read, it still answers during the hooks of either entity's death.
+func (r *Relation[T]) Get(source, target Entity) *T {
+	if link := r.relation.find(source, target); link != 0 {
+		return (*T)(r.relation.Value(link))
+	}
+	return nil
+}
+
+// Target returns the target of source's first link, or zero if it has none.
+func (r *Relation[T]) Target(source Entity) Entity {
+	if core := &r.relation; core.world.isLinked(source) && core.Started() {
+		_, target := core.Ends(core.First(source.handle.Index())) // link 0 has no ends
+		return Entity{target}
+	}
+	return Entity{}
+}
+
+// Targets loops over the targets of source and the values of its links, in the
+// order made, under the rules of [World.Children]. A value stays valid for its
+// turn of the loop, even if its link goes.
+func (r *Relation[T]) Targets(source Entity) iter.Seq2[Entity, *T] {
+	return func(yield func(Entity, *T) bool) { r.walk(&r.relation.Out, source, yield) }
+}
+
+// Sources is Targets for the links that lead to target.
+func (r *Relation[T]) Sources(target Entity) iter.Seq2[Entity, *T] {
+	return func(yield func(Entity, *T) bool) { r.walk(&r.relation.In, target, yield) }
+}
+
+func (r *Relation[T]) walk(lists *links.Lists, e Entity, yield func(Entity, *T) bool) {
+	core, w := &r.relation, r.relation.world
+	if !w.isLinked(e) || !core.Started() {
+		return
+	}
+	loop, walk, returned := w.enter(), lists.Begin(e.handle.Index()), false
+	defer func() {
+		lists.End(walk)
+		core.Release()
+		w.exit(loop, returned)
+	}()
+	for link := lists.Next(walk); link != 0; link = lists.Next(walk) {
+		other, target := core.Ends(link)
+		if lists == &core.Out {
+			other = target
+		}
+		if w.visible(other.Index()) && !yield(Entity{other}, (*T)(core.Value(link))) {
+			break
+		}
+	}
+	returned = true
+}
+
+// OnLink adds a hook that runs after each new link. It is a hook like
+// [Pool.OnSpawn]. A relation's hooks hear of its changes in the order that they
+// happened, whatever other hooks do, so a link may have gone again by then.
+func (r *Relation[T]) OnLink(fn func(source, target Entity)) (cancel func()) {
+	return addHook(r.relation.world, &r.relation.onLink, fn, fn == nil, r.relation.news.reserve)
+}
+
+// OnUnlink adds a hook that runs after each link goes: by Unlink, by being
+// replaced, or with either entity, after the hooks of its death.
+func (r *Relation[T]) OnUnlink(fn func(source, target Entity)) (cancel func()) {
+	return addHook(r.relation.world, &r.relation.onUnlink, fn, fn == nil, r.relation.news.reserve)
+}
