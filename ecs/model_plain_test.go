@@ -51,12 +51,12 @@ type model struct {
 	modelState
 	saved     modelState
 	depth     int
-	visits    [][]int
+	visits    [][]visit
 	hooks     map[int]*func(string, int)
 	observers []modelObserver // in the order added
 }
 
-func newModel(visits [][]int) *model {
+func newModel(visits [][]visit) *model {
 	m := &model{visits: visits, hooks: map[int]*func(string, int){}}
 	for _, spec := range modelPools {
 		m.pools = append(m.pools, modelPool{config: spec.config, stats: pools.Stats{Idle: spec.config.Warm}, trimTo: math.MaxInt})
@@ -68,7 +68,13 @@ func (m *model) born() int        { return len(m.entities) }
 func (m *model) alive(e int) bool { return e != nobody && !m.entities[e].dying }
 func (m *model) shrink()          {}
 func (m *model) lend()            {}
-func (m *model) reload() bool     { return m.depth == 0 }
+
+func (m *model) reload(fresh bool) bool {
+	if m.depth == 0 && fresh {
+		m.saved = modelState{}
+	}
+	return m.depth == 0
+}
 
 func (m *model) parent(e int) int {
 	if e == nobody {
@@ -332,30 +338,6 @@ func (m *model) remove(n, k int) bool {
 	return true
 }
 
-func (m *model) matches(e, k int) bool {
-	return m.alive(e) && slices.Contains(m.entities[e].visible, k)
-}
-
-func (m *model) loop(_ bool, body func(int) bool) {
-	order := m.visits[0]
-	m.visits = m.visits[1:]
-	m.inLoop(func() {
-		for i, e := range order {
-			if !m.matches(e, 0) || slices.Contains(order[:i], e) {
-				panic(fmt.Sprint("a loop wrongly visited ", e))
-			}
-			if !body(e) {
-				return
-			}
-		}
-		for e := range m.entities {
-			if m.matches(e, 0) && !slices.Contains(order, e) {
-				panic(fmt.Sprint("a loop missed ", e))
-			}
-		}
-	})
-}
-
 func (m *model) children(e int, body func(int) bool) {
 	if e == nobody {
 		return
@@ -438,22 +420,24 @@ func (m *model) restore() bool {
 
 func (m *model) describe() string {
 	var d description
-	var counts [kinds + 1]int
+	counts, alive := make([]int, len(filters)), 0
 	for n, e := range m.entities {
 		if !e.gone {
 			d.entity(n, m.alive(n), e.pool, e.parent, e.values)
 		}
-		for k := range counts {
-			if m.matches(n, k) || k == kinds && m.alive(n) {
-				counts[k]++
+		for f := range counts {
+			if m.matches(n, f) {
+				counts[f]++
 			}
+		}
+		if m.alive(n) {
+			alive++
 		}
 	}
 	for _, p := range m.pools {
 		d.add(p.stats)
 	}
-	for _, n := range counts {
-		d.add(n)
-	}
+	d.add(counts)
+	d.add(alive)
 	return d.String()
 }

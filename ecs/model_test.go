@@ -17,10 +17,12 @@ import (
 // A script of bytes is played twice, on a world and on a model of plain maps,
 // and the two must report the same after every step. Entities are known by the
 // order of their birth. Where the order of a loop is free, the model checks the
-// order that the world chose.
+// order that the world chose. Every script starts once on a world with spares and
+// once on one without; the model knows nothing of them.
 //
 // A new operation needs a method of subject, on both worldSubject and model, and
-// a line in actions. New state goes into both describe methods.
+// a line in actions. New state goes into both describe methods, and a new way to
+// choose entities into filters.
 
 func TestMain(m *testing.M) {
 	// Seeded, unless the command line says otherwise.
@@ -40,13 +42,14 @@ const (
 
 var modelPools = []struct {
 	kinds  []int // the first is always 0, which spawners set
+	spares []int // in a world that has them
 	config pools.Config
 }{
-	{[]int{0, 1}, pools.Config{Warm: 4, Max: 4}},
-	{[]int{0, 2, 3}, pools.Config{Warm: 3, Max: 3, Overflow: pools.EvictOldest}},
-	{[]int{0, 1}, pools.Config{Max: 2, MaxIdle: 3, Overflow: pools.Grow}},
-	{[]int{0, 2, 4, 5}, pools.Config{}},
-	{[]int{0, 1}, pools.Config{Max: 5, MaxIdle: 2, Overflow: pools.EvictOldest}},
+	{[]int{0, 1}, []int{1, 2, 3, 5}, pools.Config{Warm: 4, Max: 4}},
+	{[]int{0, 2, 3}, []int{2, 3, 4}, pools.Config{Warm: 3, Max: 3, Overflow: pools.EvictOldest}},
+	{[]int{0, 1}, []int{1, 2, 3, 5}, pools.Config{Max: 2, MaxIdle: 3, Overflow: pools.Grow}},
+	{[]int{0, 2, 4, 5}, []int{0, 1, 5}, pools.Config{}},
+	{[]int{0, 1}, nil, pools.Config{Max: 5, MaxIdle: 2, Overflow: pools.EvictOldest}},
 }
 
 const prefabValue = 7
@@ -61,7 +64,10 @@ type subject interface {
 	set(e, kind, value int) bool
 	remove(e, kind int) bool
 	setParent(child, parent int) bool
-	loop(chunks bool, body func(e int) bool)
+	loop(filter int, chunks bool, body func(e int) bool)
+	setAll(filter, kind, value int)
+	removeAll(filter, kind int)
+	despawnAll(filter int)
 	children(e int, body func(e int) bool)
 	clear(pool int)
 	warmUp(pool, n int) int
@@ -73,7 +79,7 @@ type subject interface {
 	observe(pair, kind int, fn func(what string, e int))
 	snapshot() bool
 	restore() bool
-	reload() bool
+	reload(fresh bool) bool // a fresh world is of the other sort, and has no snapshot
 	describe() string
 }
 
@@ -116,6 +122,8 @@ func (p *player) kind() int {
 	return n
 }
 
+func (p *player) filter() int { return p.next(len(filters)) }
+
 func (p *player) note(what ...any) { p.log = append(p.log, fmt.Sprintln(what...)+p.describe()) }
 
 func (p *player) nested(what string, e int) {
@@ -146,12 +154,12 @@ type pulled struct {
 // pull takes one entity from the loop in a slot, which it begins if there is none.
 func (p *player) pull(slot int) {
 	if p.pulled[slot] == nil {
-		way, parent := p.next(3), p.entity()
+		way, parent, filter := p.next(3), p.entity(), p.filter()
 		next, stop := iter.Pull(func(yield func(int) bool) {
 			if way == 2 {
 				p.children(parent, yield)
 			} else {
-				p.loop(way == 1, yield)
+				p.loop(filter, way == 1, yield)
 			}
 		})
 		p.pulled[slot] = &pulled{next, stop}
@@ -187,64 +195,77 @@ type action struct {
 const (
 	everything = iota
 	meddling   // hooks that undo what the next hooks have yet to hear of
+	unheard    // no hooks and few open loops, which is where the fast paths are
 	styles
 )
 
 func actions() []action {
 	type often = [styles]int
 	return []action{
-		{often{6, 2}, func(p *player, pool int) { p.note("spawn", pool, p.spawn(pool, p.next(100))) }},
-		{often{2, 2}, func(p *player, pool int) {
+		{often{6, 2, 10}, func(p *player, pool int) { p.note("spawn", pool, p.spawn(pool, p.next(100))) }},
+		{often{2, 2, 0}, func(p *player, pool int) {
 			p.note("spawnFunc", pool, p.spawnFunc(pool, func(e int) { p.nested("init", e) }))
 		}},
-		{often{1, 1}, func(p *player, _ int) { p.note("one-off", p.spawn(noPool, p.next(100))) }},
-		{often{1, 0}, func(p *player, pool int) { p.note("batch", pool, p.batch(pool, p.next(7), p.next(100))) }},
-		{often{3, 4}, func(p *player, _ int) { p.note("despawn", p.despawn(p.entity())) }},
-		{often{3, 6}, func(p *player, _ int) { p.note("set", p.set(p.entity(), p.kind(), p.next(100))) }},
-		{often{2, 6}, func(p *player, _ int) { p.note("remove", p.remove(p.entity(), p.kind())) }},
-		{often{3, 4}, func(p *player, _ int) { p.note("parent", p.setParent(p.entity(), p.entity())) }},
+		{often{1, 1, 2}, func(p *player, _ int) { p.note("one-off", p.spawn(noPool, p.next(100))) }},
+		{often{1, 0, 2}, func(p *player, pool int) { p.note("batch", pool, p.batch(pool, p.next(7), p.next(100))) }},
+		{often{3, 4, 3}, func(p *player, _ int) { p.note("despawn", p.despawn(p.entity())) }},
+		{often{3, 6, 5}, func(p *player, _ int) { p.note("set", p.set(p.entity(), p.kind(), p.next(100))) }},
+		{often{2, 6, 3}, func(p *player, _ int) { p.note("remove", p.remove(p.entity(), p.kind())) }},
+		{often{3, 4, 0}, func(p *player, _ int) { p.note("parent", p.setParent(p.entity(), p.entity())) }},
 		// With few parents, each has many children, and gets the same one twice.
-		{often{2, 1}, func(p *player, _ int) { p.note("adopt", p.setParent(p.entity(), p.born()/8*8-1)) }},
-		{often{1, 2}, func(p *player, _ int) { p.note("despawn parent", p.despawn(p.parent(p.entity()))) }},
-		{often{2, 0}, func(p *player, _ int) {
-			p.loop(p.next(2) == 0, p.body)
+		{often{2, 1, 0}, func(p *player, _ int) { p.note("adopt", p.setParent(p.entity(), p.born()/8*8-1)) }},
+		{often{1, 2, 0}, func(p *player, _ int) { p.note("despawn parent", p.despawn(p.parent(p.entity()))) }},
+		{often{2, 0, 3}, func(p *player, _ int) {
+			p.loop(p.filter(), p.next(2) == 0, p.body)
 			p.note("loop")
 		}},
-		{often{1, 0}, func(p *player, _ int) {
+		{often{2, 1, 3}, func(p *player, _ int) {
+			p.setAll(p.filter(), p.kind(), p.next(100))
+			p.note("setAll")
+		}},
+		{often{1, 1, 2}, func(p *player, _ int) {
+			p.removeAll(p.filter(), p.kind())
+			p.note("removeAll")
+		}},
+		{often{1, 1, 1}, func(p *player, _ int) {
+			p.despawnAll(p.filter())
+			p.note("despawnAll")
+		}},
+		{often{1, 0, 0}, func(p *player, _ int) {
 			p.children(p.parent(p.entity()), p.body)
 			p.note("children")
 		}},
-		{often{2, 2}, func(p *player, _ int) { p.pull(p.next(pulls)) }},
-		{often{4, 2}, func(p *player, _ int) { p.stopPulling(p.next(pulls)) }},
-		{often{1, 1}, func(p *player, _ int) {
+		{often{2, 2, 0}, func(p *player, _ int) { p.pull(p.next(pulls)) }},
+		{often{4, 2, 0}, func(p *player, _ int) { p.stopPulling(p.next(pulls)) }},
+		{often{1, 1, 1}, func(p *player, _ int) {
 			p.clearing = true
 			p.clear(p.next(len(modelPools)+1) - 1)
 			p.clearing = false
 			p.note("clear", p.quiet)
 		}},
-		{often{1, 0}, func(p *player, pool int) { p.note("warm", p.warmUp(pool, p.next(40))) }},
-		{often{1, 0}, func(p *player, pool int) { p.note("trim", p.trim(pool, p.next(3))) }},
-		{often{1, 0}, func(p *player, pool int) {
+		{often{1, 0, 1}, func(p *player, pool int) { p.note("warm", p.warmUp(pool, p.next(40))) }},
+		{often{1, 0, 1}, func(p *player, pool int) { p.note("trim", p.trim(pool, p.next(3))) }},
+		{often{1, 0, 1}, func(p *player, pool int) {
 			c := pools.Config{Warm: p.next(4), Max: p.next(7), MaxIdle: p.next(5), Overflow: modelPools[pool].config.Overflow}
 			p.note("configure", c, p.configure(pool, c))
 		}},
-		{often{1, 0}, func(p *player, _ int) {
+		{often{1, 0, 1}, func(p *player, _ int) {
 			p.shrink()
 			p.note("shrink")
 		}},
-		{often{1, 1}, func(p *player, pool int) { p.hook(pool, p.listener()) }},
-		{often{2, 0}, func(p *player, _ int) {
+		{often{1, 1, 0}, func(p *player, pool int) { p.hook(pool, p.listener()) }},
+		{often{2, 0, 0}, func(p *player, _ int) {
 			if p.depth == 0 {
 				p.observe(p.next(pairs), p.kind(), p.listener())
 			}
 		}},
-		{often{1, 0}, func(p *player, _ int) { p.note("snapshot", p.snapshot()) }},
-		{often{1, 0}, func(p *player, _ int) { p.note("restore", p.restore()) }},
-		{often{1, 0}, func(p *player, _ int) {
+		{often{1, 0, 1}, func(p *player, _ int) { p.note("snapshot", p.snapshot()) }},
+		{often{1, 0, 1}, func(p *player, _ int) { p.note("restore", p.restore()) }},
+		{often{1, 0, 2}, func(p *player, _ int) {
 			if p.depth == 0 && p.pulled == [pulls]*pulled{} {
 				p.lend()
 			}
-			p.note("reload", p.reload())
+			p.note("reload", p.reload(p.next(2) == 0))
 		}},
 	}
 }
@@ -270,8 +291,14 @@ func play(s subject, script []byte) []string {
 	return p.log
 }
 
-func agree(t interface{ Fatalf(string, ...any) }, script []byte) {
-	world := newWorldSubject()
+func agree(t fataler, script []byte) {
+	agreeOn(t, newWorldSubject(false), script)
+	agreeOn(t, newWorldSubject(true), script)
+}
+
+type fataler interface{ Fatalf(string, ...any) }
+
+func agreeOn(t fataler, world *worldSubject, script []byte) {
 	got := play(world, script)
 	want := play(newModel(world.visits), script)
 	if !slices.Equal(got, want) {

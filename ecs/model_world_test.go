@@ -15,12 +15,16 @@ import (
 
 // kind lets the script treat each component type as a number.
 type kind struct {
-	value   func(int) ecs.ComponentValue
-	get     func(ecs.Entity) (int, bool)
-	set     func(ecs.Entity, int) bool
-	remove  func(ecs.Entity) bool
-	count   func() int
-	observe func(onAdd, onRemove func(ecs.Entity)) []func()
+	value                   func(int) ecs.ComponentValue
+	get                     func(ecs.Entity) (int, bool)
+	set                     func(ecs.Entity, int) bool
+	remove                  func(ecs.Entity) bool
+	spare                   ecs.ComponentValue
+	setAll                  func(ecs.Query, int)
+	removeAll               func(ecs.Query)
+	with, without, optional ecs.QueryOption
+	query                   func(...ecs.QueryOption) worldQuery
+	observe                 func(onAdd, onRemove func(ecs.Entity)) []func()
 }
 
 func kindOf[T any](w *ecs.World, from func(int) T, to func(*T) int) kind {
@@ -33,9 +37,15 @@ func kindOf[T any](w *ecs.World, from func(int) T, to func(*T) int) kind {
 			}
 			return 0, a.Has(e)
 		},
-		set:    func(e ecs.Entity, n int) bool { return a.Set(e, from(n)) },
-		remove: a.Remove,
-		count:  ecs.NewQuery1[T](w).Count,
+		set:       func(e ecs.Entity, n int) bool { return a.Set(e, from(n)) },
+		remove:    a.Remove,
+		spare:     ecs.Spare[T](),
+		setAll:    func(q ecs.Query, n int) { a.SetAll(q, from(n)) },
+		removeAll: a.RemoveAll,
+		with:      ecs.With[T](),
+		without:   ecs.Without[T](),
+		optional:  ecs.Optional[T](),
+		query:     func(options ...ecs.QueryOption) worldQuery { return query1(ecs.NewQuery1[T](w, options...), to) },
 		observe: func(onAdd, onRemove func(ecs.Entity)) []func() {
 			return []func(){a.OnAdd(onAdd), a.OnRemove(onRemove)}
 		},
@@ -43,18 +53,21 @@ func kindOf[T any](w *ecs.World, from func(int) T, to func(*T) int) kind {
 }
 
 type worldSubject struct {
-	w        *ecs.World
-	kinds    [kinds]kind
-	pools    []*ecs.Pool
-	spawners []*ecs.Spawner1[Position]
-	query    *ecs.Query1[Position]
-	handles  []ecs.Entity
-	cancels  map[string][]func()
-	pairs    [pairs]*pairing
-	inHooks  int
-	visits   [][]int // for each loop, in the order that they started
+	w         *ecs.World
+	kinds     [kinds]kind
+	pools     []*ecs.Pool
+	spawners  []*ecs.Spawner1[Position]
+	spares    bool
+	queries   []worldQuery // by filter
+	handles   []ecs.Entity
+	listeners []listener // in the order added
+	pairs     [pairs]*pairing
+	inHooks   int
+	visits    [][]visit // for each loop, in the order that they started
 
-	saved        ecs.Snapshot
+	spareOneOffs bool // they keep their spares in a save
+
+	saved        *ecs.Snapshot
 	savedHandles []ecs.Entity
 }
 
@@ -64,9 +77,16 @@ func check(err error) {
 	}
 }
 
-func newWorldSubject() *worldSubject {
+func newWorldSubject(spares bool) *worldSubject {
+	s := &worldSubject{}
+	s.makeWorld(spares)
+	return s
+}
+
+// makeWorld replaces the world with an empty one that has the same listeners.
+func (s *worldSubject) makeWorld(spares bool) {
 	w := ecs.NewWorld()
-	s := &worldSubject{w: w, query: ecs.NewQuery1[Position](w), cancels: map[string][]func(){}}
+	s.w, s.spares, s.pools, s.spawners, s.queries, s.saved = w, spares, nil, nil, nil, new(ecs.Snapshot)
 	s.kinds = [kinds]kind{
 		kindOf(w, func(n int) Position { return Position{X: float32(n)} }, func(v *Position) int { return int(v.X) }),
 		kindOf(w, func(n int) Health { return Health{int32(n)} }, func(v *Health) int { return int(v.Points) }),
@@ -80,11 +100,24 @@ func newWorldSubject() *worldSubject {
 		for _, k := range spec.kinds {
 			prefab = append(prefab, s.kinds[k].value(prefabValue))
 		}
-		p, err := ecs.NewPool(w, strconv.Itoa(i), prefab, spec.config)
+		p, err := ecs.NewPool(w, strconv.Itoa(i), s.withSpares(prefab, spec.spares...), spec.config)
 		check(err)
 		s.pools, s.spawners = append(s.pools, p), append(s.spawners, ecs.NewSpawner1[Position](p))
 	}
-	return s
+	for _, f := range filters {
+		s.queries = append(s.queries, s.newQuery(f))
+	}
+	for i := range s.listeners {
+		s.listeners[i].cancels = s.listeners[i].add()
+	}
+}
+
+// withSpares puts some before the values and some after.
+func (s *worldSubject) withSpares(values ecs.Prefab, spares ...int) ecs.Prefab {
+	for i := 0; s.spares && i < len(spares); i++ {
+		values = slices.Insert(values, i%2*len(values), s.kinds[spares[i]].spare)
+	}
+	return values
 }
 
 func (s *worldSubject) born() int { return len(s.handles) }
@@ -109,7 +142,8 @@ func (s *worldSubject) spawn(pool, value int) bool {
 	spawned := true
 	switch {
 	case pool == noPool:
-		e = s.w.Spawn(s.kinds[1].value(value), s.kinds[0].value(value))
+		s.spareOneOffs = s.spareOneOffs || s.spares
+		e = s.w.Spawn(s.withSpares(ecs.Prefab{s.kinds[1].value(value), s.kinds[0].value(value)}, modelPools[value%len(modelPools)].spares...)...)
 	case value == prefabValue:
 		e, spawned = s.pools[pool].Spawn()
 	default:
@@ -153,6 +187,9 @@ func (s *worldSubject) setParent(c, p int) bool {
 func (s *worldSubject) configure(p int, c pools.Config) bool { return s.pools[p].Configure(c) == nil }
 
 func (s *worldSubject) lend() {
+	if s.spares || s.spareOneOffs {
+		return // Arche may refuse
+	}
 	s.w.Arche(func(aw *arche.World) {
 		q := aw.Query(arche.All())
 		if q.Count() != s.w.Len() {
@@ -160,36 +197,6 @@ func (s *worldSubject) lend() {
 		}
 		if s.w.Len()%2 == 0 { // otherwise leave it locked, as a break would
 			q.Close()
-		}
-	})
-}
-
-func (s *worldSubject) loop(chunks bool, body func(int) bool) {
-	id := len(s.visits)
-	s.visits = append(s.visits, nil)
-	visit := func(e ecs.Entity, at *Position) bool {
-		s.visits[id] = append(s.visits[id], s.number(e))
-		more := body(s.number(e))
-		if v, has := s.kinds[0].get(e); has && v != int(at.X) {
-			panic("a pointer from a loop has lost its entity")
-		}
-		return more
-	}
-	if !chunks {
-		for e, row := range s.query.All() {
-			if !visit(e, row.Get()) {
-				break
-			}
-		}
-		return
-	}
-	more := true
-	s.query.Chunks(func(entities []ecs.Entity, at []Position) {
-		if len(entities) == 0 || slices.Contains(entities, ecs.Entity{}) {
-			panic("a chunk is empty or starts out with a dead row")
-		}
-		for i, e := range entities {
-			more = more && (e.IsZero() || visit(e, &at[i]))
 		}
 	})
 }
@@ -210,20 +217,35 @@ func (s *worldSubject) clear(pool int) {
 	}
 }
 
+// listener is a pair of hooks, and the way to add them to another world.
+type listener struct {
+	key     string
+	add     func() (cancels []func())
+	cancels []func()
+}
+
+func (s *worldSubject) listening(key string) int {
+	return slices.IndexFunc(s.listeners, func(l listener) bool { return l.key == key })
+}
+
 func (s *worldSubject) listen(key string, fn func(string, int), add func(in, out func(ecs.Entity)) []func()) {
-	for _, cancel := range s.cancels[key] {
-		cancel()
+	if i := s.listening(key); i >= 0 {
+		for _, cancel := range s.listeners[i].cancels {
+			cancel()
+		}
+		s.listeners = slices.Delete(s.listeners, i, i+1)
 	}
-	if s.cancels[key] = nil; fn != nil {
+	if fn != nil {
 		tell := func(what string) func(ecs.Entity) {
 			return func(e ecs.Entity) { s.asHook(func() { fn(key+what, s.number(e)) }) }
 		}
-		s.cancels[key] = add(tell(" in"), tell(" out"))
+		both := func() []func() { return add(tell(" in"), tell(" out")) }
+		s.listeners = append(s.listeners, listener{key, both, both()})
 	}
 }
 
 func (s *worldSubject) hook(pool int, fn func(string, int)) {
-	if key := fmt.Sprint("pool", pool); (fn == nil) != (s.cancels[key] == nil) {
+	if key := fmt.Sprint("pool", pool); (fn == nil) != (s.listening(key) < 0) {
 		s.listen(key, fn, func(in, out func(ecs.Entity)) []func() {
 			return []func(){s.pools[pool].OnSpawn(in), s.pools[pool].OnDespawn(out)}
 		})
@@ -285,7 +307,7 @@ func (s *worldSubject) checkPairs() {
 }
 
 func (s *worldSubject) snapshot() bool {
-	if s.w.Snapshot(&s.saved) != nil {
+	if s.w.Snapshot(s.saved) != nil {
 		return false
 	}
 	s.savedHandles = slices.Clone(s.handles)
@@ -293,7 +315,7 @@ func (s *worldSubject) snapshot() bool {
 }
 
 func (s *worldSubject) restore() bool {
-	if s.w.Restore(&s.saved) != nil {
+	if s.w.Restore(s.saved) != nil {
 		return false
 	}
 	s.handles = slices.Clone(s.savedHandles)
@@ -301,12 +323,17 @@ func (s *worldSubject) restore() bool {
 	return true
 }
 
-func (s *worldSubject) reload() bool {
+func (s *worldSubject) reload(fresh bool) bool {
 	var file bytes.Buffer
 	if s.w.Save(&file) != nil {
 		return false
 	}
-	check(s.w.Load(&file))
+	if fresh {
+		s.makeWorld(!s.spares)
+	}
+	if check(s.w.Load(&file)); fresh {
+		s.catchUp(s.pairs[:]...)
+	}
 	return true
 }
 
@@ -326,9 +353,11 @@ func (s *worldSubject) describe() string {
 	for _, p := range s.pools {
 		d.add(p.Stats())
 	}
-	for _, k := range s.kinds {
-		d.add(k.count())
+	var counts []int
+	for _, q := range s.queries {
+		counts = append(counts, q.count())
 	}
+	d.add(counts)
 	d.add(s.w.Len())
 	return d.String()
 }
