@@ -12,6 +12,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 // refuser returns a save, and a check that a damaged one is refused cheaply and
@@ -102,22 +103,46 @@ func TestACountOfIdleCannotAskForMuchMemory(t *testing.T) {
 	equal(t, "something is alive", g.Len() > 0, true)
 }
 
+// spawnWithSpares adds a pool of n and a one-off, which have only some of their spares.
+func spawnWithSpares(t testing.TB, w *ecs.World, n int) {
+	prefab := ecs.Prefab{ecs.Value(Position{}), ecs.Value(Health{1}), ecs.Spare[Health](), ecs.Spare[Label](), ecs.Spare[Frozen](), ecs.Spare[Odd]()}
+	p := newPool(t, w, "enemy", prefab, pools.Config{})
+	for i := range n {
+		if e, _ := p.Spawn(); i%2 == 0 {
+			ecs.NewAccessor[Label](w).Set(e, Label{"even"})
+			ecs.NewAccessor[Frozen](w).Set(e, Frozen{})
+			ecs.NewAccessor[Health](w).Remove(e)
+		}
+	}
+	w.Spawn(prefab[:4]...)
+}
+
 // The fuzzer changes the body, which is then given a valid checksum.
 func FuzzLoad(f *testing.F) {
 	fixture, err := os.ReadFile("testdata/game.v1")
 	ok(f, err)
-	f.Add(fixture[24:])
+	add := func(file []byte) {
+		f.Add(false, file[24:])
+		f.Add(true, file[24:])
+	}
+	add(fixture)
 	for _, ticks := range []int{0, 2, 6} {
 		g := newGame(f)
 		g.play(ticks)
-		f.Add(saved(f, g.World)[24:])
+		add(saved(f, g.World))
+		spawnWithSpares(f, g.World, ticks)
+		add(saved(f, g.World))
 	}
-	f.Fuzz(func(t *testing.T, body []byte) {
-		g := newGame(t)
+	f.Fuzz(func(t *testing.T, format2 bool, body []byte) {
+		g, version := newGame(t), uint32(1)
+		if format2 {
+			version = 2
+		}
+		spawnWithSpares(t, g.World, 2)
 		ecs.Register[Rich](g.World)
 		g.play(3)
 		before := saved(t, g.World)
-		if load(g.World, savefile.Seal(1, body)) != nil {
+		if load(g.World, savefile.Seal(version, body)) != nil {
 			equal(t, "the world is as it was", bytes.Equal(saved(t, g.World), before), true)
 		}
 		ok(t, g.CheckInvariants())
