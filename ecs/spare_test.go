@@ -181,3 +181,13 @@ func TestArcheRefusesAWorldWithSpares(t *testing.T) {
 	w.Spawn(ecs.Spare[Health]())
 	panics(t, func() { w.Arche(func(*arche.World) {}) }, "spare")
 }
+
+func TestASpareThatIsBothOptionalAndExcludedIsNil(t *testing.T) {
+	w := ecs.NewWorld()
+	w.Spawn(ecs.Spare[Health]())
+	var got []*Health
+	for _, row := range ecs.NewQuery1[Health](w, ecs.Optional[Health](), ecs.Without[Health]()).All() {
+		got = append(got, row.Get())
+	}
+	sameList(t, got, nil)
+}
