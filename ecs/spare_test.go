@@ -191,3 +191,21 @@ func TestASpareThatIsBothOptionalAndExcludedIsNil(t *testing.T) {
 	}
 	sameList(t, got, nil)
 }
+
+func TestTablesThatDifferOnlyInTheirSparesKeepTheirOwnRows(t *testing.T) {
+	w := ecs.NewWorld()
+	plain := newPool(t, w, "plain", ecs.Prefab{ecs.Value(Position{}), ecs.Value(Health{1})}, pools.Config{})
+	spare := newPool(t, w, "spare", ecs.Prefab{ecs.Value(Position{}), ecs.Value(Health{2}), ecs.Spare[Health]()}, pools.Config{})
+	want := map[ecs.Entity]Health{}
+	for range 100 {
+		for i, p := range []*ecs.Pool{plain, spare} {
+			e, _ := p.Spawn()
+			want[e] = Health{int32(i + 1)}
+		}
+	}
+	health := ecs.NewAccessor[Health](w)
+	for e, v := range want {
+		equal(t, "Health", *health.Get(e), v)
+	}
+	ok(t, w.CheckInvariants())
+}
