@@ -29,6 +29,7 @@ var filters = []filter{
 	{column: 3, optional: true, without: []int{5}},
 	{column: 5, optional: true},
 	{column: 1, optional: true, with: []int{1}},
+	{column: 2, optional: true, without: []int{2}},
 }
 
 // visit is an entity that a loop reached, and whether it came with a value.
