@@ -22,11 +22,11 @@ type ArcheOwner struct {
 // sees the other's writes at once. The rows move there and back, so the call takes
 // time in proportion to them, and may allocate. A pointer from an earlier Get is
 // good again afterwards, but not inside fn. It panics inside a loop, and in a
-// world that has a [Spare].
+// world whose live or idle entities have a [Spare].
 func (w *World) Arche(fn func(*arche.World)) {
 	check(w.checkOutsideLoop("Arche"))
 	for _, t := range w.store.Tables {
-		if t.Shape.Spares != (table.Mask{}) {
+		if t.Shape.Spares != (table.Mask{}) && t.Claimed() > 0 {
 			panic("ecs: Arche cannot lend a world that has spare components, since Arche code would see the absent ones; use ordinary components until the Arche code is gone")
 		}
 	}

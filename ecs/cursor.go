@@ -34,7 +34,7 @@ func (r *run) open(q *query, v *table.View) {
 		if r.first[i], r.steps[i] = entry.Base, c.Size; entry.Base == nil {
 			r.steps[i] = 0
 		}
-		r.optional |= v.Ignored(entry.Spare())
+		r.optional |= v.MayLack(entry.Spare())
 	}
 }
 

@@ -41,27 +41,31 @@ func CheckStorable(t reflect.Type) error {
 // Memory is a [table.Memory] that has an Arche archetype for each table. Arche
 // never gives memory back, so shrinking takes a new one. The zero value is ready.
 type Memory struct {
-	world      *arche.World
+	worlds     map[table.Mask]*arche.World // by spares, since Arche would give tables that differ only in those one archetype
 	archetypes []archetype // by table index
 }
 
 // Extend is part of [table.Memory].
 func (m *Memory) Extend(t *table.Table, rows int) table.Arrays {
-	if m.world == nil {
+	w := m.worlds[t.Shape.Spares]
+	if w == nil {
+		if m.worlds == nil {
+			m.worlds = map[table.Mask]*arche.World{}
+		}
 		world := arche.NewWorld(1)
-		m.world = &world
+		w, m.worlds[t.Shape.Spares] = &world, &world
 	}
 	m.archetypes = value.Lengthen(m.archetypes, int(t.Index)+1)
 	a := &m.archetypes[t.Index]
 	if a.ids == nil {
 		for _, c := range t.Columns {
-			a.ids = append(a.ids, arche.TypeID(m.world, reflect.ArrayOf(rowsPerEntity, c.Reflect)))
+			a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity, c.Reflect)))
 		}
-		a.ids = append(a.ids, arche.ComponentID[ownerRows](m.world))
+		a.ids = append(a.ids, arche.ComponentID[ownerRows](w))
 	}
 	// Arche's capacities are powers of two, so any fewer would leave some unused.
-	a.grow(m.world, 1<<bits.Len(uint(rows-1)/rowsPerEntity))
-	return a.arrays(m.world, a.entities*rowsPerEntity)
+	a.grow(w, 1<<bits.Len(uint(rows-1)/rowsPerEntity))
+	return a.arrays(w, a.entities*rowsPerEntity)
 }
 
 // archetype finds a table's columns in an Arche world.

@@ -87,8 +87,8 @@ func (v *View) marksThatMatter() Marks {
 	return v.care
 }
 
-// Ignored returns those of some marks that the view takes no account of.
-func (v *View) Ignored(marks Marks) Marks { return marks &^ v.care }
+// MayLack returns those of some spares that a row of the view may be without.
+func (v *View) MayLack(marks Marks) Marks { return marks &^ (v.care &^ v.want) }
 
 // Whole reports whether the view has every row that is no hole.
 func (v *View) Whole() bool { return v.marksThatMatter() == 0 }
