@@ -16,6 +16,7 @@
 //   - Switch an entity off: [World.SetEnabled]. Pause a system: [When].
 //   - Work without knowing the types: [World.Components], [ValueOf], [World.Clone].
 //   - Roll back: [World.Snapshot]. Keep on disk: [World.Save], [Register].
+//   - Keep peers in step: [World.Checksum], [Local].
 //   - Tell errors apart: [ErrLimit] and its neighbours.
 //   - Run code written for Arche: [World.Arche].
 //

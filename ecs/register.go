@@ -9,7 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 )
 
-// TypeOption changes how a type is saved; see [Register].
+// TypeOption changes how a type is saved and rolled back; see [Register].
 type TypeOption struct{ apply func(*knownType) }
 
 // SaveAs pins the name that saves know a type by, so that it can be renamed or
@@ -19,13 +19,19 @@ func SaveAs(name string) TypeOption {
 	if name == "" {
 		panic("ecs: SaveAs needs a name")
 	}
-	return TypeOption{func(k *knownType) { k.name = name }}
+	return TypeOption{func(k *knownType) { k.rename(name) }}
 }
 
 // NotSaved leaves a type's values out of saves, though not out of snapshots.
 // After Load, a resource is as it was, an event queue is empty, and a component
 // has its pool's prefab value, or zero if there is none.
 func NotSaved() TypeOption { return TypeOption{func(k *knownType) { k.unsaved = true }} }
+
+// Local marks a type as belonging to this machine, as a camera, a connection or a
+// queue of sounds does. Snapshot, Restore and Load leave a local resource or event
+// queue alone, whatever it holds. A local component or relation is [NotSaved].
+// Nothing local counts in [World.Checksum], so gameplay must not depend on it.
+func Local() TypeOption { return TypeOption{func(k *knownType) { k.unsaved, k.local = true, true }} }
 
 // Register makes T known to [World.Load] as a component, resource or event. Any
 // other use of T in the world does that too, so call it for the options, or for

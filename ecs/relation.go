@@ -41,7 +41,7 @@ func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
 	if k.relation == nil {
 		w.mustBeWritable()
 		k.relation = &new(Relation[T]).relation
-		*k.relation = relation{Relation: links.Relation{Type: k.Type, Exclusive: rules&exclusive != 0}, world: w, rules: rules}
+		*k.relation = relation{Relation: links.Relation{Type: k.Type, Packer: k.packer, Exclusive: rules&exclusive != 0}, world: w, known: k, rules: rules}
 		k.relation.Fit(w.store.Slots.Cap())
 		w.linked, w.hasRelations = append(w.linked, k.relation), true
 		w.deaths.fit()

@@ -14,6 +14,7 @@ type linkHooks = hook.List[func(source, target Entity)]
 // relation is the untyped core of a Relation, and a links.State that runs hooks.
 type relation struct {
 	links.Relation
+	known            *knownType
 	world            *World
 	rules            relationRules
 	onLink, onUnlink linkHooks
@@ -94,4 +95,12 @@ func (r *relation) Drop(id uint32, pool int) {
 			r.tell(w.pools[pool])
 		}
 	}
+}
+
+// Checksum goes by the save name, and leaves out a local relation.
+func (r *relation) Checksum(span int) (name string, sum uint64) {
+	if !r.known.local {
+		_, sum = r.Relation.Checksum(span)
+	}
+	return r.known.name, sum
 }

@@ -23,7 +23,8 @@ func Resource[T any](w *World) *T {
 // resource is a knownType in its role as a resource.
 type resource struct {
 	*knownType
-	value unsafe.Pointer
+	value    unsafe.Pointer
+	zeroHash uint64 // of the zero value
 	// foreign is set while only Arche code has used it. That code knows nothing of
 	// snapshots and saves, so they leave it out where they would fail on it.
 	foreign bool
@@ -45,7 +46,8 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 		return k.resource, nil
 	}
 	rs.world.mustBeWritable()
-	r := &resource{knownType: k}
+	zero := k.Alloc(1)
+	r := &resource{knownType: k, zeroHash: k.packer.Hash(zero, 1, 0)}
 	switch types := rs.lender.ResourceTypes(); {
 	case slices.Contains(types, k.Reflect):
 		r.value = rs.lender.Resource(k.Reflect)
@@ -53,7 +55,7 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 		return nil, fault.Limit("%v is past the limit of %d resource types in a world; merge some into one struct", k.Reflect, MaxResourceTypes)
 	}
 	if r.value == nil {
-		r.value = k.Alloc(1)
+		r.value = zero
 		rs.offer(r)
 	}
 	k.resource, rs.list = r, append(rs.list, r)
@@ -109,7 +111,7 @@ type resourceState struct {
 
 func (rs *resources) checkClonable() error {
 	for _, r := range rs.list {
-		if !r.foreign {
+		if !r.foreign && !r.local {
 			if err := r.CheckClonable(r.value, 1); err != nil {
 				return err
 			}
@@ -122,7 +124,7 @@ func (rs *resources) snapshot(states []resourceState) []resourceState {
 	states = value.Lengthen(states, len(rs.list))
 	for i, r := range rs.list {
 		n := 1
-		if r.foreign && !r.Clonable(r.value, 1) {
+		if r.local || r.foreign && !r.Clonable(r.value, 1) {
 			n = 0
 		}
 		states[i].value.Store(r.Type, r.value, n)
@@ -134,6 +136,7 @@ func (rs *resources) snapshot(states []resourceState) []resourceState {
 func (rs *resources) restore(states []resourceState) {
 	for i, r := range rs.list {
 		switch {
+		case r.local:
 		case i >= len(states): // it was made since
 			r.Zero(r.value, 1)
 			r.removed = r.foreign

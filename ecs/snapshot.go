@@ -60,7 +60,9 @@ func (w *World) Snapshot(s *Snapshot) error {
 	s.resources = w.resources.snapshot(s.resources)
 	s.queues = value.Lengthen(s.queues, len(w.queues))
 	for i, k := range w.queues {
-		k.queue.Snapshot(&s.queues[i])
+		if !k.local {
+			k.queue.Snapshot(&s.queues[i])
+		}
 	}
 	return nil
 }
@@ -75,6 +77,9 @@ func checkClonable(w *World) error {
 		}
 	}
 	for _, k := range w.queues {
+		if k.local {
+			continue
+		}
 		if err := k.queue.CheckClonable(); err != nil {
 			return err
 		}
@@ -127,7 +132,9 @@ func (s *Snapshot) restore() {
 	}
 	w.resources.restore(s.resources)
 	for i, k := range w.queues {
-		k.queue.Restore(element(s.queues, i, &queue.State{}))
+		if !k.local {
+			k.queue.Restore(element(s.queues, i, &queue.State{}))
+		}
 	}
 	w.verify()
 }

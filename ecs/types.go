@@ -7,6 +7,7 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
@@ -15,8 +16,10 @@ import (
 // knownType is a Go type that a world has met, and the roles that it has there.
 type knownType struct {
 	*value.Type
-	name    string // in saves
-	unsaved bool
+	name           string // in saves
+	nameHash       uint64
+	unsaved, local bool
+	packer         *digest.Packer
 
 	component *component
 	resource  *resource
@@ -37,6 +40,7 @@ type component struct {
 type registry struct {
 	world      *World
 	byType     map[reflect.Type]*knownType
+	packers    *digest.Packers
 	components []*component // by table.Component.Index
 }
 
@@ -49,9 +53,12 @@ func (r *registry) of(typ reflect.Type) (*knownType, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.byType[typ] = &knownType{Type: t, name: fullName(typ)}
+	r.byType[typ] = &knownType{Type: t, packer: r.packers.For(typ)}
+	r.byType[typ].rename(fullName(typ))
 	return r.byType[typ], nil
 }
+
+func (k *knownType) rename(name string) { k.name, k.nameHash = name, digest.String(name) }
 
 func typeOf[T any](w *World) *knownType {
 	k := must(w.types.of(reflect.TypeFor[T]()))

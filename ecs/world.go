@@ -60,7 +60,7 @@ type WorldOption struct{ apply func(*World) }
 func NewWorld(options ...WorldOption) *World {
 	w := &World{byName: map[string]*Pool{}, labels: context.Background()}
 	w.store.Init(&archestore.Memory{})
-	w.types = registry{world: w, byType: map[reflect.Type]*knownType{}}
+	w.types = registry{world: w, byType: map[reflect.Type]*knownType{}, packers: newPackers()}
 	w.resources = resources{world: w, lender: archestore.Lender{Owner: reflect.TypeFor[ArcheOwner]()}}
 	w.deaths.world, w.notices.world = w, w
 	w.pools = []*Pool{{world: w}}

@@ -1,4 +1,5 @@
-// Package ecstest helps a game's own tests hold it to zero allocations.
+// Package ecstest helps a game's own tests hold it to zero allocations, and to
+// the same result every time.
 package ecstest
 
 import (

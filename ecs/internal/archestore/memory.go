@@ -42,7 +42,7 @@ func CheckStorable(t reflect.Type) error {
 // never gives memory back, so shrinking takes a new one. The zero value is ready.
 type Memory struct {
 	worlds     map[table.Mask]*arche.World // by spares, since Arche would give tables that differ only in those one archetype
-	archetypes []archetype // by table index
+	archetypes []archetype                 // by table index
 }
 
 // Extend is part of [table.Memory].

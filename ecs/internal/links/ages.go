@@ -119,6 +119,11 @@ func (a *Ages) Load(file *savefile.World, entities Entities, _ Decoder) (State, 
 
 func (a *Ages) tracks(pool int) bool { return pool >= 0 && pool < len(a.names) && a.names[pool] != "" }
 
+// Checksum is part of [State].
+func (a *Ages) Checksum(span int) (name string, sum uint64) {
+	return "eviction order", hashLinks(a.links, span)
+}
+
 // Verify is part of [State].
 func (a *Ages) Verify(entities Entities) error {
 	live := make([]int, len(a.lists))

@@ -9,6 +9,7 @@ package links
 import (
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools"
@@ -40,6 +41,9 @@ type State interface {
 	Save(*savefile.World, Encoder) error
 	// Load returns the snapshot that a file holds, and trusts nothing in it.
 	Load(*savefile.World, Entities, Decoder) (State, error)
+	// Checksum returns a name for the state, and a digest of the IDs below span
+	// that a load does not change. That is 0 if it is empty.
+	Checksum(span int) (name string, sum uint64)
 	// Verify returns an error if the state disagrees with itself or the entities.
 	Verify(Entities) error
 }
@@ -74,6 +78,12 @@ type valueless struct{}
 
 func (valueless) Shrink()              {}
 func (valueless) CheckClonable() error { return nil }
+
+// hashLinks digests the order of some lists whose members are IDs below span.
+func hashLinks(links []pools.Link, span int) uint64 {
+	// A Link is two uint32.
+	return digest.Words(value.View[uint32](unsafe.Pointer(unsafe.SliceData(links)), 2*min(span, len(links))))
+}
 
 // overwrite copies src to dst, and zeroes whatever else is below span.
 func overwrite[T any](dst, src []T, span int) {

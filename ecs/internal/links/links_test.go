@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
@@ -40,7 +41,7 @@ func newAges() (links.State, func(uint32)) {
 var linkType, _ = value.New(reflect.TypeFor[int]())
 
 func newRelation() (links.State, func(uint32)) {
-	r := &links.Relation{Type: linkType}
+	r := &links.Relation{Type: linkType, Packer: digest.NewPackers(nil).For(linkType.Reflect)}
 	return r, func(id uint32) { r.Add(handle(id), handle(1)) }
 }
 
@@ -113,6 +114,10 @@ func (t subject) expect(s links.State, ids ...uint32) {
 	t.Helper()
 	must(t.T, s.Verify(live(ids)))
 	fresh, _ := t.with(ids...)
+	_, sum := s.Checksum(span)
+	if _, want := fresh.Checksum(span); sum != want || (sum == 0) != (len(ids) == 0) {
+		t.Fatalf("its checksum is %x, want %x", sum, want)
+	}
 	if got, want := saved(t.T, s), saved(t.T, fresh); !reflect.DeepEqual(got, want) {
 		t.Fatalf("it saves %+v, want %+v", got, want)
 	}

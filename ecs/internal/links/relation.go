@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -14,6 +15,7 @@ type Relation struct {
 	// Out lists each source's links, and In each target's, in the order made.
 	Out, In Lists
 	Type    *value.Type
+	Packer  *digest.Packer // of Type
 	// Exclusive allows a source only one link.
 	Exclusive bool
 

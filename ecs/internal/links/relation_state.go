@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
@@ -25,7 +26,7 @@ func (r *Relation) Shrink() {
 		return
 	}
 	old := *r
-	*r = Relation{Type: r.Type, Exclusive: r.Exclusive, reserved: r.reserved, ids: r.ids}
+	*r = Relation{Type: r.Type, Packer: r.Packer, Exclusive: r.Exclusive, reserved: r.reserved, ids: r.ids}
 	r.grow(1 + max(old.count, r.reserved) + usualWalks)
 	for _, link := range old.inOrder() {
 		r.Type.Assign(r.Value(r.Add(old.Ends(link))), old.Value(link), 1)
@@ -167,6 +168,18 @@ func (r *Relation) addSaved(name string, ends savefile.Words, values value.Array
 		return fault.Corrupt("a link of %q is listed twice", name)
 	}
 	return nil
+}
+
+// Checksum is part of [State]. The number of a link is no part of it, but the
+// links that follow it are.
+func (r *Relation) Checksum(int) (name string, sum uint64) {
+	for i, l := range r.links {
+		if link := uint32(i); l.source != 0 {
+			ends := digest.Mix(uint64(l.source), uint64(l.target), uint64(r.links[r.Out.after(link)].target), uint64(r.links[r.In.after(link)].source))
+			sum += r.Packer.Hash(r.Value(link), 1, ends)
+		}
+	}
+	return r.Type.Reflect.String(), sum
 }
 
 // Verify is part of [State].

@@ -3,6 +3,7 @@ package links
 import (
 	"fmt"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
@@ -160,6 +161,14 @@ func (t *Tree) Load(file *savefile.World, entities Entities, _ Decoder) (State, 
 		return nil, fault.Corrupt("its hierarchy has a cycle")
 	}
 	return s, nil
+}
+
+// Checksum is part of [State].
+func (t *Tree) Checksum(span int) (name string, sum uint64) {
+	if sum = digest.Words(t.parents[:min(span, len(t.parents))]); sum != 0 {
+		sum = digest.Mix(sum, hashLinks(t.Children.links, span))
+	}
+	return "hierarchy", sum
 }
 
 // Verify is part of [State].

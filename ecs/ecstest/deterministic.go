@@ -1,0 +1,104 @@
+package ecstest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"testing"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// Deterministic runs the schedule for the given number of ticks, and every few
+// ticks rolls the world back and plays them again. It fails the test at the first
+// difference, naming the tick, the system and the type. So it finds state that is
+// kept outside the world, and results that follow the order of a map.
+//
+// Input must be the same each time that a tick is played: make it depend on
+// [ecs.Tick.N], or hold it in the world.
+func Deterministic(t testing.TB, w *ecs.World, s *ecs.Schedule, ticks int) {
+	t.Helper()
+	var start ecs.Snapshot
+	// The lengths vary, or state outside the world that repeats in as many ticks would hide.
+	for round, done := 0, 0; done < ticks; round++ {
+		n := min([]int{1, 2, 3, 5, 7}[round%5], ticks-done)
+		if err := replay(w, s, &start, n); err != nil {
+			t.Errorf("%v", err)
+			return
+		}
+		done += n
+	}
+}
+
+// A small map often gives the same order twice.
+const replays = 2
+
+func replay(w *ecs.World, s *ecs.Schedule, start *ecs.Snapshot, ticks int) error {
+	if err := w.Snapshot(start); err != nil {
+		return err
+	}
+	first := play(w, s, ticks)
+	for range replays {
+		if err := w.Restore(start); err != nil {
+			return err
+		}
+		if err := compare(first, play(w, s, ticks)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// moment is the world after one system.
+type moment struct {
+	tick   uint64
+	system string
+	parts  map[string]uint64
+	order  uint64 // of the entities in a loop, which checksums leave out
+}
+
+func play(w *ecs.World, s *ecs.Schedule, ticks int) (moments []moment) {
+	note := func(system string) {
+		m := moment{tick: w.Tick(), system: system, parts: maps.Collect(w.Checksums())}
+		for e := range w.Entities() {
+			m.order = m.order*1_000_003 + uint64(e.Index())
+		}
+		moments = append(moments, m)
+	}
+	note("")
+	for range ticks {
+		s.TickFunc(note)
+	}
+	return moments
+}
+
+func compare(first, again []moment) error {
+	for i, a := range first {
+		if i == len(again) || again[i].system != a.system {
+			return fmt.Errorf("in tick %d, system %q did not run when the tick was played again; a schedule is not rolled back, so use ecs.When", a.tick, a.system)
+		}
+		switch what := a.differences(again[i]); {
+		case what == nil:
+		case i == 0:
+			return fmt.Errorf("before tick %d, Restore did not bring back %q; check that CopyFrom copies every field", a.tick, what)
+		default:
+			return fmt.Errorf("in tick %d, system %q left a difference in %q when the tick was played again; look for state outside the world, or a loop over a map", a.tick, a.system, what)
+		}
+	}
+	return nil
+}
+
+func (m moment) differences(other moment) (names []string) {
+	for _, parts := range []map[string]uint64{m.parts, other.parts} {
+		for name := range parts {
+			if m.parts[name] != other.parts[name] {
+				names = append(names, name)
+			}
+		}
+	}
+	if names == nil && m.order != other.order {
+		return []string{"the order of entities"}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

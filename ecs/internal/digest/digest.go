@@ -1,0 +1,156 @@
+// Package digest hashes Go values so that the result is the same on every
+// platform. It may not know what the values are for: it imports nothing of this module.
+//
+// A value is first packed: written as a fixed number of bytes, with no padding
+// and no addresses. Numbers are little-endian, an int has 8 bytes, and anything
+// long or of varying length stands as its own hash.
+package digest
+
+import (
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+)
+
+// maxWidth is the most bytes of a packed value.
+const maxWidth = 256
+
+// Packer packs the values of one type.
+type Packer struct {
+	size  uintptr // in memory
+	width int     // packed
+	steps []step
+}
+
+// step packs one part of a value.
+type step struct {
+	from     uintptr
+	to, size int
+	// word gives the 8 bytes of a part that is not copied as it is.
+	word func(unsafe.Pointer) uint64
+}
+
+var bigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
+
+// pack writes n values to dst, one every stride bytes.
+func (p *Packer) pack(dst []byte, stride int, src unsafe.Pointer, n int) {
+	for i := range p.steps {
+		s := &p.steps[i]
+		_ = dst[(n-1)*stride+s.to+s.size-1] // so the writes below are within dst
+		to, from := unsafe.Pointer(&dst[s.to]), unsafe.Add(src, s.from)
+		switch {
+		case s.word != nil:
+			for i := range n {
+				binary.LittleEndian.PutUint64(dst[i*stride+s.to:], s.word(unsafe.Add(from, uintptr(i)*p.size)))
+			}
+		case bigEndian || s.size < 4 || s.size > 32:
+			for i := range n {
+				out := dst[i*stride+s.to:][:s.size]
+				if copy(out, unsafe.Slice((*byte)(unsafe.Add(from, uintptr(i)*p.size)), s.size)); bigEndian {
+					slices.Reverse(out) // there, a step is one number
+				}
+			}
+		case s.size < 8:
+			copyEach[[4]byte](to, from, uintptr(stride), p.size, s.size, n)
+		case s.size < 16:
+			copyEach[[8]byte](to, from, uintptr(stride), p.size, s.size, n)
+		default:
+			copyEach[[16]byte](to, from, uintptr(stride), p.size, s.size, n)
+		}
+	}
+}
+
+// copyEach copies n parts of from one to two W of bytes, as one W or two that may overlap.
+func copyEach[W any](to, from unsafe.Pointer, toStride, fromStride uintptr, size, n int) {
+	for _, at := range []uintptr{0, uintptr(size) - unsafe.Sizeof(*new(W))} {
+		for i := range uintptr(n) {
+			*(*W)(unsafe.Add(to, i*toStride+at)) = *(*W)(unsafe.Add(from, i*fromStride+at))
+		}
+		if uintptr(size) == unsafe.Sizeof(*new(W)) {
+			return
+		}
+	}
+}
+
+// Hash returns the hash of n values that lie side by side, which depends on their order.
+func (p *Packer) Hash(values unsafe.Pointer, n int, seed uint64) uint64 {
+	h, batch := Mix(seed, uint64(n)), 4*maxWidth/max(1, p.width)
+	for done := 0; done < n && p.width > 0; done += batch {
+		from, count := unsafe.Add(values, uintptr(done)*p.size), min(batch, n-done)
+		if len(p.steps) == 1 && p.steps[0].word == nil && uintptr(p.width) == p.size && !bigEndian { // they are packed already
+			h = xxh3.HashSeed(unsafe.Slice((*byte)(from), count*p.width), h)
+			continue
+		}
+		var packed [4 * maxWidth]byte
+		p.pack(packed[:], p.width, from, count)
+		h = xxh3.HashSeed(packed[:count*p.width], h)
+	}
+	return h
+}
+
+// Mix returns the hash of some numbers.
+func Mix(words ...uint64) uint64 {
+	var packed [8 * 8]byte
+	for i, word := range words {
+		binary.LittleEndian.PutUint64(packed[8*i:], word)
+	}
+	return xxh3.Hash(packed[:8*len(words)])
+}
+
+// String returns the hash of a string.
+func String(s string) uint64 { return xxh3.HashString(s) }
+
+// Words returns the hash of a list, less the zeros at its end, or 0 if that is all.
+func Words(list []uint32) uint64 {
+	for len(list) > 0 && list[len(list)-1] == 0 {
+		list = list[:len(list)-1]
+	}
+	if len(list) == 0 {
+		return 0
+	}
+	return words.Hash(unsafe.Pointer(&list[0]), len(list), 0)
+}
+
+var words = &Packer{size: 4, width: 4, steps: []step{{size: 4}}}
+
+// maxColumns is the most columns in a row.
+const maxColumns = 256
+
+// Rows hashes rows whose values lie in columns. It is large, but fits on a stack.
+type Rows struct {
+	columns [maxColumns]column
+	n       int
+	width   int
+	packed  [maxColumns * maxWidth]byte
+}
+
+type column struct {
+	packer *Packer
+	first  unsafe.Pointer
+}
+
+// Add gives the rows another column.
+func (r *Rows) Add(p *Packer, first unsafe.Pointer) {
+	r.columns[r.n] = column{p, first}
+	r.n, r.width = r.n+1, r.width+p.width
+}
+
+// Sum returns the sum of the hashes of n rows, which does not depend on their
+// order, and forgets the columns.
+func (r *Rows) Sum(n int, seed uint64) (sum uint64) {
+	width, batch := r.width, max(1, 8192/r.width) // so that it stays in the first-level cache
+	for done := 0; done < n; done += batch {
+		count, at := min(batch, n-done), 0
+		for _, c := range r.columns[:r.n] {
+			c.packer.pack(r.packed[at:], width, unsafe.Add(c.first, uintptr(done)*c.packer.size), count)
+			at += c.packer.width
+		}
+		for packed := r.packed[:count*width]; len(packed) > 0; packed = packed[width:] {
+			sum += xxh3.HashSeed(packed[:width], seed)
+		}
+	}
+	r.n, r.width = 0, 0
+	return sum
+}
