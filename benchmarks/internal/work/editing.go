@@ -6,7 +6,8 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-// editing returns the workloads that add a component and remove it again.
+// editing returns the workloads that add a component and remove it again,
+// or switch an entity off and on.
 func editing() []Workload {
 	return []Workload{
 		{Name: "Add, remove", Sides: sides{Respawn: both(ourEdits), Ark: both(arkEdits(2)), Donburi: both(donburiEdits), Volt: both(voltEdits)}},
@@ -14,6 +15,8 @@ func editing() []Workload {
 		{Name: "Add, remove in bulk, beside 1", Sides: sides{both(ourBulk(1)), both(arkBulk(1))}},
 		{Name: "Add, remove in bulk, beside 11", Sides: sides{both(ourBulk(11)), both(arkBulk(11))}},
 		{Name: "Add, remove in a loop", Share: 2, Sides: sides{both(ourLoopEdits), both(arkLoopEdits)}},
+		// A table makes its marks when the first of its entities is disabled.
+		{Name: "SetEnabled off, on", Allocates: InFirstRound, Sides: sides{both(ourSwitches), both(arkSwitches)}},
 	}
 }
 
@@ -157,6 +160,49 @@ func arkLoopEdits(n int) cycle {
 			}
 			for _, e := range chosen {
 				fires.Remove(e)
+			}
+		},
+	}
+}
+
+// ourSwitches disables every entity, which hides it from the sum's queries.
+func ourSwitches(n int) cycle {
+	w := newOurs(prefabOf(2), warm(n))
+	handles := w.fill(n)
+	setAll := func(enabled bool) {
+		for _, e := range handles {
+			w.SetEnabled(e, enabled)
+		}
+	}
+	return cycle{
+		sum:  func() uint64 { return ourColumn[place](w, placeSalt) },
+		do:   func() { setAll(false) },
+		undo: func() { setAll(true) },
+	}
+}
+
+// arkSwitches adds a tag, which a filter leaves out.
+func arkSwitches(n int) cycle {
+	type disabled struct{}
+	w := newArks(n)
+	handles, tags := w.fill(2, n), ark.NewMap[disabled](w.World)
+	enabled := ark.NewFilter1[place](w.World).Without(ark.C[disabled]())
+	return cycle{
+		sum: func() (sum uint64) {
+			query := enabled.Query()
+			for query.NextTable() {
+				sum += hashAll(query.GetColumns(), placeSalt)
+			}
+			return sum
+		},
+		do: func() {
+			for _, e := range handles {
+				tags.AddFn(e, nil)
+			}
+		},
+		undo: func() {
+			for _, e := range handles {
+				tags.Remove(e)
 			}
 		},
 	}
