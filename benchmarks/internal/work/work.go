@@ -76,7 +76,7 @@ type Workload struct {
 
 // All returns the workloads.
 func All() []Workload {
-	return slices.Concat(reading(), spawning(), growing(), editing(), playing(), mixed())
+	return slices.Concat(reading(), spawning(), growing(), editing(), playing(), relating(), mixed())
 }
 
 // Operations returns how many a round has, with n entities.
