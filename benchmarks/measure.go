@@ -17,11 +17,12 @@ const (
 )
 
 type timing struct {
-	median  float64   // nanoseconds for a round
-	spread  float64   // half the interquartile range, over the median
-	allocs  uint64    // in one round
-	sum     uint64    // after the first round
-	samples []float64 // in the order taken
+	median   float64   // nanoseconds for a round
+	spread   float64   // half the interquartile range, over the median
+	allocs   uint64    // in one round
+	sum      uint64    // after the first round
+	entities int       // see [work.Trial]
+	samples  []float64 // in the order taken
 }
 
 // over is the median ratio of samples that were taken side by side.
@@ -54,6 +55,7 @@ func measure(samples int, setups ...func() work.Trial) []timing {
 		for i, trial := range trials {
 			if sample == 0 {
 				rounds[i], out[i].allocs = calibrate(trial)
+				out[i].entities = trial.Entities
 			}
 			times[i] = append(times[i], float64(timeRounds(trial, rounds[i]))/float64(rounds[i]))
 			if out[i].allocs > 0 {

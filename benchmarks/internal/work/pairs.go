@@ -19,21 +19,27 @@ type Setup func() (run func())
 // Trial sets the work up, as a trial with no sum.
 func (s Setup) Trial() Trial { return Trial{Run: s()} }
 
+// Prepared is a set-up whose rounds need untimed preparation.
+type Prepared func() Trial
+
+// Trial sets the work up.
+func (p Prepared) Trial() Trial { return p() }
+
 // Pair is two pieces of work whose times are compared.
 type Pair struct {
 	Name, Against string
-	Work, Base    Setup
+	Work, Base    interface{ Trial() Trial }
 }
 
 // Pairs returns the comparisons that have no side on another ECS.
 func Pairs() []Pair {
 	threads := runtime.GOMAXPROCS(0)
 	return []Pair{
-		{"Object pool, 1,000 out", "sync.Pool", objectPool(1000), syncPool},
-		{"Object pool, 1,000 out", "heap allocation", objectPool(1000), heapObjects},
+		{"Object pool, 1,000 out", "sync.Pool", objectPool(1000), Setup(syncPool)},
+		{"Object pool, 1,000 out", "heap allocation", objectPool(1000), Setup(heapObjects)},
 		{"Object pool, 1,000,000 out", "1,000 out", objectPool(1_000_000), objectPool(1000)},
-		{"Snapshot, 100,000", "copy of its bytes", snapshot(false), plainCopy},
-		{"Restore, 100,000", "copy of its bytes", snapshot(true), plainCopy},
+		{"Snapshot, 100,000", "copy of its bytes", snapshot(false), Setup(plainCopy)},
+		{"Restore, 100,000", "copy of its bytes", snapshot(true), Setup(plainCopy)},
 		{"Save, 1,000,000", "100,000", saving(1_000_000, false), saving(100_000, false)},
 		{"Load, 1,000,000", "100,000", saving(1_000_000, true), saving(100_000, true)},
 		{"ParallelChunks, 100,000", "Chunks", heavy(100_000, threads), heavy(100_000, 0)},
@@ -42,6 +48,11 @@ func Pairs() []Pair {
 		{"Movement with workers, 1,000,000", "none", movement(1_000_000, threads), movement(1_000_000, 1)},
 		{"Collisions, 100,000", "10,000", collisions(100_000), collisions(10_000)},
 		{"Build and despawn a chain, 200,000", "20,000", chain(200_000), chain(20_000)},
+		{"Despawn a chain of links, 300,000", "30,000", cascade(inChain, 300_000), cascade(inChain, 30_000)},
+		{"Despawn a ring of links, 300,000", "30,000", cascade(inRing, 300_000), cascade(inRing, 30_000)},
+		{"Despawn a star of links, 300,000", "30,000", cascade(inStar, 300_000), cascade(inStar, 30_000)},
+		{"Watcher, 100,000, none changed", "bytes.Equal", watching(100_000, 0), equalBytes(100_000)},
+		{"Watcher, 100,000, 1% changed, 1% respawned", "bytes.Equal", watching(100_000, 1000), equalBytes(100_000)},
 		{"Spawn, move, despawn in 1,000 pools", "100", manyPools(1000, false), manyPools(100, false)},
 		{"The same in 1,000 archetypes", "100", manyPools(1000, true), manyPools(100, true)},
 	}

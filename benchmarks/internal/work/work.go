@@ -42,6 +42,8 @@ type Trial struct {
 	// Sum digests the state after a round. It is the same on every side after
 	// equally many.
 	Sum func() uint64
+	// Entities, if not 0, is what the time of a [Pair] is divided by, to give it for each.
+	Entities int
 }
 
 // Round prepares and runs one round.
