@@ -16,7 +16,7 @@ func (s *Scene) Checksum() string {
 	for _, resource := range s.states {
 		_, _ = fmt.Fprint(h, resource) // a hash takes every write
 	}
-	for e := range ecs.NewQuery1[position](s.World).All() {
+	for e := range ecs.NewQuery0(s.World, ecs.With[position]()).All() {
 		text, _ := e.MarshalBinary()
 		_, _ = h.Write(text)
 	}

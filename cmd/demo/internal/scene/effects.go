@@ -76,10 +76,16 @@ type ending struct {
 	Ticks int
 }
 
-// restarts counts the pause, and reports when the next game begins.
-func (e *ending) restarts(in *Input) bool {
-	e.Ticks++
-	return in.Manual && in.Pressed && e.Ticks > 20 || !in.Manual && e.Ticks > 120
+// playUntil adds a system that runs until the game is over, and one that then
+// counts the pause and calls restart.
+func (s *Scene) playUntil(e *ending, name string, play ecs.SystemFunc, restart func()) {
+	s.Schedule.Add(name, ecs.When(func() bool { return !e.Over }, play))
+	s.Schedule.Add("ending", ecs.When(func() bool { return e.Over }, ecs.SystemFunc(func(ecs.Tick) {
+		e.Ticks++
+		if in := s.input; in.Manual && in.Pressed && e.Ticks > 20 || !in.Manual && e.Ticks > 120 {
+			restart()
+		}
+	})))
 }
 
 func (e *ending) paint(c *render.Canvas) {

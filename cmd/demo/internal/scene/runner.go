@@ -72,7 +72,7 @@ func newRunner(o Options) *runner {
 	g.raisePeaks()
 	g.restart()
 
-	s.system("player", g.run)
+	s.playUntil(&g.Ending, "player", g.run, g.restart)
 	s.system("course", g.scroll)
 	s.Schedule.Add("movement", systems.NewMovement(w))
 	// The region runs on to the right, where the course waits to enter.
@@ -105,12 +105,6 @@ func (g *runner) restart() {
 }
 
 func (g *runner) run(t ecs.Tick) {
-	if g.Ending.Over {
-		if g.Ending.restarts(&g.input) {
-			g.restart()
-		}
-		return
-	}
 	g.Speed = min(topSpeed, g.Speed+speedUp*float32(t.Dt))
 	jump := g.input.Pressed || g.input.Held || g.input.Y < 0
 	if !g.input.Manual {

@@ -78,7 +78,8 @@ func newShooter(o Options) *shooter {
 	g.restart()
 
 	s.system("waves", g.waves)
-	s.system("pilot", g.pilot)
+	s.system("camera", g.shake)
+	s.playUntil(&g.Ending, "pilot", g.pilot, g.restart)
 	s.system("enemies", g.steerEnemies)
 	s.Schedule.Add("emitters", systems.NewEmitters(w))
 	s.Schedule.Add("movement", systems.NewMovement(w))
@@ -118,15 +119,12 @@ func (g *shooter) restart() {
 	g.Ship, _ = g.ships.Spawn()
 }
 
-func (g *shooter) pilot(ecs.Tick) {
+func (g *shooter) shake(ecs.Tick) {
 	g.Shake = max(0, g.Shake-1)
 	g.camera.X, g.camera.Y = float32(g.Shake)*g.between(-0.4, 0.4), float32(g.Shake)*g.between(-0.4, 0.4)
-	if g.Ending.Over {
-		if g.Ending.restarts(&g.input) {
-			g.restart()
-		}
-		return
-	}
+}
+
+func (g *shooter) pilot(ecs.Tick) {
 	in := g.input
 	if !in.Manual {
 		in = g.autopilot()
