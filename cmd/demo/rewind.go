@@ -14,7 +14,6 @@ type rewinder struct {
 	ring        []moment
 	first, kept int
 	every       int64 // ticks between snapshots
-	now         int64 // the ticks played, less those rewound
 }
 
 type moment struct {
@@ -30,28 +29,28 @@ func newRewinder(w *ecs.World) *rewinder {
 
 func (r *rewinder) at(i int) *moment { return &r.ring[(r.first+i)%len(r.ring)] }
 
-// played notes that some ticks have run.
-func (r *rewinder) played(ticks int64) error {
-	r.now += ticks
-	if r.kept > 0 && r.now-r.at(r.kept-1).tick < r.every {
+// now is the world's tick count, which a restore puts back.
+func (r *rewinder) now() int64 { return int64(r.world.Tick()) }
+
+// record takes a snapshot if one is due.
+func (r *rewinder) record() error {
+	if r.kept > 0 && r.now()-r.at(r.kept-1).tick < r.every {
 		return nil
 	}
-	for r.kept == len(r.ring) || r.kept > 1 && r.now-r.at(1).tick >= rewindTicks {
+	for r.kept == len(r.ring) || r.kept > 1 && r.now()-r.at(1).tick >= rewindTicks {
 		r.first, r.kept = (r.first+1)%len(r.ring), r.kept-1
 	}
 	m := r.at(r.kept)
-	m.tick = r.now
+	m.tick = r.now()
 	r.kept++
 	return r.world.Snapshot(&m.state)
 }
 
 // back restores the last snapshot that is at least the given ticks old, or the
-// oldest. played must have run once.
+// oldest. record must have run once.
 func (r *rewinder) back(ticks int64) error {
-	for r.kept > 1 && r.at(r.kept-1).tick > r.now-ticks {
+	for r.kept > 1 && r.at(r.kept-1).tick > r.now()-ticks {
 		r.kept--
 	}
-	m := r.at(r.kept - 1)
-	r.now = m.tick
-	return r.world.Restore(&m.state)
+	return r.world.Restore(&r.at(r.kept - 1).state)
 }

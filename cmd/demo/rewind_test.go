@@ -14,10 +14,14 @@ func TestRewindGoesBackFiveSecondsAndNoFurther(t *testing.T) {
 			w.Spawn()
 		}
 		r, clock := newRewinder(w), ecs.Resource[int64](w)
-		ok(t, r.played(0))
+		schedule := ecs.NewSchedule(w, time.Second/60)
+		schedule.Add("clock", ecs.SystemFunc(func(ecs.Tick) { *clock++ }))
+		ok(t, r.record())
 		for *clock < 1200 {
-			*clock += c.perFrame
-			ok(t, r.played(c.perFrame))
+			for range c.perFrame {
+				schedule.Tick()
+			}
+			ok(t, r.record())
 		}
 		ok(t, r.back(10))
 		equal(t, "ten ticks back", *clock, c.afterTen)

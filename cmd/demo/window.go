@@ -100,17 +100,16 @@ func (w *window) Update() error {
 		}
 		return w.overlay.Update()
 	}
-	if err := errors.Join(w.readControls(), w.rewinder.played(0)); err != nil {
+	if err := errors.Join(w.readControls(), w.rewinder.record()); err != nil {
 		return err
 	}
-	before := w.meter.ticks
 	if err := w.overlay.Update(); err != nil {
 		return err
 	}
 	if w.rewinding {
 		return w.rewind()
 	}
-	return w.rewinder.played(w.meter.ticks - before)
+	return w.rewinder.record()
 }
 
 // elapsed never pays for more ticks than are left.
@@ -130,9 +129,9 @@ func (w *window) rewind() error {
 	if w.rewindOwed < 0 {
 		return nil
 	}
-	before := w.rewinder.now
+	before := w.rewinder.now()
 	err := w.rewinder.back(1 + int64(w.rewindOwed/scene.Step))
-	w.rewindOwed = min(0, w.rewindOwed-time.Duration(before-w.rewinder.now)*scene.Step)
+	w.rewindOwed = min(0, w.rewindOwed-time.Duration(before-w.rewinder.now())*scene.Step)
 	w.meter.resume()
 	return err
 }
