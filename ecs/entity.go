@@ -19,7 +19,8 @@ type Entity struct{ handle pools.Handle }
 func (e Entity) IsZero() bool { return e.handle == 0 }
 
 // Index returns a small number that no other live entity has and that stays the
-// same while e lives, for indexing a slice beside the world. It is reused.
+// same while e lives, for indexing a slice beside the world. It is reused, and is at
+// most about the highest number of entities that the world has held at once.
 func (e Entity) Index() int { return int(e.handle.Index()) }
 
 // String returns the index and which of its lives this is, such as "12v3".

@@ -18,7 +18,10 @@ type SystemFunc func(Tick)
 // Update calls f.
 func (f SystemFunc) Update(t Tick) { f(t) }
 
-// When returns a system that runs s in the ticks in which condition is true.
+// When returns a system that runs s in the ticks in which condition is true. It
+// asks at the system's turn, so a mode that changes during a tick affects the
+// systems that follow. A reader of s's holds events back while s does not run; have
+// another system call [Reader.Skip] meanwhile.
 func When(condition func() bool, s System) System {
 	if condition == nil || s == nil {
 		panic("ecs: When needs a condition and a system, and one is nil")

@@ -40,6 +40,7 @@ func Pairs() []Pair {
 		{"Object pool, 1,000,000 out", "1,000 out", objectPool(1_000_000), objectPool(1000)},
 		{"Snapshot, 100,000", "copy of its bytes", snapshot(false), Setup(plainCopy)},
 		{"Restore, 100,000", "copy of its bytes", snapshot(true), Setup(plainCopy)},
+		{"Checksum, 100,000", "a snapshot", Setup(checksum), snapshot(false)},
 		{"Save, 1,000,000", "100,000", saving(1_000_000, false), saving(100_000, false)},
 		{"Load, 1,000,000", "100,000", saving(1_000_000, true), saving(100_000, true)},
 		{"ParallelChunks, 100,000", "Chunks", heavy(100_000, threads), heavy(100_000, 0)},
@@ -128,6 +129,11 @@ func snapshot(restore bool) Setup {
 		}
 		return func() { check(w.Snapshot(s)) }
 	}
+}
+
+func checksum() func() {
+	w, _ := respawnBullets(100_000, warm(100_000))
+	return func() { w.Checksum() }
 }
 
 func plainCopy() func() {

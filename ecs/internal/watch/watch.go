@@ -8,8 +8,6 @@
 package watch
 
 import (
-	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"slices"
 	"unsafe"
@@ -134,9 +132,9 @@ func (w *Watcher) compare(s *shadow) {
 
 func (w *Watcher) compareRun(s *shadow, t *table.Table, from, to int) {
 	owners := func(list []pools.Handle) []byte { return value.View[byte](unsafe.Pointer(&list[from]), 8*(to-from)) }
-	differing(owners(s.owners), owners(t.Rows.Owners()), 8, func(i int) {
-		w.displaceAll(s, from+i, from+i+1)
-		s.doubt(from + i)
+	eachDifferingWord(owners(s.owners), owners(t.Rows.Owners()), func(word int) {
+		w.displaceAll(s, from+word, from+word+1)
+		s.doubt(from + word)
 	})
 	c := w.column
 	if c.Deep { // equal bytes may lead to buffers that are not
@@ -145,50 +143,15 @@ func (w *Watcher) compareRun(s *shadow, t *table.Table, from, to int) {
 		}
 		return
 	}
-	differing(c.Bytes(c.At(s.values, from), to-from), c.Bytes(t.Column(c).Row(from), to-from), int(c.Size), func(i int) { s.doubt(from + i) })
+	size := int(c.Size)
+	eachDifferingWord(c.Bytes(c.At(s.values, from), to-from), c.Bytes(t.Column(c).Row(from), to-from), func(word int) {
+		for i := 8 * word / size; from+i < to && i*size < 8*word+8; i++ {
+			s.doubt(from + i)
+		}
+	})
 }
 
 func (s *shadow) doubt(row int) { s.unsure[uint(row)/64] |= 1 << (uint(row) % 64) }
-
-// differing calls found with the index of each element, of the given size, in which a and b differ.
-func differing(a, b []byte, size int, found func(i int)) {
-	const block = 1024 // the library's comparison is faster, but does not say where
-	for at := 0; at < len(a); {
-		end := min(at+block, len(a))
-		if bytes.Equal(a[at:end], b[at:end]) {
-			at = end
-		}
-		for at < end {
-			if at += alike(a[at:end], b[at:end]); at < end {
-				i := int(uint32(at) / uint32(size))
-				found(i)
-				at = (i + 1) * size
-			}
-		}
-	}
-}
-
-// alike returns how many bytes from the start are the same.
-func alike(a, b []byte) int {
-	differ := func(a, b *[32]byte, at int) uint64 {
-		return binary.LittleEndian.Uint64(a[at:]) ^ binary.LittleEndian.Uint64(b[at:])
-	}
-	n := 0
-	for ; n+32 <= len(a); n += 32 {
-		x, y := (*[32]byte)(a[n:]), (*[32]byte)(b[n:])
-		if words := [4]uint64{differ(x, y, 0), differ(x, y, 8), differ(x, y, 16), differ(x, y, 24)}; words[0]|words[1]|words[2]|words[3] != 0 {
-			for i, word := range words {
-				if word != 0 {
-					return n + 8*i + bits.TrailingZeros64(word)/8
-				}
-			}
-		}
-	}
-	for n < len(a) && a[n] == b[n] {
-		n++
-	}
-	return n
-}
 
 func (w *Watcher) displaceAll(s *shadow, from, to int) {
 	c, d := w.column, &w.displaced
