@@ -9,7 +9,6 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
-	"github.com/respawn-ecs/respawn/pools"
 )
 
 // Checksum digests the world's state, so that peers can tell when theirs differ:
@@ -20,26 +19,18 @@ import (
 // interface only whether it is nil counts, but a *Pool counts by its name. It does
 // not depend on the order of rows, on budgets or statistics, or on pending events.
 func (w *World) Checksum() (sum uint64) {
-	var rows rowSummer
-	sum = rows.sum(w, nil)
-	eachSingle(w, func(name string, part uint64) { sum += digest.Mix(digest.String(name), part) })
+	eachPart(w, func(_ string, part uint64) { sum += part })
 	return sum
 }
 
 // Checksums lists the parts of [World.Checksum] by name, in order, to find what
 // differs. A type has its save name, and is left out if the world holds nothing of
 // it. The other parts are "entities", "eviction order", "hierarchy" and "tick".
-// It is slower than Checksum, and allocates.
+// Unlike Checksum, it allocates.
 func (w *World) Checksums() iter.Seq2[string, uint64] {
 	return func(yield func(string, uint64) bool) {
-		var rows rowSummer
-		parts := map[string]uint64{"entities": rows.sum(w, &component{})}
-		for _, c := range w.types.components {
-			if part := rows.sum(w, c); part != 0 {
-				parts[c.known.name] += part
-			}
-		}
-		eachSingle(w, func(name string, part uint64) { parts[name] += part })
+		parts := map[string]uint64{}
+		eachPart(w, func(name string, part uint64) { parts[name] += part })
 		for _, name := range slices.Sorted(maps.Keys(parts)) {
 			if !yield(name, parts[name]) {
 				return
@@ -48,9 +39,17 @@ func (w *World) Checksums() iter.Seq2[string, uint64] {
 	}
 }
 
-// eachSingle calls add with the digest of everything that is not in rows, and not empty.
-func eachSingle(w *World, add func(name string, part uint64)) {
-	add("tick", digest.Mix(w.tick))
+// eachPart calls sum with pieces of the checksum, and the name that each counts under.
+func eachPart(w *World, sum func(name string, piece uint64)) {
+	if sum("entities", 0); w.store.Loops.Any() {
+		sumByID(w, sum)
+	} else {
+		for _, t := range w.store.Tables {
+			sumTable(w, t, sum)
+		}
+	}
+	add := func(name string, part uint64) { sum(name, digest.Mix(digest.String(name), part)) }
+	add("tick", w.tick)
 	for _, state := range w.linked {
 		if name, part := state.Checksum(w.store.Slots.Span()); part != 0 {
 			add(name, part)
@@ -75,83 +74,56 @@ func newPackers() *digest.Packers {
 	}})
 }
 
-var handlePacker = newPackers().For(reflect.TypeFor[pools.Handle]())
+// The seeds of what an entity is apart from its components.
+const enabledSeed, disabledSeed = 1, 2
 
-// rowSummer adds up a hash for each entity, of its handle and its components'
-// names and values. So the sum does not depend on which table or row it has.
-type rowSummer struct {
-	rows  digest.Rows
-	world *World
-	only  *component
-	seed  uint64
-	taken bool // the row has a column beside the handles
+func entitySeed(marks table.Marks) uint64 {
+	if marks&table.Disabled != 0 {
+		return disabledSeed
+	}
+	return enabledSeed
 }
 
-// sum takes all components if only is nil. Otherwise it takes just that one, and
-// the entities that have it; if only is blank, it takes the entities alone.
-func (s *rowSummer) sum(w *World, only *component) (sum uint64) {
-	s.world, s.only = w, only
-	if w.store.Loops.Any() {
-		return s.sumByID()
-	}
-	for i := range w.store.Sorted() {
-		v := &w.store.Sorted()[i]
-		t, split := v.Table, table.Marks(0)
-		if only != nil && only.Component != nil && !t.Shape.Columns.Has(only.Component) {
-			continue
+// sumTable sums each value under its entity's handle, so that the result does not
+// depend on which table or row it has.
+func sumTable(w *World, t *table.Table, sum func(name string, piece uint64)) {
+	var room [512]uint64
+	for first := 0; first < t.Rows.Len(); first += len(room) {
+		owners := t.Rows.Owners()[first:]
+		keys := room[:min(len(room), len(owners))]
+		digest.Keys(keys, owners)
+		for from, to := 0, 0; to < len(keys); from = to {
+			n, marks := t.Alike(first+from, len(keys)-from, table.Disabled)
+			to = from + n
+			sum("entities", digest.SumKeys(keys[from:to], entitySeed(marks)))
 		}
-		if t.Marks != nil {
-			split = ^split
-		}
-		for from, to, n := 0, 0, t.Rows.Len(); to < n; {
-			from, to = v.Run(to, n, n, split)
-			owners := t.Rows.Owners()[from:to]
-			marks := w.store.Slots.At(owners[0].Index()).Flags.Marks()
-			for j := range t.Columns {
-				if c := &t.Columns[j]; c.In[t.Index].Spare()&marks == 0 {
-					s.add(c.Component, c.Row(from))
+		for i := range t.Columns {
+			c := &t.Columns[i]
+			k := w.types.inColumn(c).known
+			for from, to := 0, 0; to < len(keys) && !k.local; from = to {
+				n, absent := t.Alike(first+from, len(keys)-from, c.In[t.Index].Spare())
+				if to = from + n; absent == 0 {
+					sum(k.name, k.packer.Sum(keys[from:to], c.Row(first+from), k.nameHash))
 				}
 			}
-			sum += s.finish(owners, marks)
 		}
 	}
-	return sum
 }
 
 // sumByID is for inside a loop, where the tables lag behind the accessors.
-func (s *rowSummer) sumByID() (sum uint64) {
-	store := &s.world.store
-	for id := range uint32(store.Slots.Span()) {
-		h := store.Slots.Handle(id)
-		if !s.world.Alive(Entity{h}) {
+func sumByID(w *World, sum func(name string, piece uint64)) {
+	s := &w.store
+	for id := range uint32(s.Slots.Span()) {
+		h, at := s.Slots.Handle(id), s.Slots.At(id)
+		if !w.Alive(Entity{h}) {
 			continue
 		}
-		at := store.Slots.At(id)
-		for c := range store.Possible(h) {
-			if v := store.Find(h, at, c); v != nil {
-				s.add(c, v)
+		key := []uint64{digest.Key(uint64(h))}
+		sum("entities", digest.SumKeys(key, entitySeed(at.Flags.Marks())))
+		for c := range s.Possible(h) {
+			if v, k := s.Find(h, at, c), w.types.components[c.Index].known; v != nil && !k.local {
+				sum(k.name, k.packer.Sum(key, v, k.nameHash))
 			}
 		}
-		sum += s.finish(store.OwnerCell(at), at.Flags.Marks())
 	}
-	return sum
-}
-
-func (s *rowSummer) add(column *table.Component, first unsafe.Pointer) {
-	if c := s.world.types.components[column.Index]; !c.known.local && (s.only == nil || s.only == c) {
-		s.rows.Add(c.known.packer, first)
-		s.seed, s.taken = s.seed+c.known.nameHash, true
-	}
-}
-
-func (s *rowSummer) finish(owners []pools.Handle, marks table.Marks) uint64 {
-	seed, taken := s.seed, s.taken
-	s.seed, s.taken = 0, false
-	if s.only == nil || s.only.Component == nil {
-		seed += uint64(marks & table.Disabled)
-	} else if !taken {
-		return 0
-	}
-	s.rows.Add(handlePacker, unsafe.Pointer(&owners[0]))
-	return s.rows.Sum(len(owners), seed)
 }

@@ -79,7 +79,7 @@ func differing(a, b *ecs.World) (names []string) {
 
 // CI runs this with 32 bits too.
 func TestAChecksumIsTheSameOnEveryPlatform(t *testing.T) {
-	equal(t, "Checksum", newSample(t, pools.Config{}).Checksum(), 15809904439532262042)
+	equal(t, "Checksum", newSample(t, pools.Config{}).Checksum(), 8941720301281523107)
 }
 
 func TestEveryKindOfStateCountsUnderItsName(t *testing.T) {

@@ -34,6 +34,11 @@ type step struct {
 
 var bigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
 
+// packedAlready reports whether values lie in memory just as they are packed.
+func (p *Packer) packedAlready() bool {
+	return len(p.steps) == 1 && p.steps[0].word == nil && uintptr(p.width) == p.size && !bigEndian
+}
+
 // pack writes n values to dst, one every stride bytes.
 func (p *Packer) pack(dst []byte, stride int, src unsafe.Pointer, n int) {
 	for i := range p.steps {
@@ -79,7 +84,7 @@ func (p *Packer) Hash(values unsafe.Pointer, n int, seed uint64) uint64 {
 	h, batch := Mix(seed, uint64(n)), 4*maxWidth/max(1, p.width)
 	for done := 0; done < n && p.width > 0; done += batch {
 		from, count := unsafe.Add(values, uintptr(done)*p.size), min(batch, n-done)
-		if len(p.steps) == 1 && p.steps[0].word == nil && uintptr(p.width) == p.size && !bigEndian { // they are packed already
+		if p.packedAlready() {
 			h = xxh3.HashSeed(unsafe.Slice((*byte)(from), count*p.width), h)
 			continue
 		}
@@ -114,43 +119,3 @@ func Words(list []uint32) uint64 {
 }
 
 var words = &Packer{size: 4, width: 4, steps: []step{{size: 4}}}
-
-// maxColumns is the most columns in a row.
-const maxColumns = 256
-
-// Rows hashes rows whose values lie in columns. It is large, but fits on a stack.
-type Rows struct {
-	columns [maxColumns]column
-	n       int
-	width   int
-	packed  [maxColumns * maxWidth]byte
-}
-
-type column struct {
-	packer *Packer
-	first  unsafe.Pointer
-}
-
-// Add gives the rows another column.
-func (r *Rows) Add(p *Packer, first unsafe.Pointer) {
-	r.columns[r.n] = column{p, first}
-	r.n, r.width = r.n+1, r.width+p.width
-}
-
-// Sum returns the sum of the hashes of n rows, which does not depend on their
-// order, and forgets the columns.
-func (r *Rows) Sum(n int, seed uint64) (sum uint64) {
-	width, batch := r.width, max(1, 8192/r.width) // so that it stays in the first-level cache
-	for done := 0; done < n; done += batch {
-		count, at := min(batch, n-done), 0
-		for _, c := range r.columns[:r.n] {
-			c.packer.pack(r.packed[at:], width, unsafe.Add(c.first, uintptr(done)*c.packer.size), count)
-			at += c.packer.width
-		}
-		for packed := r.packed[:count*width]; len(packed) > 0; packed = packed[width:] {
-			sum += xxh3.HashSeed(packed[:width], seed)
-		}
-	}
-	r.n, r.width = 0, 0
-	return sum
-}

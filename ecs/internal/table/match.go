@@ -141,6 +141,18 @@ func (v *View) Run(from, limit, window int, split Marks) (start, end int) {
 	return start, end
 }
 
+// Alike returns how many of n main rows agree with the first in some marks, and
+// which of those marks it has.
+func (t *Table) Alike(first, n int, care Marks) (int, Marks) {
+	if t.disabled == 0 {
+		care &^= Disabled
+	}
+	if care == 0 {
+		return n, 0
+	}
+	return alike(t.Marks[first:first+n], care), t.Marks[first] & care
+}
+
 // alike returns how many marks from the first agree with it in care.
 func alike(marks []Marks, care Marks) int {
 	first, n := marks[0], 1

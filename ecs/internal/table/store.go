@@ -149,11 +149,6 @@ func (s *Store) cell(at *Place, c *Component) unsafe.Pointer {
 	return c.At(c.EntryFor(at).Base, int(at.Row))
 }
 
-// OwnerCell returns a live entity's element of its block's owners.
-func (s *Store) OwnerCell(at *Place) []pools.Handle {
-	return s.Tables[at.Table].blockOf(at.Flags).Rows.Owners()[at.Row:][:1]
-}
-
 // Visible reports whether loops may visit the entity with an ID.
 func (s *Store) Visible(id uint32) bool {
 	at := s.Slots.At(id)
