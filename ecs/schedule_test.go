@@ -75,3 +75,68 @@ func TestAScheduleGoesOnAfterAPanic(t *testing.T) {
 	panics(t, func() { ecs.NewSchedule(w, 60) }, "60ns", "time.Second/60")
 	panics(t, func() { s.Add("none", nil) }, `"none"`)
 }
+
+func TestWhenAndEveryGoByTheWorldsTick(t *testing.T) {
+	w := ecs.NewWorld()
+	s := ecs.NewSchedule(w, time.Second/4)
+	var log []string
+	note := ecs.SystemFunc(func(tick ecs.Tick) { log = append(log, fmt.Sprint(tick.N, tick.Dt)) })
+	s.Add("slow", ecs.When(func() bool { return w.Tick() != 3 }, ecs.Every(3, note)))
+	var snapshot ecs.Snapshot
+	s.Tick()
+	ok(t, w.Snapshot(&snapshot))
+	for range 2 {
+		ok(t, w.Restore(&snapshot))
+		for range 7 {
+			s.Tick()
+		}
+	}
+	sameList(t, log, "0 0.75", "6 0.75", "6 0.75")
+	noAllocs(t, s.Tick)
+	equal(t, "Tick", w.Tick(), 9)
+	panics(t, func() { ecs.Every(0, note) }, "at least 1")
+	panics(t, func() { ecs.When(nil, note) }, "nil")
+}
+
+func TestAChangeToTheScheduleTakesEffectAtTheNextTick(t *testing.T) {
+	s, log := ecs.NewSchedule(ecs.NewWorld(), time.Second), ""
+	note := func(name string) ecs.SystemFunc { return func(ecs.Tick) { log += name } }
+	s.Add("a", note("a"))
+	s.Add("edit", ecs.SystemFunc(func(ecs.Tick) {
+		equal(t, "Remove", [3]bool{s.Remove("edit"), s.Remove("b"), s.Remove("b")}, [3]bool{true, true, false})
+		ok(t, s.AddBefore("a", "x", note("x")))
+		ok(t, s.AddBefore("c", "y", note("y")))
+		s.Add("z", note("z"))
+	}))
+	s.Add("b", note("b"))
+	s.Add("c", note("c"))
+	fails(t, s.AddBefore("absent", "lost", note("!")), `"absent"`)
+	s.Tick()
+	s.Tick()
+	equal(t, "the order", log, "abc"+"xaycz")
+}
+
+func TestSkipDropsOnlyThatReadersEvents(t *testing.T) {
+	events := ecs.EventsOf[int](ecs.NewWorld())
+	events.Reserve(4)
+	paused := events.NewReader("paused")
+	noAllocs(t, func() {
+		for i := range 100 {
+			events.Send(i)
+			paused.Skip()
+		}
+	})
+	other := events.NewReader("other")
+	events.Send(1)
+	events.Send(2)
+	for range paused.All() {
+		paused.Skip()
+		events.Send(3)
+	}
+	sameList(t, slices.Collect(paused.All()), 3)
+	sameList(t, slices.Collect(other.All()), 1, 2, 3)
+	paused.Close()
+	paused.Skip()
+	events.Send(4)
+	sameList(t, slices.Collect(other.All()), 4)
+}
