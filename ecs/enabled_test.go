@@ -32,7 +32,7 @@ func TestADisabledEntityIsHiddenFromQueriesAndNothingElse(t *testing.T) {
 	likes.Link(e[0], e[1], Likes{})
 	ok(t, w.SetParent(e[1], e[0]))
 	ok(t, w.SetParent(e[2], e[1]))
-	equal(t, "SetEnabled, twice", w.SetEnabled(e[1], false) && w.SetEnabled(e[1], false), true)
+	equal(t, "SetEnabled, twice", [2]bool{w.SetEnabled(e[1], false), w.SetEnabled(e[1], false)}, [2]bool{true, true})
 	ecs.NewAccessor[Health](w).Set(e[1], Health{})
 	w.Shrink()
 	w.Arche(func(*arche.World) {})
@@ -155,7 +155,7 @@ func TestWithDisablingNoSwitchAllocates(t *testing.T) {
 	w, p, e := fleet(t, 100, pools.Config{Warm: 100, Max: 100, Overflow: pools.EvictOldest}, ecs.WithDisabling())
 	q, frozen := ecs.NewQuery1[Position](w, ecs.IncludeDisabled()), ecs.NewAccessor[Frozen](w)
 	w.Shrink()
-	frozen.Reserve(p, 1)
+	ok(t, frozen.Reserve(p, 1))
 	noAllocs(t, func() {
 		w.SetEnabled(e[0], false)
 		frozen.Set(e[0], Frozen{})

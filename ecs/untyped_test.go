@@ -144,7 +144,7 @@ func TestTypesAndPoolsAreFoundByName(t *testing.T) {
 
 func TestUntypedAccessAllocatesNothing(t *testing.T) {
 	w, p, e := fleet(t, 2, pools.Config{Warm: 2})
-	ecs.NewAccessor[Label](w).Reserve(p, 2)
+	ok(t, ecs.NewAccessor[Label](w).Reserve(p, 2))
 	ecs.Resource[Health](w)
 	label, text, count := ecs.ValueOf(Label{"a"}), make([]byte, 0, 64), 0
 	noAllocs(t, func() {
