@@ -55,6 +55,13 @@ func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error
 		w.ages.Track(int(p.index), name)
 	}
 	p.home.AddModels(p.prefab)
+	for i := range p.prefab { // Clone's copies get buffers as long as the prefab's
+		if c := &p.prefab[i]; c.Deep {
+			if originals := &w.types.inColumn(c).originals; originals.Len == 0 {
+				c.Clone(originals.Base, c.Base, 1)
+			}
+		}
+	}
 	p.plain.init(p)
 	p.choosePaths()
 	p.WarmUp(c.Warm)

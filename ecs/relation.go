@@ -51,8 +51,9 @@ func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
 	return (*Relation[T])(unsafe.Pointer(k.relation)) // it is the only field of the Relation[T] made above
 }
 
-// Reserve makes room for n links at once, so that Link does not allocate. A
-// relation in use also takes 24 bytes for each entity of the world.
+// Reserve makes room for n links at once, so that Link does not allocate, but
+// for the buffers of a type with CopyFrom. It outlasts [World.Shrink]. A relation
+// in use also takes 24 bytes for each entity of the world.
 func (r *Relation[T]) Reserve(n int) {
 	r.relation.world.mustBeWritable()
 	r.relation.mustHaveRoom(n)

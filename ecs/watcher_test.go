@@ -168,3 +168,19 @@ func TestAWatcherOfAWarmPoolAllocatesNothing(t *testing.T) {
 	})
 	equal(t, "changes", count, 2500)
 }
+
+func TestAWatcherOfAWarmPoolHasBuffersAsLargeAsThePrefabs(t *testing.T) {
+	w := ecs.NewWorld()
+	p := newPool(t, w, "comet", ecs.Prefab{ecs.Value(Trail{Points: []int{1, 2}})}, pools.Config{Warm: 100, Max: 100})
+	watcher, s, reports := ecs.NewWatcher[Trail](w), ecs.NewSpawner1[Trail](p), 0
+	noAllocs(t, func() {
+		for range 2 {
+			p.Clear()
+			s.SpawnBatch(100, nil)
+			for range watcher.Changes() {
+				reports++
+			}
+		}
+	})
+	equal(t, "reports", reports, 300)
+}

@@ -81,7 +81,9 @@ func (s *Emitters) muzzle(e ecs.Entity, at *components.Position, rotation *compo
 			from.angle = found.angle
 		}
 	}
-	from.at = moved(from.at, s.velocities.Get(carrier), late)
+	if s.locator.World.Enabled(carrier) { // Movement leaves the disabled where they are
+		from.at = moved(from.at, s.velocities.Get(carrier), late)
+	}
 	return from
 }
 

@@ -24,7 +24,6 @@ type riders struct {
 // the top of a chain is its root.
 type node struct {
 	// As of the update that last reached it:
-	update uint64
 	parent ecs.Entity // zero for a root
 	track             // of its offset from the parent; for a root, of its pose
 	left   pose       // where that tick left it in the world
@@ -76,7 +75,7 @@ func (r *riders) place(tracks []track, alpha, leap float32) {
 	}
 	r.walk(func(e ecs.Entity, n *node) {
 		t := &track{before: n.now, last: n.now}
-		if i := e.Index(); i < len(tracks) && tracks[i].entity == e && r.sprites.Has(e) {
+		if i := e.Index(); i < len(tracks) && tracks[i].follows(e, r.updates) && r.sprites.Has(e) {
 			t = &tracks[i]
 		} else if r.knows(e, ecs.Entity{}, n) {
 			t = &n.track

@@ -36,6 +36,7 @@ type pose struct{ x, y, angle float32 }
 type track struct {
 	entity       ecs.Entity
 	before, last pose
+	update       uint64 // the one that last found it, counted from 1
 }
 
 type placed struct {
@@ -74,13 +75,16 @@ func (s *Sprites) Update(ecs.Tick) {
 		at, _, rotation := row.Get()
 		s.tracks = reaching(s.tracks, e.Index())
 		t, now := &s.tracks[e.Index()], poseOf(at, rotation)
-		if t.entity != e {
+		if !t.follows(e, s.riders.updates) {
 			t.entity, t.last = e, now
 		}
-		t.before, t.last = t.last, now
+		t.before, t.last, t.update = t.last, now, s.riders.updates+1
 	}
 	s.riders.update()
 }
+
+// follows reports whether the given update found e. None does while e is disabled.
+func (t *track) follows(e ecs.Entity, update uint64) bool { return t.entity == e && t.update == update }
 
 // reaching returns list with an element i.
 func reaching[T any](list []T, i int) []T {
@@ -162,7 +166,7 @@ func (s *Sprites) place(c *Canvas, alpha float32, counts *[256]uint32) {
 			if now = n.shown; rotation == nil {
 				now.angle = 0
 			}
-		} else if i < len(s.tracks) && s.tracks[i].entity == e {
+		} else if i < len(s.tracks) && s.tracks[i].follows(e, s.riders.updates) {
 			now = s.tracks[i].between(now, alpha, leap)
 		}
 		if sprite.Image != image {

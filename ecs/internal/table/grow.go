@@ -184,6 +184,15 @@ func (t *Table) addModel(m model) bool {
 	return true
 }
 
+// Prime gives some values of c, outside the table, buffers as large as its rows have.
+func (t *Table) Prime(c *Component, base unsafe.Pointer, n int) {
+	for _, m := range t.models {
+		if t.Columns[m.column].Component == c {
+			c.Widen(base, n, m.value)
+		}
+	}
+}
+
 // prime gives the parked rows from a row on the buffers of some models.
 func (b *Block) prime(models []model, from int) {
 	for _, m := range models {

@@ -2,6 +2,7 @@ package value
 
 import (
 	"bytes"
+	"math"
 	"reflect"
 	"unsafe"
 )
@@ -46,7 +47,7 @@ func (c *comparers) build(t reflect.Type) Comparer {
 				return true
 			}
 			x, y := reflect.NewAt(t, a).Elem(), reflect.NewAt(t, b).Elem()
-			return x.Comparable() && y.Comparable() && x.Equal(y)
+			return sameHeld(x, y)
 		}
 	case kind == reflect.Slice && c.deep:
 		elements := c.elements(t.Elem())
@@ -66,6 +67,42 @@ func (c *comparers) build(t reflect.Type) Comparer {
 	}
 	size := int(t.Size())
 	return func(a, b unsafe.Pointer) bool { return bytes.Equal(View[byte](a, size), View[byte](b, size)) }
+}
+
+// sameHeld compares values that interfaces hold, which have no address. Slices
+// and maps are not followed there.
+func sameHeld(x, y reflect.Value) bool {
+	if !x.IsValid() || !y.IsValid() || x.Type() != y.Type() {
+		return x.IsValid() == y.IsValid() && !x.IsValid()
+	}
+	sameBits := func(a, b float64) bool { return math.Float64bits(a) == math.Float64bits(b) }
+	switch x.Kind() {
+	case reflect.Interface:
+		return sameHeld(x.Elem(), y.Elem())
+	case reflect.Float32, reflect.Float64:
+		return sameBits(x.Float(), y.Float())
+	case reflect.Complex64, reflect.Complex128:
+		return sameBits(real(x.Complex()), real(y.Complex())) && sameBits(imag(x.Complex()), imag(y.Complex()))
+	case reflect.Array:
+		for i := range x.Len() {
+			if !sameHeld(x.Index(i), y.Index(i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Struct:
+		for i := range x.NumField() {
+			if !sameHeld(x.Field(i), y.Field(i)) {
+				return false
+			}
+		}
+		return true
+	case reflect.Slice, reflect.Map:
+		return x.UnsafePointer() == y.UnsafePointer() && x.Len() == y.Len()
+	case reflect.Func:
+		return x.IsNil() && y.IsNil()
+	}
+	return x.Equal(y)
 }
 
 // dense reports whether every byte of a t is part of a number or bool.

@@ -82,6 +82,12 @@ func (w *Watcher) remembersNothingFrom(id int) bool {
 func (w *Watcher) resize(r *reported, n, room int) {
 	values := w.column.Alloc(room)
 	w.column.Assign(values, r.values, n)
+	for i := 0; w.column.Deep && i < len(w.match.Views); i++ {
+		if t := w.match.Views[i].Table; r == &w.displaced || r == &w.shadows[t.Index].reported {
+			t.Prime(w.column, values, room)
+			t.Prime(w.column, w.old, 1)
+		}
+	}
 	r.owners, r.values = append(make([]pools.Handle, 0, room), r.owners[:n]...), values
 }
 
