@@ -23,7 +23,7 @@ const module = "github.com/respawn-ecs/respawn/"
 
 // A page with no package clause gets those of these imports that it uses.
 var imports = []string{
-	"errors", "fmt", "image", "image/color", "io", "io/fs", "math/rand/v2", "runtime/pprof", "testing",
+	"errors", "fmt", "image", "image/color", "io", "io/fs", "maps", "math/rand/v2", "runtime/pprof", "slices", "testing", "time",
 	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic",
 	module + "components", module + "ecs", module + "ecs/ecstest", module + "pools", module + "pools/sizes", module + "systems", module + "systems/render",
