@@ -43,7 +43,11 @@ func (s *spawner) admitRun(n int) int {
 	if s.world.hookCount == 0 {
 		return p.admit(n)
 	}
-	if got := p.admitFree(n); got > 0 {
+	got := p.admitFree(n)
+	for got < n && p.evicts && p.evictSimply() {
+		got++
+	}
+	if got > 0 {
 		return got
 	}
 	return p.admit(1) // an eviction can run any pool's hooks, through children

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
@@ -17,7 +18,7 @@ import (
 //
 // Unexported fields count, and fields tagged cbor:"-" do not. Of a pointer, func or
 // interface only whether it is nil counts, but a *Pool counts by its name. It does
-// not depend on the order of rows, on budgets or statistics, or on pending events.
+// not depend on the order of rows, on pools' sizes or statistics, or on pending events.
 func (w *World) Checksum() (sum uint64) {
 	eachPart(w, func(_ string, part uint64) { sum += part })
 	return sum
@@ -63,6 +64,22 @@ func eachPart(w *World, sum func(name string, piece uint64)) {
 			}
 		}
 	}
+}
+
+func init() { bridge.Unsummed = func(w any) map[string]uint64 { return unsummed(w.(*World)) } }
+
+func unsummed(w *World) map[string]uint64 {
+	var order uint64
+	for e := range w.Entities() {
+		order = digest.Key(order + uint64(e.handle))
+	}
+	parts := map[string]uint64{"the order of entities": order, "the order of free IDs": digest.String(string(must(w.store.Slots.MarshalBinary())))}
+	for _, k := range w.queues {
+		for i, n := 0, k.queue.Pending(); i < n && !k.local; i++ {
+			parts["events of "+k.name] = k.packer.Hash(k.queue.At(i), 1, parts["events of "+k.name])
+		}
+	}
+	return parts
 }
 
 func newPackers() *digest.Packers {

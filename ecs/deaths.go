@@ -208,8 +208,9 @@ func (d *deaths) noteDying(e Entity, at *table.Place, p *Pool) {
 func (d *deaths) free(e Entity, at *table.Place) {
 	w := d.world
 	if at.Flags&table.Linked != 0 {
-		for i, pool := 0, int(at.Pool); i < len(w.linked); i++ {
-			w.linked[i].Drop(e.handle.Index(), pool)
+		pool := int(at.Pool)
+		for _, state := range w.dropOrder {
+			state.Drop(e.handle.Index(), pool)
 		}
 		at = w.store.Slots.At(e.handle.Index()) // a relation's hooks may have moved the slots
 	}

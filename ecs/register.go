@@ -31,6 +31,8 @@ func NotSaved() TypeOption { return TypeOption{func(k *knownType) { k.unsaved = 
 // queue of sounds does. Snapshot, Restore and Load leave a local resource or event
 // queue alone, whatever it holds. A local component or relation is [NotSaved].
 // Nothing local counts in [World.Checksum], so gameplay must not depend on it.
+// Adding a local component still moves its entity's row, which changes the order
+// of loops, unless it is a [Spare].
 func Local() TypeOption { return TypeOption{func(k *knownType) { k.unsaved, k.local = true, true }} }
 
 // Register makes T known to [World.Load] as a component, resource or event. Any

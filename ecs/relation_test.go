@@ -370,3 +370,19 @@ func TestCollectorKeepsWhatLinksAndWatchersReferTo(t *testing.T) {
 		}
 	}
 }
+
+func TestTheOrderOfDeathsDoesNotDependOnWhichRelationWasUsedFirst(t *testing.T) {
+	var deaths [2][]ecs.Entity
+	for i := range deaths {
+		w, _, e := fleet(t, 3, pools.Config{})
+		if i == 1 {
+			ecs.RelationOf[Odd](w, ecs.DespawnWithTarget())
+		}
+		ecs.RelationOf[Health](w, ecs.DespawnWithTarget()).Link(e[1], e[0], Health{})
+		ecs.RelationOf[Odd](w, ecs.DespawnWithTarget()).Link(e[2], e[0], Odd{})
+		w.OnDespawn(func(e ecs.Entity) { deaths[i] = append(deaths[i], e) })
+		w.Despawn(e[0])
+	}
+	equal(t, "deaths", len(deaths[0]), 3)
+	sameList(t, deaths[1], deaths[0]...)
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"iter"
 	"reflect"
+	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
 	"github.com/respawn-ecs/respawn/ecs/internal/hook"
@@ -28,9 +29,12 @@ type World struct {
 	deaths  deaths
 	notices notices
 	// linked is all the state that is held for each ID, the two below included.
-	linked       []links.State
-	tree         links.Tree
-	ages         links.Ages
+	linked []links.State
+	tree   links.Tree
+	ages   links.Ages
+	// dropOrder is linked with the relations by name, so that the order of deaths
+	// does not depend on which was used first. It is replaced, never written.
+	dropOrder    []links.State
 	hasRelations bool
 
 	onSpawn, onDespawn hooks
@@ -65,6 +69,7 @@ func NewWorld(options ...WorldOption) *World {
 	w.deaths.world, w.notices.world = w, w
 	w.pools = []*Pool{{world: w}}
 	w.linked = []links.State{&w.tree, &w.ages}
+	w.dropOrder = slices.Clone(w.linked)
 	w.everything = query{world: w, match: w.store.MatchOf(table.Filter{Disabled: true})}
 	w.reserveIDs(0)
 	for _, o := range options {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 )
 
 // Deterministic runs the schedule for the given number of ticks, and every few
@@ -54,16 +55,13 @@ type moment struct {
 	tick   uint64
 	system string
 	parts  map[string]uint64
-	order  uint64 // of the entities in a loop, which checksums leave out
 }
 
 func play(w *ecs.World, s *ecs.Schedule, ticks int) (moments []moment) {
 	note := func(system string) {
-		m := moment{tick: w.Tick(), system: system, parts: maps.Collect(w.Checksums())}
-		for e := range w.Entities() {
-			m.order = m.order*1_000_003 + uint64(e.Index())
-		}
-		moments = append(moments, m)
+		parts := bridge.Unsummed(w)
+		maps.Insert(parts, w.Checksums())
+		moments = append(moments, moment{w.Tick(), system, parts})
 	}
 	note("")
 	for range ticks {
@@ -95,9 +93,6 @@ func (m moment) differences(other moment) (names []string) {
 				names = append(names, name)
 			}
 		}
-	}
-	if names == nil && m.order != other.order {
-		return []string{"the order of entities"}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -52,9 +52,15 @@ func TestDeterministicNamesTheTickTheSystemAndTheType(t *testing.T) {
 				w.Despawn(e)
 			}
 		}, []string{`"suspect"`, "order of entities"}},
+		"an event from outside it": {func(w *ecs.World, t ecs.Tick) {
+			if counter++; t.N == 0 {
+				ecs.EventsOf[score](w).Send(score{counter})
+			}
+		}, []string{"tick 0", `"suspect"`, "events of"}},
 		"a CopyFrom that misses a field": {func(w *ecs.World, _ ecs.Tick) { ecs.Resource[forgetful](w).B++ }, []string{"Restore", "forgetful"}},
 	} {
 		w, heard := ecs.NewWorld(), &complaints{TB: t}
+		ecs.EventsOf[score](w).NewReader("later")
 		s := ecs.NewSchedule(w, time.Second)
 		s.Add("innocent", ecs.SystemFunc(func(ecs.Tick) {}))
 		s.Add("suspect", ecs.SystemFunc(func(tick ecs.Tick) { c.system(w, tick) }))

@@ -28,6 +28,7 @@ const (
 // standard library.
 var mayImport = map[string][]string{
 	"archestore": {inner + "table", inner + "value", "pools", arche},
+	"bridge":     {},
 	"fault":      {},
 	"gen":        {},
 	"hook":       {},

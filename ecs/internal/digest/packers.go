@@ -1,6 +1,8 @@
 package digest
 
 import (
+	"math/big"
+	"math/bits"
 	"reflect"
 	"time"
 	"unsafe"
@@ -15,6 +17,7 @@ type Packers struct{ made map[reflect.Type]*Packer }
 func NewPackers(special map[reflect.Type]func(unsafe.Pointer) uint64) *Packers {
 	ps := &Packers{map[reflect.Type]*Packer{}}
 	ps.made[reflect.TypeFor[time.Time]()] = asWord(reflect.TypeFor[time.Time](), timeWord)
+	ps.made[reflect.TypeFor[big.Int]()] = asWord(reflect.TypeFor[big.Int](), bigWord)
 	for t, word := range special {
 		ps.made[t] = asWord(t, word)
 	}
@@ -26,6 +29,16 @@ func timeWord(p unsafe.Pointer) uint64 {
 	t := (*time.Time)(p)
 	_, offset := t.Zone()
 	return Mix(uint64(t.Unix()), uint64(t.Nanosecond()), uint64(int64(offset)))
+}
+
+// bigWord goes by 32 bits, since the number's own words are as wide as an int.
+func bigWord(p unsafe.Pointer) uint64 {
+	n := (*big.Int)(p)
+	h := uint64(int64(n.Sign()))
+	for bit := 0; bit < n.BitLen(); bit += 32 {
+		h = Mix(h, uint64(uint32(n.Bits()[bit/bits.UintSize]>>(bit%bits.UintSize))))
+	}
+	return h
 }
 
 // For returns the packer of a type.

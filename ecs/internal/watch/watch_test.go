@@ -13,20 +13,18 @@ import (
 	"github.com/respawn-ecs/respawn/pools"
 )
 
-func TestDifferingFindsEachChangedElementOnce(t *testing.T) {
+func TestEachDifferingWordIsFoundOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, size := range []int{1, 3, 8, 20, 33, 1024, 1500} {
-		for n := range 120 {
-			a, b := make([]byte, n*size), make([]byte, n*size)
-			var got, want []int
-			for i := range n {
-				if random.IntN(1+n%40) == 0 {
-					b[i*size+random.IntN(size)], b[i*size+random.IntN(size)], want = 1, 128, append(want, i)
-				}
+	for n := 0; n < 3*blockBytes; n += 1 + n/50 {
+		a, b := make([]byte, n), make([]byte, n)
+		var got, want []int
+		for word := range (n + 7) / 8 {
+			if random.IntN(1+n%400) == 0 {
+				b[8*word+random.IntN(min(8, n-8*word))], want = 128, append(want, word)
 			}
-			if differing(a, b, size, func(i int) { got = append(got, i) }); !slices.Equal(got, want) {
-				t.Fatalf("%d of size %d: got %v, want %v", n, size, got, want)
-			}
+		}
+		if eachDifferingWord(a, b, func(i int) { got = append(got, i) }); !slices.Equal(got, want) {
+			t.Fatalf("in %d bytes: got %v, want %v", n, got, want)
 		}
 	}
 }

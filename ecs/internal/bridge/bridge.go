@@ -1,0 +1,7 @@
+// Package bridge lets package ecstest see state that package ecs does not export.
+// It may not know either of them.
+package bridge
+
+// Unsummed returns, by name, a digest of each part of an *ecs.World that its
+// checksum leaves out, but that a rollback brings back. Package ecs sets it.
+var Unsummed func(world any) map[string]uint64
