@@ -13,7 +13,8 @@ type modelEntity struct {
 	pool, parent         int
 	moves                int // changes of parent
 	values               map[int]int
-	visible              []int // the kinds that queries see; nil while it is staged
+	seen                 bool        // by loops, so not while it is staged
+	visible              [kinds]bool // as queries see it
 	children             []int
 	gains                []*modelNews       // in the order made
 	leaving              map[int]*modelNews // by kind
@@ -54,6 +55,7 @@ type model struct {
 	visits    [][]visit
 	hooks     map[int]*func(string, int)
 	observers []modelObserver // in the order added
+	text      description
 }
 
 func newModel(visits [][]visit) *model {
@@ -103,7 +105,12 @@ func (m *model) settle() {
 		return
 	}
 	for _, e := range m.entities {
-		e.visible = slices.AppendSeq([]int{}, maps.Keys(e.values))
+		if !e.gone {
+			e.seen, e.visible = true, [kinds]bool{}
+			for k := range e.values {
+				e.visible[k] = true
+			}
+		}
 	}
 	for i := range m.pools {
 		m.trim(i, m.pools[i].trimTo)
@@ -209,75 +216,6 @@ func (m *model) batch(pool, n, value int) (spawned int) {
 	return spawned
 }
 
-func (m *model) despawn(e int) bool {
-	if !m.alive(e) {
-		return false
-	}
-	if m.tellGains(e, anyKind); m.alive(e) {
-		m.kill(e, false)
-	}
-	return true
-}
-
-func (m *model) kill(e int, evicted bool) {
-	m.inLoop(func() {
-		m.condemn(e, evicted)
-		m.finish(e)
-	})
-}
-
-func without(list []int, e int) []int {
-	return slices.DeleteFunc(list, func(o int) bool { return o == e })
-}
-
-func (m *model) condemn(e int, evicted bool) {
-	m.entities[e].dying = true
-	if pool := m.entities[e].pool; pool != noPool {
-		p := &m.pools[pool]
-		if p.order = without(p.order, e); !evicted {
-			p.stats.Live--
-			p.stats.Idle++
-			p.shed()
-		}
-	}
-}
-
-func (m *model) finish(n int) {
-	e := m.entities[n]
-	for len(e.children) > 0 {
-		child := e.children[0]
-		if m.entities[child].mourned {
-			m.link(child, nobody)
-			continue
-		}
-		if m.tellGains(child, anyKind) {
-			continue // they may have moved or killed it
-		}
-		if m.alive(child) {
-			m.condemn(child, false)
-		}
-		m.finish(child)
-	}
-	if !e.mourned {
-		e.mourned = true
-		m.inHook(e.pool, func() {
-			if fn := m.hooks[e.pool]; fn != nil {
-				(*fn)(fmt.Sprint("pool", e.pool, " out"), n)
-			}
-			for _, k := range kindsByName {
-				if news := e.leaving[k]; news != nil {
-					news.tell()
-				} else if _, has := e.values[k]; has {
-					m.news(n, k, "out").tell()
-				}
-			}
-		})
-	}
-	m.link(n, nobody)
-	e.gone = true
-	clear(e.values)
-}
-
 func (m *model) link(child, parent int) {
 	if old := m.entities[child].parent; old != nobody {
 		m.entities[old].children = without(m.entities[old].children, child)
@@ -348,18 +286,8 @@ func (m *model) children(e int, body func(int) bool) {
 			moves[child] = m.entities[child].moves
 		}
 		for _, child := range slices.Clone(m.entities[e].children) {
-			if c := m.entities[child]; m.alive(child) && c.visible != nil && c.moves == moves[child] && !body(child) {
+			if c := m.entities[child]; m.alive(child) && c.seen && c.moves == moves[child] && !body(child) {
 				return
-			}
-		}
-	})
-}
-
-func (m *model) clear(pool int) {
-	m.inLoop(func() {
-		for n, e := range m.entities {
-			if pool == noPool || e.pool == pool {
-				m.despawn(n)
 			}
 		}
 	})
@@ -416,28 +344,4 @@ func (m *model) restore() bool {
 	}
 	m.modelState = m.saved.clone()
 	return true
-}
-
-func (m *model) describe() string {
-	var d description
-	counts, alive := make([]int, len(filters)), 0
-	for n, e := range m.entities {
-		if !e.gone {
-			d.entity(n, m.alive(n), e.pool, e.parent, e.values)
-		}
-		for f := range counts {
-			if m.matches(n, f) {
-				counts[f]++
-			}
-		}
-		if m.alive(n) {
-			alive++
-		}
-	}
-	for _, p := range m.pools {
-		d.add(p.stats)
-	}
-	d.add(counts)
-	d.add(alive)
-	return d.String()
 }

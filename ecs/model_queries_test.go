@@ -143,14 +143,18 @@ func (s *worldSubject) setAll(f, k, v int) { s.kinds[k].setAll(s.bulk(f), v) }
 func (s *worldSubject) removeAll(f, k int) { s.kinds[k].removeAll(s.bulk(f)) }
 func (s *worldSubject) despawnAll(f int)   { s.w.DespawnAll(s.bulk(f)) }
 
-func (m *model) sees(e, k int) bool { return slices.Contains(m.entities[e].visible, k) }
+func (m *model) sees(e, k int) bool { return k != noColumn && m.entities[e].visible[k] }
 
-func (m *model) matches(e, filter int) bool {
-	f, sees := filters[filter], func(k int) bool { return m.sees(e, k) }
-	return m.alive(e) && m.entities[e].visible != nil &&
-		(f.column == noColumn || f.optional || sees(f.column)) &&
-		!slices.ContainsFunc(f.with, func(k int) bool { return !sees(k) }) &&
-		!slices.ContainsFunc(f.without, sees)
+func (m *model) matches(n, filter int) bool {
+	f, e := &filters[filter], m.entities[n]
+	matches := !e.dying && e.seen && (f.column == noColumn || f.optional || e.visible[f.column])
+	for _, k := range f.with {
+		matches = matches && e.visible[k]
+	}
+	for _, k := range f.without {
+		matches = matches && !e.visible[k]
+	}
+	return matches
 }
 
 func (m *model) loop(f int, _ bool, body func(int) bool) {
