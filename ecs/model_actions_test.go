@@ -1,6 +1,8 @@
 package ecs_test
 
 import (
+	"slices"
+
 	"github.com/respawn-ecs/respawn/pools"
 )
 
@@ -17,8 +19,11 @@ const (
 	styles
 )
 
-func actions() []action {
-	type often = [styles]int
+type often = [styles]int
+
+func actions() []action { return slices.Concat(coreActions(), untypedActions()) }
+
+func coreActions() []action {
 	return []action{
 		{often{6, 2, 10}, func(p *player, pool int) { p.note("spawn", pool, p.spawn(pool, p.next(100))) }},
 		{often{2, 2, 0}, func(p *player, pool int) {

@@ -20,9 +20,9 @@ func (d *description) add(label string, numbers ...int) {
 
 // entityFacts is all that can be read of an entity. Those of one that has gone are noFacts.
 type entityFacts struct {
-	alive        bool
-	pool, parent int
-	values       [kinds]int
+	alive, enabled bool
+	pool, parent   int
+	values         [kinds]int
 }
 
 const noValue = -1
@@ -35,6 +35,9 @@ func (d *description) entity(e int, f entityFacts) {
 	}
 	if d.add("\nentity", e); !f.alive {
 		d.add(" dying")
+	}
+	if !f.enabled {
+		d.add(" disabled")
 	}
 	d.add(" pool", f.pool)
 	d.add(" parent", f.parent)
@@ -54,6 +57,7 @@ func (s *worldSubject) describe() []byte {
 	for i, e := range s.handles {
 		f := noFacts
 		f.alive, f.pool, f.parent = s.w.Alive(e), slices.Index(s.pools, s.w.PoolOf(e)), s.number(s.w.Parent(e))
+		f.enabled = s.w.Enabled(e)
 		for k := range s.kinds {
 			if v, has := s.kinds[k].get(e); has {
 				f.values[k] = v
@@ -79,7 +83,7 @@ func (m *model) describe() []byte {
 			continue
 		}
 		f := noFacts
-		f.alive, f.pool, f.parent = m.alive(n), e.pool, e.parent
+		f.alive, f.enabled, f.pool, f.parent = m.alive(n), !e.disabled, e.pool, e.parent
 		for k, v := range e.values {
 			f.values[k] = v
 		}

@@ -18,6 +18,7 @@ type modelEntity struct {
 	children             []int
 	gains                []*modelNews       // in the order made
 	leaving              map[int]*modelNews // by kind
+	disabled, hidden     bool               // as accessors and as queries see it
 	dying, mourned, gone bool
 }
 
@@ -34,7 +35,7 @@ type modelState struct {
 	pools    []modelPool
 }
 
-func (s modelState) clone() (c modelState) {
+func (s modelState) copied() (c modelState) {
 	for _, e := range s.entities {
 		e := *e
 		e.values, e.children, e.leaving = maps.Clone(e.values), slices.Clone(e.children), map[int]*modelNews{}
@@ -106,7 +107,7 @@ func (m *model) settle() {
 	}
 	for _, e := range m.entities {
 		if !e.gone {
-			e.seen, e.visible = true, [kinds]bool{}
+			e.seen, e.hidden, e.visible = true, e.disabled, [kinds]bool{}
 			for k := range e.values {
 				e.visible[k] = true
 			}
@@ -149,16 +150,22 @@ func (m *model) admit(pool int) bool {
 }
 
 func (m *model) create(pool, value int) int {
-	e := &modelEntity{pool: pool, parent: nobody, values: map[int]int{1: value}, leaving: map[int]*modelNews{}}
+	values := map[int]int{1: value}
 	if pool != noPool {
-		clear(e.values)
+		clear(values)
 		for _, k := range modelPools[pool].kinds {
-			e.values[k] = shown(k, prefabValue)
+			values[k] = shown(k, prefabValue)
 		}
+	}
+	values[0] = value
+	return m.createWith(pool, values)
+}
+
+func (m *model) createWith(pool int, values map[int]int) int {
+	if pool != noPool {
 		m.pools[pool].order = append(m.pools[pool].order, m.born())
 	}
-	e.values[0] = value
-	m.entities = append(m.entities, e)
+	m.entities = append(m.entities, &modelEntity{pool: pool, parent: nobody, values: values, leaving: map[int]*modelNews{}})
 	m.settle()
 	return m.born() - 1
 }
@@ -333,7 +340,7 @@ func (m *model) hook(pool int, fn func(string, int)) {
 
 func (m *model) snapshot() bool {
 	if m.depth == 0 {
-		m.saved = m.clone()
+		m.saved = m.copied()
 	}
 	return m.depth == 0
 }
@@ -342,6 +349,6 @@ func (m *model) restore() bool {
 	if m.depth > 0 || m.saved.pools == nil {
 		return false
 	}
-	m.modelState = m.saved.clone()
+	m.modelState = m.saved.copied()
 	return true
 }

@@ -11,6 +11,8 @@ import (
 type filter struct {
 	column        int // the kind that it hands out, or noColumn for a Query0
 	optional      bool
+	disabled      bool // they are included
+	entities      bool // its loop is World.Entities
 	with, without []int
 }
 
@@ -30,6 +32,11 @@ var filters = []filter{
 	{column: 5, optional: true},
 	{column: 1, optional: true, with: []int{1}},
 	{column: 2, optional: true, without: []int{2}},
+	{column: noColumn, disabled: true, entities: true},
+	{column: 0, disabled: true},
+	{column: 2, disabled: true, without: []int{1}},
+	{column: 3, disabled: true},
+	{column: 1, disabled: true, optional: true},
 }
 
 // visit is an entity that a loop reached, and whether it came with a value.
@@ -88,16 +95,29 @@ func query1[T any](q *ecs.Query1[T], to func(*T) int) worldQuery {
 	}
 }
 
-func (s *worldSubject) newQuery(f filter) worldQuery {
-	var options []ecs.QueryOption
+func (s *worldSubject) options(f filter) (options []ecs.QueryOption) {
+	if f.disabled {
+		options = append(options, ecs.IncludeDisabled())
+	}
 	for _, k := range f.with {
 		options = append(options, s.kinds[k].with)
 	}
 	for _, k := range f.without {
 		options = append(options, s.kinds[k].without)
 	}
+	return options
+}
+
+func (s *worldSubject) newQuery(f filter) worldQuery {
+	options := s.options(f)
 	if f.column == noColumn {
-		return query0(ecs.NewQuery0(s.w, options...))
+		q := query0(ecs.NewQuery0(s.w, options...))
+		if f.entities {
+			q.all = func(yield func(ecs.Entity, reader) bool) {
+				s.w.Entities()(func(e ecs.Entity) bool { return yield(e, nil) })
+			}
+		}
+		return q
 	}
 	if f.optional {
 		options = append(options, s.kinds[f.column].optional)
@@ -147,7 +167,7 @@ func (m *model) sees(e, k int) bool { return k != noColumn && m.entities[e].visi
 
 func (m *model) matches(n, filter int) bool {
 	f, e := &filters[filter], m.entities[n]
-	matches := !e.dying && e.seen && (f.column == noColumn || f.optional || e.visible[f.column])
+	matches := !e.dying && e.seen && (f.disabled || !e.hidden) && (f.column == noColumn || f.optional || e.visible[f.column])
 	for _, k := range f.with {
 		matches = matches && e.visible[k]
 	}

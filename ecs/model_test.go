@@ -55,6 +55,7 @@ var modelPools = []struct {
 const prefabValue = 7
 
 type subject interface {
+	untypedSubject
 	born() int
 	parent(e int) int
 	spawn(pool, value int) bool
@@ -153,17 +154,25 @@ type pulled struct {
 	stop func()
 }
 
+// anyLoop chooses a loop of any sort, and does not begin it.
+func (p *player) anyLoop() iter.Seq[int] {
+	way, e, filter := p.next(4), p.entity(), p.filter()
+	return func(yield func(int) bool) {
+		switch way {
+		case 0, 1:
+			p.loop(filter, way == 1, yield)
+		case 2:
+			p.children(e, yield)
+		case 3:
+			p.eachComponent(e, yield)
+		}
+	}
+}
+
 // pull takes one entity from the loop in a slot, which it begins if there is none.
 func (p *player) pull(slot int) {
 	if p.pulled[slot] == nil {
-		way, parent, filter := p.next(3), p.entity(), p.filter()
-		next, stop := iter.Pull(func(yield func(int) bool) {
-			if way == 2 {
-				p.children(parent, yield)
-			} else {
-				p.loop(filter, way == 1, yield)
-			}
-		})
+		next, stop := iter.Pull(p.anyLoop())
 		p.pulled[slot] = &pulled{next, stop}
 	}
 	e, more := p.pulled[slot].next()

@@ -2,6 +2,7 @@ package ecs_test
 
 import (
 	"bytes"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,6 +15,9 @@ import (
 
 // kind lets the script treat each component type as a number.
 type kind struct {
+	typ                     reflect.Type
+	boxed                   func(int) any
+	unbox                   func(pointer any) int
 	value                   func(int) ecs.ComponentValue
 	get                     func(ecs.Entity) (int, bool)
 	set                     func(ecs.Entity, int) bool
@@ -29,6 +33,9 @@ type kind struct {
 func kindOf[T any](w *ecs.World, from func(int) T, to func(*T) int) kind {
 	a := ecs.NewAccessor[T](w)
 	return kind{
+		typ:   reflect.TypeFor[T](),
+		boxed: func(n int) any { return from(n) },
+		unbox: func(pointer any) int { return to(pointer.(*T)) },
 		value: func(n int) ecs.ComponentValue { return ecs.Value(from(n)) },
 		get: func(e ecs.Entity) (int, bool) {
 			if v := a.Get(e); v != nil {
