@@ -43,7 +43,7 @@ func (m *model) finish(n int) {
 	for len(e.children) > 0 {
 		child := e.children[0]
 		if m.entities[child].mourned {
-			m.link(child, nobody)
+			m.attach(child, nobody)
 			continue
 		}
 		if m.tellGains(child, anyKind) {
@@ -60,6 +60,8 @@ func (m *model) finish(n int) {
 			if fn := m.hooks[e.pool]; fn != nil {
 				(*fn)(fmt.Sprint("pool", e.pool, " out"), n)
 			}
+			calls := m.calls(despawnTopic, n)
+			calls.tell()
 			for _, k := range kindsByName {
 				if news := e.leaving[k]; news != nil {
 					news.tell()
@@ -69,9 +71,13 @@ func (m *model) finish(n int) {
 			}
 		})
 	}
-	m.link(n, nobody)
+	m.attach(n, nobody)
+	sources := m.dropLinks(n)
 	e.gone = true
 	clear(e.values)
+	for _, source := range slices.Backward(sources) {
+		m.finish(source)
+	}
 }
 
 func (m *model) clear(pool int) {

@@ -64,6 +64,7 @@ func (s *worldSubject) describe() []byte {
 			}
 		}
 		d.entity(i, f)
+		s.describeLinks(d, i)
 	}
 	for _, p := range s.pools {
 		d.pool(p.Stats())
@@ -87,7 +88,8 @@ func (m *model) describe() []byte {
 		for k, v := range e.values {
 			f.values[k] = v
 		}
-		if d.entity(n, f); f.alive {
+		d.entity(n, f)
+		if m.describeLinks(d, n); f.alive {
 			counts[0]++
 		}
 		for f := range filters {

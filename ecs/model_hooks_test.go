@@ -7,7 +7,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-// listener is a pair of hooks, and the way to add them to another world.
+// listener is a hook or two, and the way to add them to another world.
 type listener struct {
 	key     string
 	add     func() (cancels []func())
@@ -18,14 +18,17 @@ func (s *worldSubject) listening(key string) int {
 	return slices.IndexFunc(s.listeners, func(l listener) bool { return l.key == key })
 }
 
-func (s *worldSubject) listen(key string, fn func(string, int), add func(in, out func(ecs.Entity)) []func()) {
+func (s *worldSubject) stopListening(key string) {
 	if i := s.listening(key); i >= 0 {
 		for _, cancel := range s.listeners[i].cancels {
 			cancel()
 		}
 		s.listeners = slices.Delete(s.listeners, i, i+1)
 	}
-	if fn != nil {
+}
+
+func (s *worldSubject) listen(key string, fn func(string, int), add func(in, out func(ecs.Entity)) []func()) {
+	if s.stopListening(key); fn != nil {
 		tell := func(what string) func(ecs.Entity) {
 			return func(e ecs.Entity) { s.asHook(func() { fn(key+what, s.number(e)) }) }
 		}

@@ -8,7 +8,10 @@ import (
 // kindsByName is the order in which the observers of a spawn or a death run.
 var kindsByName = [kinds]int{5, 1, 2, 4, 0, 3}
 
-const anyKind = -1
+const (
+	anyKind     = -1
+	spawnItself = -2 // the kind of the news that World.OnSpawn hears
+)
 
 type modelObserver struct {
 	pair, kind int
@@ -17,9 +20,8 @@ type modelObserver struct {
 
 // modelNews is a gain or loss, and the observers that have yet to hear of it.
 type modelNews struct {
-	entity, kind int
-	what         string
-	unheard      []modelObserver
+	kind int
+	modelCalls
 }
 
 func (m *model) observe(pair, k int, fn func(string, int)) {
@@ -30,17 +32,13 @@ func (m *model) observe(pair, k int, fn func(string, int)) {
 }
 
 func (m *model) news(e, k int, what string) *modelNews {
-	return &modelNews{e, k, what, slices.DeleteFunc(slices.Clone(m.observers), func(o modelObserver) bool { return o.kind != k })}
-}
-
-// tell reports whether any observer had yet to hear.
-func (n *modelNews) tell() (told bool) {
-	for ; len(n.unheard) > 0; told = true {
-		o := n.unheard[0]
-		n.unheard = n.unheard[1:]
-		o.fn(fmt.Sprint("pair", o.pair, " ", n.what), n.entity)
+	news := &modelNews{kind: k}
+	for _, o := range m.observers {
+		if o.kind == k {
+			news.modelCalls = append(news.modelCalls, func() { o.fn(fmt.Sprint("pair", o.pair, " ", what), e) })
+		}
 	}
-	return told
+	return news
 }
 
 func (m *model) gain(e, k int) *modelNews {

@@ -31,8 +31,9 @@ type modelPool struct {
 }
 
 type modelState struct {
-	entities []*modelEntity
-	pools    []modelPool
+	entities  []*modelEntity
+	pools     []modelPool
+	relations [relationKinds][]*modelLink // in the order made
 }
 
 func (s modelState) copied() (c modelState) {
@@ -46,17 +47,25 @@ func (s modelState) copied() (c modelState) {
 		p.order = slices.Clone(p.order)
 		c.pools = append(c.pools, p)
 	}
+	for r, links := range s.relations {
+		for _, l := range links {
+			c.relations[r] = append(c.relations[r], &modelLink{l.source, l.target, l.value})
+		}
+	}
 	return c
 }
 
 type model struct {
 	modelState
-	saved     modelState
-	depth     int
-	visits    [][]visit
-	hooks     map[int]*func(string, int)
-	observers []modelObserver // in the order added
-	text      description
+	saved      modelState
+	depth      int
+	visits     [][]visit
+	hooks      map[int]*func(string, int)
+	observers  []modelObserver // in the order added
+	ears       [topics][]*modelEar
+	linkNews   [relationKinds]modelCalls
+	parentNews modelCalls
+	text       description
 }
 
 func newModel(visits [][]visit) *model {
@@ -185,6 +194,7 @@ func (m *model) announce(pool, e int, init func(int)) {
 				m.gain(e, k)
 			}
 		}
+		m.entities[e].gains = append(m.entities[e].gains, &modelNews{spawnItself, m.calls(spawnTopic, e)})
 		if init != nil {
 			init(e)
 		}
@@ -223,7 +233,7 @@ func (m *model) batch(pool, n, value int) (spawned int) {
 	return spawned
 }
 
-func (m *model) link(child, parent int) {
+func (m *model) attach(child, parent int) {
 	if old := m.entities[child].parent; old != nobody {
 		m.entities[old].children = without(m.entities[old].children, child)
 	}
@@ -242,7 +252,11 @@ func (m *model) setParent(child, parent int) bool {
 			return false
 		}
 	}
-	m.link(child, parent)
+	before := m.parent(child)
+	if m.attach(child, parent); before != parent && len(m.ears[parentTopic]) > 0 {
+		m.parentNews = append(m.parentNews, m.calls(parentTopic, child, before, parent)...)
+		m.tellAs(child, &m.parentNews)
+	}
 	return true
 }
 

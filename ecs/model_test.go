@@ -56,6 +56,7 @@ const prefabValue = 7
 
 type subject interface {
 	untypedSubject
+	relationSubject
 	born() int
 	parent(e int) int
 	spawn(pool, value int) bool
@@ -78,6 +79,7 @@ type subject interface {
 	lend()
 	hook(pool int, fn func(what string, e int)) // a nil fn cancels
 	observe(pair, kind int, fn func(what string, e int))
+	subscribe(topic, slot int, fn ear)
 	snapshot() bool
 	restore() bool
 	reload(fresh bool) bool // a fresh world is of the other sort, and has no snapshot
@@ -156,7 +158,7 @@ type pulled struct {
 
 // anyLoop chooses a loop of any sort, and does not begin it.
 func (p *player) anyLoop() iter.Seq[int] {
-	way, e, filter := p.next(4), p.entity(), p.filter()
+	way, e, filter, relation := p.next(6), p.linked(), p.filter(), p.relation()
 	return func(yield func(int) bool) {
 		switch way {
 		case 0, 1:
@@ -165,6 +167,8 @@ func (p *player) anyLoop() iter.Seq[int] {
 			p.children(e, yield)
 		case 3:
 			p.eachComponent(e, yield)
+		case 4, 5:
+			p.eachLink(relation, e, way == 5, yield)
 		}
 	}
 }
@@ -207,6 +211,9 @@ func play(s subject, script []byte) []string {
 	}
 	for pair := 0; style == meddling && pair < pairs; pair++ {
 		p.observe(pair, p.kind(), p.nested)
+	}
+	for n := 0; style == linking && n < 6; n++ {
+		p.subscribeTo(p.next(topics), p.next(ears), p.nested)
 	}
 	for len(p.script) > 0 {
 		p.step()

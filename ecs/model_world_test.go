@@ -63,6 +63,7 @@ type worldSubject struct {
 	kinds     [kinds]kind
 	pools     []*ecs.Pool
 	spawners  []*ecs.Spawner1[Position]
+	relations [relationKinds]worldRelation
 	spares    bool
 	queries   []worldQuery // by filter
 	handles   []ecs.Entity
@@ -103,6 +104,7 @@ func (s *worldSubject) makeWorld(spares bool) {
 		kindOf(w, func(n int) Odd { return Odd{A: 1, C: 2, E: int32(n)} }, func(v *Odd) int { return int(v.E * v.A * v.C / 2) }),
 		kindOf(w, func(int) Frozen { return Frozen{} }, func(*Frozen) int { return 0 }),
 	}
+	s.relations = worldRelations(w)
 	for i, spec := range modelPools {
 		var prefab ecs.Prefab
 		for _, k := range spec.kinds {
