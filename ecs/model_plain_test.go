@@ -15,6 +15,7 @@ type modelEntity struct {
 	values               map[int]int
 	seen                 bool        // by loops, so not while it is staged
 	visible              [kinds]bool // as queries see it
+	removed              [kinds]int  // the values that queries see until a loop ends
 	children             []int
 	gains                []*modelNews       // in the order made
 	leaving              map[int]*modelNews // by kind
@@ -57,19 +58,21 @@ func (s modelState) copied() (c modelState) {
 
 type model struct {
 	modelState
-	saved      modelState
-	depth      int
-	visits     [][]visit
-	hooks      map[int]*func(string, int)
-	observers  []modelObserver // in the order added
-	ears       [topics][]*modelEar
-	linkNews   [relationKinds]modelCalls
-	parentNews modelCalls
-	text       description
+	saved        modelState
+	depth        int
+	visits       [][]visit
+	hooks        map[int]*func(string, int)
+	observers    []modelObserver // in the order added
+	ears         [topics][]*modelEar
+	linkNews     [relationKinds]modelCalls
+	watchers     [watcherSlots]modelWatcher
+	changesCalls []*changesCall
+	parentNews   modelCalls
+	text         description
 }
 
-func newModel(visits [][]visit) *model {
-	m := &model{visits: visits, hooks: map[int]*func(string, int){}}
+func newModel(visits [][]visit, calls []*changesCall) *model {
+	m := &model{visits: visits, changesCalls: calls, hooks: map[int]*func(string, int){}}
 	for _, spec := range modelPools {
 		m.pools = append(m.pools, modelPool{config: spec.config, stats: pools.Stats{Idle: spec.config.Warm}, trimTo: math.MaxInt})
 	}
@@ -84,6 +87,9 @@ func (m *model) lend()            {}
 func (m *model) reload(fresh bool) bool {
 	if m.depth == 0 && fresh {
 		m.saved = modelState{}
+		for _, w := range m.watchers {
+			clear(w.reported)
+		}
 	}
 	return m.depth == 0
 }
@@ -290,6 +296,7 @@ func (m *model) remove(n, k int) bool {
 		news := m.news(n, k, "out")
 		e.leaving[k] = news
 		if news.tell(); e.leaving[k] == news {
+			e.removed[k] = e.values[k]
 			delete(e.values, k)
 			delete(e.leaving, k)
 		}

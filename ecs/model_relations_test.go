@@ -34,17 +34,17 @@ func relationActions() []action {
 		p.note("link", r, source, target, p.link(r, source, target, p.next(100)))
 	}
 	return []action{
-		{often{3, 2, 1, 10}, func(p *player, _ int) { link(p, p.entity(), p.entity()) }},
-		{often{1, 1, 0, 5}, func(p *player, _ int) { link(p, p.entity(), p.hub()) }},
-		{often{1, 0, 0, 4}, func(p *player, _ int) { link(p, p.hub(), p.entity()) }},
-		{often{1, 0, 0, 2}, func(p *player, _ int) { p.note("unlink", p.unlink(p.relation(), p.entity(), p.linked())) }},
-		{often{1, 0, 0, 2}, func(p *player, _ int) { p.note("unlink", p.unlink(p.relation(), p.linked(), p.entity())) }},
-		{often{1, 1, 1, 2}, func(p *player, _ int) {
+		{often{3, 2, 1, 10, 1}, func(p *player, _ int) { link(p, p.entity(), p.entity()) }},
+		{often{1, 1, 0, 5, 0}, func(p *player, _ int) { link(p, p.entity(), p.hub()) }},
+		{often{1, 0, 0, 4, 0}, func(p *player, _ int) { link(p, p.hub(), p.entity()) }},
+		{often{1, 0, 0, 2, 0}, func(p *player, _ int) { p.note("unlink", p.unlink(p.relation(), p.entity(), p.linked())) }},
+		{often{1, 0, 0, 2, 0}, func(p *player, _ int) { p.note("unlink", p.unlink(p.relation(), p.linked(), p.entity())) }},
+		{often{1, 1, 1, 2, 0}, func(p *player, _ int) {
 			r, e := p.relation(), p.linked()
 			p.note("unlink first", p.unlink(r, e, p.target(r, e)))
 		}},
-		{often{1, 1, 0, 2}, func(p *player, _ int) { p.note("despawn target", p.despawn(p.target(p.relation(), p.entity()))) }},
-		{often{1, 0, 1, 6}, func(p *player, _ int) {
+		{often{1, 1, 0, 2, 0}, func(p *player, _ int) { p.note("despawn target", p.despawn(p.target(p.relation(), p.entity()))) }},
+		{often{1, 0, 1, 6, 0}, func(p *player, _ int) {
 			p.eachLink(p.relation(), p.linked(), p.next(2) == 0, p.body)
 			p.note("links")
 		}},

@@ -21,7 +21,8 @@ import (
 // once on one without; the model knows nothing of them.
 //
 // A new operation needs a method of subject, on both worldSubject and model, and
-// a line in actions. New state goes into both describe methods, and a new way to
+// a line in actions; a larger feature has all of those in a file of its own.
+// New state goes into both describe methods, and a new way to
 // choose entities into filters.
 
 func TestMain(m *testing.M) {
@@ -57,6 +58,7 @@ const prefabValue = 7
 type subject interface {
 	untypedSubject
 	relationSubject
+	watcherSubject
 	born() int
 	parent(e int) int
 	spawn(pool, value int) bool
@@ -94,6 +96,7 @@ type player struct {
 	depth    int
 	focus    int // the entity of the innermost hook or loop body
 	pulled   [pulls]*pulled
+	watching [watcherSlots]bool // in their loops
 	clearing bool
 	quiet    int // hook calls during a Clear, whose order is free
 }
@@ -158,7 +161,7 @@ type pulled struct {
 
 // anyLoop chooses a loop of any sort, and does not begin it.
 func (p *player) anyLoop() iter.Seq[int] {
-	way, e, filter, relation := p.next(6), p.linked(), p.filter(), p.relation()
+	way, e, filter, relation := p.next(6+watcherSlots), p.linked(), p.filter(), p.relation()
 	return func(yield func(int) bool) {
 		switch way {
 		case 0, 1:
@@ -169,6 +172,8 @@ func (p *player) anyLoop() iter.Seq[int] {
 			p.eachComponent(e, yield)
 		case 4, 5:
 			p.eachLink(relation, e, way == 5, yield)
+		default:
+			p.eachChange(way-6, yield)
 		}
 	}
 }
@@ -209,6 +214,9 @@ func play(s subject, script []byte) []string {
 	for _, a := range actions() {
 		p.deck = append(p.deck, slices.Repeat([]action{a}, a.weights[style])...)
 	}
+	for slot := range watcherSlots {
+		p.watch(slot, watchable[p.next(len(watchable))])
+	}
 	for pair := 0; style == meddling && pair < pairs; pair++ {
 		p.observe(pair, p.kind(), p.nested)
 	}
@@ -234,7 +242,7 @@ type fataler interface{ Fatalf(string, ...any) }
 
 func agreeOn(t fataler, world *worldSubject, script []byte) {
 	got := play(world, script)
-	want := play(newModel(world.visits), script)
+	want := play(newModel(world.visits, world.changesCalls), script)
 	if !slices.Equal(got, want) {
 		i := 0
 		for i < len(got) && i < len(want) && got[i] == want[i] {

@@ -19,11 +19,11 @@ type untypedSubject interface {
 
 func untypedActions() []action {
 	return []action{
-		{often{3, 1, 4, 1}, func(p *player, _ int) { p.note("enable", p.setEnabled(p.entity(), p.next(3) == 0)) }},
-		{often{3, 2, 4, 3}, func(p *player, _ int) { p.note("clone", p.clone(p.entity())) }},
-		{often{1, 2, 2, 0}, func(p *player, _ int) { p.note("setValue", p.setValue(p.entity(), p.kind(), p.next(100))) }},
-		{often{1, 2, 1, 0}, func(p *player, _ int) { p.note("removeType", p.removeType(p.entity(), p.kind())) }},
-		{often{1, 1, 1, 0}, func(p *player, _ int) {
+		{often{3, 1, 4, 1, 5}, func(p *player, _ int) { p.note("enable", p.setEnabled(p.entity(), p.next(3) == 0)) }},
+		{often{3, 2, 4, 3, 3}, func(p *player, _ int) { p.note("clone", p.clone(p.entity())) }},
+		{often{1, 2, 2, 0, 1}, func(p *player, _ int) { p.note("setValue", p.setValue(p.entity(), p.kind(), p.next(100))) }},
+		{often{1, 2, 1, 0, 1}, func(p *player, _ int) { p.note("removeType", p.removeType(p.entity(), p.kind())) }},
+		{often{1, 1, 1, 0, 0}, func(p *player, _ int) {
 			p.eachComponent(p.entity(), p.body)
 			p.note("components")
 		}},

@@ -15,6 +15,8 @@ import (
 
 // kind lets the script treat each component type as a number.
 type kind struct {
+	write                   func(ecs.Entity, int) bool
+	watch                   func(...ecs.QueryOption) func(func(reportedChange) bool)
 	typ                     reflect.Type
 	boxed                   func(int) any
 	unbox                   func(pointer any) int
@@ -52,6 +54,10 @@ func kindOf[T any](w *ecs.World, from func(int) T, to func(*T) int) kind {
 		without:   ecs.Without[T](),
 		optional:  ecs.Optional[T](),
 		query:     func(options ...ecs.QueryOption) worldQuery { return query1(ecs.NewQuery1[T](w, options...), to) },
+		write:     func(e ecs.Entity, n int) bool { return overwriteInPlace(a.Get(e), from(n)) },
+		watch: func(options ...ecs.QueryOption) func(func(reportedChange) bool) {
+			return changesOf(ecs.NewWatcher[T](w, options...), to)
+		},
 		observe: func(onAdd, onRemove func(ecs.Entity)) []func() {
 			return []func(){a.OnAdd(onAdd), a.OnRemove(onRemove)}
 		},
@@ -71,6 +77,9 @@ type worldSubject struct {
 	pairs     [pairs]*pairing
 	inHooks   int
 	visits    [][]visit // for each loop, in the order that they started
+
+	watchers     [watcherSlots]worldWatcher
+	changesCalls []*changesCall // in the order that they started
 
 	text description
 
@@ -92,7 +101,7 @@ func newWorldSubject(spares bool) *worldSubject {
 	return s
 }
 
-// makeWorld replaces the world with an empty one that has the same listeners.
+// makeWorld replaces the world with an empty one that has the same listeners, and new watchers.
 func (s *worldSubject) makeWorld(spares bool) {
 	w := ecs.NewWorld()
 	s.w, s.spares, s.pools, s.spawners, s.queries, s.saved = w, spares, nil, nil, nil, new(ecs.Snapshot)
@@ -116,6 +125,11 @@ func (s *worldSubject) makeWorld(spares bool) {
 	}
 	for _, f := range filters {
 		s.queries = append(s.queries, s.newQuery(f))
+	}
+	for slot, old := range s.watchers {
+		if old.changes != nil {
+			s.watch(slot, old.filter)
+		}
 	}
 	for i := range s.listeners {
 		s.listeners[i].cancels = s.listeners[i].add()
