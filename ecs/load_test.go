@@ -117,6 +117,32 @@ func spawnWithSpares(t testing.TB, w *ecs.World, n int) {
 	w.Spawn(prefab[:4]...)
 }
 
+// linkAndDisable makes the model's relations known, links the first n entities in
+// each of them, and switches some off.
+func linkAndDisable(w *ecs.World, n int) {
+	all := slices.Collect(w.Entities())
+	all = all[:min(n, len(all))]
+	for r, relation := range worldRelations(w) {
+		for i, e := range all {
+			relation.link(e, all[(i+r)%len(all)], i)
+			if i%3 == 0 {
+				relation.link(e, all[0], r)
+				w.SetEnabled(e, false)
+			}
+		}
+	}
+}
+
+// fuzzedGame knows every type, pool and relation of the seeds, and has state to lose.
+func fuzzedGame(t testing.TB) *game {
+	g := newGame(t)
+	spawnWithSpares(t, g.World, 2)
+	ecs.Register[Rich](g.World)
+	g.play(3)
+	linkAndDisable(g.World, 3)
+	return g
+}
+
 // The fuzzer changes the body, which is then given a valid checksum.
 func FuzzLoad(f *testing.F) {
 	fixture, err := os.ReadFile("testdata/game.v1")
@@ -132,15 +158,16 @@ func FuzzLoad(f *testing.F) {
 		add(saved(f, g.World))
 		spawnWithSpares(f, g.World, ticks)
 		add(saved(f, g.World))
+		linkAndDisable(g.World, 20)
+		file := saved(f, g.World)
+		add(file)
+		ok(f, load(fuzzedGame(f).World, file))
 	}
 	f.Fuzz(func(t *testing.T, format2 bool, body []byte) {
-		g, version := newGame(t), uint32(1)
+		g, version := fuzzedGame(t), uint32(1)
 		if format2 {
 			version = 2
 		}
-		spawnWithSpares(t, g.World, 2)
-		ecs.Register[Rich](g.World)
-		g.play(3)
 		before := saved(t, g.World)
 		if load(g.World, savefile.Seal(version, body)) != nil {
 			equal(t, "the world is as it was", bytes.Equal(saved(t, g.World), before), true)
