@@ -44,6 +44,12 @@ func relationActions() []action {
 			p.note("unlink first", p.unlink(r, e, p.target(r, e)))
 		}},
 		{often{1, 1, 0, 2, 0}, func(p *player, _ int) { p.note("despawn target", p.despawn(p.target(p.relation(), p.entity()))) }},
+		// In a hook, this kills a source that other hooks have yet to hear of.
+		{often{1, 3, 0, 1, 0}, func(p *player, _ int) {
+			source, target := p.entity(), p.entity()
+			p.note("tie", p.link(fatalRelation, source, target, 1))
+			p.note("despawn target", p.despawn(target))
+		}},
 		{often{1, 0, 1, 6, 0}, func(p *player, _ int) {
 			p.eachLink(p.relation(), p.linked(), p.next(2) == 0, p.body)
 			p.note("links")
