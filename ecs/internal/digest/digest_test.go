@@ -2,6 +2,7 @@ package digest_test
 
 import (
 	"math"
+	"math/big"
 	"reflect"
 	"testing"
 	"time"
@@ -147,19 +148,49 @@ func TestASumOfRowsDoesNotDependOnTheirOrderOrGrouping(t *testing.T) {
 	for i := range left {
 		left[i].c, right[i] = int16(i), -i
 	}
-	var rows digest.Rows
+	keys := make([]uint64, 2000)
+	for i := range keys {
+		keys[i] = digest.Key(uint64(i))
+	}
 	sum := func(from, to int) uint64 {
-		rows.Add(packer[padded](), unsafe.Pointer(&left[from]))
-		rows.Add(packer[int](), unsafe.Pointer(&right[from]))
-		return rows.Sum(to-from, 7)
+		return packer[padded]().Sum(keys[from:to], unsafe.Pointer(&left[from]), 7) + packer[int]().Sum(keys[from:to], unsafe.Pointer(&right[from]), 8)
 	}
 	want := sum(0, 2000)
 	if left[0], left[1999] = left[1999], left[0]; sum(0, 2000) == want {
 		t.Error("two rows traded a value unnoticed")
 	}
-	if right[0], right[1999] = right[1999], right[0]; sum(0, 3)+sum(3, 2000) != want {
+	right[0], right[1999], keys[0], keys[1999] = right[1999], right[0], keys[1999], keys[0]
+	if sum(0, 3)+sum(3, 2000) != want {
 		t.Error("the order or grouping counts")
 	}
+}
+
+// A plain sum of products would miss a pair of changes in the top bits.
+func TestNoOneOrTwoChangedBitsLeaveASumAsItWas(t *testing.T) {
+	var rows [2][31]byte // a part of each size
+	keys, p, seen := []uint64{digest.Key(1), digest.Key(2)}, packer[[31]byte](), map[uint64]bool{}
+	flip := func(bit int) { rows[bit/248][bit%248/8] ^= 1 << (bit % 8) }
+	want := p.Sum(keys, unsafe.Pointer(&rows), 7)
+	for a := range 2 * 248 {
+		flip(a)
+		seen[p.Sum(keys, unsafe.Pointer(&rows), 7)] = true
+		for b := range a {
+			if flip(b); p.Sum(keys, unsafe.Pointer(&rows), 7) == want {
+				t.Fatalf("bits %d and %d cancel", a, b)
+			}
+			flip(b)
+		}
+		flip(a)
+	}
+	if len(seen) != 2*248 || seen[want] {
+		t.Errorf("single bits give %d sums", len(seen))
+	}
+}
+
+func TestABigIntCountsByItsValue(t *testing.T) {
+	large := new(big.Int).Lsh(big.NewInt(5), 70)
+	distinct(t, big.Int{}, *big.NewInt(5), *big.NewInt(-5), *large)
+	same(t, *large, *new(big.Int).Rsh(new(big.Int).Lsh(large, 99), 99))
 }
 
 func TestWordsIgnoresTrailingZeros(t *testing.T) {
