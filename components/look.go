@@ -54,10 +54,11 @@ type Camera struct {
 
 // ToScreen returns the pixel that shows a point of the world.
 func (c Camera) ToScreen(p Position) (x, y float32) {
-	if x, y = p.X-c.X, p.Y-c.Y; c.Zoom != 0 {
-		x, y = x*c.Zoom, y*c.Zoom
+	v := Vec(p).Sub(Vec{c.X, c.Y})
+	if c.Zoom != 0 {
+		v = v.Scale(c.Zoom)
 	}
-	return x, y
+	return v.X, v.Y
 }
 
 // ToWorld returns the point of the world under a pixel, such as the cursor's.
@@ -65,5 +66,5 @@ func (c Camera) ToWorld(x, y float32) Position {
 	if c.Zoom != 0 {
 		x, y = x/c.Zoom, y/c.Zoom
 	}
-	return Position{X: c.X + x, Y: c.Y + y}
+	return Position(Vec{c.X, c.Y}.Add(Vec{x, y}))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/kernel"
 )
 
 // Animation sets each animated Sprite's Frame. Where a frame lasts a whole
@@ -58,7 +59,7 @@ func newPace(rate float32, dt float64) pace {
 // advance adds a tick to a's Elapsed, and returns how many frames have passed
 // since the start, which is less than Count.
 func (p *pace) advance(a *components.Animation) uint16 {
-	steps, length := denoise(float64(a.Elapsed)*p.perSecond)+p.perTick, float64(a.Count)*p.perFrame
+	steps, length := denoise(float64(float64(a.Elapsed)*p.perSecond))+p.perTick, float64(a.Count)*p.perFrame
 	if steps >= length {
 		if a.Once {
 			a.Elapsed = float32(a.Count) / p.rate
@@ -69,7 +70,7 @@ func (p *pace) advance(a *components.Animation) uint16 {
 	if math.IsNaN(steps) {
 		steps = 0
 	}
-	if a.Elapsed = float32(steps / p.perSecond); steps < 0 {
+	if a.Elapsed = kernel.Canonical(float32(steps / p.perSecond)); steps < 0 {
 		return 0
 	}
 	return min(uint16(steps/p.perFrame), a.Count-1)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/kernel"
 )
 
 // Bounds despawns, wraps or bounces each Bounded entity that has left a region.
@@ -63,9 +64,9 @@ func confine(edge components.Edge, x, speed *float32, low, high float32) {
 			at += width
 		}
 	case *x < low:
-		at, *speed = from+(from-at), max(*speed, -*speed)
+		at, *speed = from+(from-at), kernel.Canonical(max(*speed, -*speed))
 	default:
-		at, *speed = float64(high)-(at-float64(high)), min(*speed, -*speed)
+		at, *speed = float64(high)-(at-float64(high)), kernel.Canonical(min(*speed, -*speed))
 	}
-	*x = max(low, min(float32(at), high))
+	*x = kernel.Canonical(max(low, min(float32(at), high)))
 }

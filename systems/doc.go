@@ -4,6 +4,7 @@
 //	[Emitters], [Movement], [Follow], [Bounds], [Collisions], [Animation], [Lifecycle]
 //
 // All of their state is in the world, so snapshots and saves include it. None
-// allocates, except to pass its own high-water mark. This package draws
-// nothing and links no Ebitengine; see package render for that.
+// allocates, except to pass its own high-water mark, and all give the same bits
+// on every platform. This package draws nothing and links no Ebitengine; see
+// package render for that.
 package systems

@@ -6,7 +6,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
-	"github.com/respawn-ecs/respawn/systems/internal/attach"
+	"github.com/respawn-ecs/respawn/systems/internal/kernel"
 )
 
 const (
@@ -52,13 +52,13 @@ func (s *Emitters) Update(t ecs.Tick) {
 		for volleys := 1; volleys <= maxVolleys && emitter.Wait < dt*(1-waitSlack) && s.locator.World.Alive(e); volleys++ {
 			late := lateness(emitter, dt)
 			s.volley(*emitter, s.muzzle(e, at, rotation, late), late)
-			emitter.Aim = float32(math.Remainder(float64(emitter.Aim+emitter.Spin), 2*math.Pi))
+			emitter.Aim = kernel.Canonical(float32(math.Remainder(float64(emitter.Aim+emitter.Spin), 2*math.Pi)))
 			emitter.Wait += max(emitter.Interval, float32(dt/maxVolleys))
 			if !(emitter.Interval > 0) || emitter.Pool == nil || volleys == maxVolleys && emitter.Wait < dt {
 				emitter.Wait = dt
 			}
 		}
-		emitter.Wait -= dt
+		emitter.Wait = kernel.Canonical(emitter.Wait - dt)
 	}
 }
 
@@ -90,19 +90,18 @@ func (s *Emitters) muzzle(e ecs.Entity, at *components.Position, rotation *compo
 func (s *Emitters) volley(emitter components.Emitter, from pose, late float32) {
 	count := max(1, int(emitter.Count))
 	for i := range count {
-		angle := from.angle + emitter.Aim + float32(emitter.Spread*(float32(2*i-count+1)/2))
+		angle := kernel.Canonical(from.angle + emitter.Aim + float32(emitter.Spread*(float32(2*i-count+1)/2)))
 		emitter.Pool.SpawnFunc(func(e ecs.Entity) {
 			if s.locator.World.PoolOf(e) != emitter.Pool {
 				panic(fmt.Sprintf("systems: an Emitter's pool %q belongs to another world; give it one of this world's", emitter.Pool.Name()))
 			}
 			v := s.velocities.Get(e)
 			if v != nil {
-				v.X, v.Y = attach.Turned(emitter.Speed, 0, angle)
+				*v = components.Velocity(components.Vec{X: emitter.Speed}.Rotate(angle))
 			}
 			if p := s.locator.Positions.Get(e); p != nil {
 				// Movement will add a whole tick, so take off the part before it left.
-				x, y := attach.Turned(emitter.Offset, 0, angle)
-				*p = moved(components.Position{X: from.at.X + x, Y: from.at.Y + y}, v, -late)
+				*p = moved(pose{from.at, angle}.offset(emitter.Offset, 0), v, -late)
 			}
 			if r := s.locator.Rotations.Get(e); r != nil {
 				r.Angle = angle
@@ -116,5 +115,5 @@ func moved(p components.Position, v *components.Velocity, seconds float32) compo
 	if v == nil || seconds == 0 {
 		return p
 	}
-	return components.Position{X: p.X + float32(v.X*seconds), Y: p.Y + float32(v.Y*seconds)}
+	return components.Position(components.Vec(p).Add(components.Vec(*v).Scale(seconds)))
 }

@@ -52,7 +52,7 @@ func NewLifecycle(w *ecs.World) *Lifecycle {
 func (l *Lifecycle) DespawnAfter(e ecs.Entity, delay time.Duration) bool {
 	due := components.Lifetime{Remaining: float32(delay.Seconds())}
 	if old := l.lifetimes.Get(e); old != nil {
-		due.Remaining = min(due.Remaining, old.Remaining)
+		due.Remaining = kernel.Canonical(min(due.Remaining, old.Remaining))
 	}
 	return l.lifetimes.Set(e, due)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/systems/internal/attach"
+	"github.com/respawn-ecs/respawn/systems/internal/kernel"
 )
 
 // pose is where an entity is, and the way that it faces.
@@ -23,8 +24,12 @@ func poseOf(at *components.Position, rotation *components.Rotation) pose {
 
 // child returns the pose of what a attaches to p.
 func (p pose) child(a *components.Attachment) pose {
-	x, y := attach.Turned(a.X, a.Y, p.angle)
-	return pose{components.Position{X: p.at.X + x, Y: p.at.Y + y}, p.angle + a.Angle}
+	return pose{p.offset(a.X, a.Y), kernel.Canonical(p.angle + a.Angle)}
+}
+
+// offset returns the point that is x ahead of p, and y to its right.
+func (p pose) offset(x, y float32) components.Position {
+	return components.Position(components.Vec(p.at).Add(components.Vec{X: x, Y: y}.Rotate(p.angle)))
 }
 
 // shortChain is the most links that a locator climbs without noting them.

@@ -147,12 +147,12 @@ func (r *riders) reached(i int) *node {
 
 // carry returns the pose of what is at an offset from p, as Follow works it out.
 func (p pose) carry(offset pose) pose {
-	x, y := attach.Turned(offset.x, offset.y, p.angle)
-	return pose{p.x + x, p.y + y, p.angle + offset.angle}
+	v := components.Vec{X: offset.x, Y: offset.y}.Rotate(p.angle)
+	return pose{p.x + v.X, p.y + v.Y, p.angle + offset.angle}
 }
 
 // offsetOf is the inverse of carry.
 func (p pose) offsetOf(child pose) pose {
-	x, y := attach.Turned(child.x-p.x, child.y-p.y, -p.angle)
-	return pose{x, y, child.angle - p.angle}
+	v := components.Vec{X: child.x - p.x, Y: child.y - p.y}.Rotate(-p.angle)
+	return pose{v.X, v.Y, child.angle - p.angle}
 }

@@ -3,8 +3,6 @@
 package attach
 
 import (
-	"math"
-
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 )
@@ -25,11 +23,4 @@ func NewLinks(w *ecs.World) Links {
 // Follows reports whether e's place comes from its parent's.
 func (l *Links) Follows(e ecs.Entity) bool {
 	return l.Attachments.Has(e) && l.Positions.Has(e) && l.Positions.Has(l.World.Parent(e)) && l.World.Enabled(e)
-}
-
-// Turned rotates a vector. The conversions forbid fused multiply-adds.
-func Turned(x, y, angle float32) (float32, float32) {
-	sin64, cos64 := math.Sincos(float64(angle))
-	sin, cos := float32(sin64), float32(cos64)
-	return float32(x*cos) - float32(y*sin), float32(x*sin) + float32(y*cos)
 }

@@ -3,7 +3,23 @@
 // purego leaves that out.
 package kernel
 
-import "github.com/respawn-ecs/respawn/components"
+import (
+	"math"
+
+	"github.com/respawn-ecs/respawn/components"
+)
+
+var nan = math.Float32frombits(0x7fc00000)
+
+// Canonical returns x, or if that is a NaN, the one that package components
+// returns. The sign and payload of a NaN that arithmetic makes differ between
+// processors, so a system passes through this whatever it stores that may be one.
+func Canonical(x float32) float32 {
+	if x != x {
+		return nan
+	}
+	return x
+}
 
 // AgeBlock is the most lifetimes that one call of Age takes.
 const AgeBlock = 4096
@@ -19,6 +35,7 @@ func Move(positions []components.Position, velocities []components.Velocity, dt 
 }
 
 // Age takes dt from each lifetime, and marks those that are then not above limit.
+// It marks a NaN too, so the bits of that do not last.
 func Age(lifetimes []components.Lifetime, dt, limit float32, expired *Expired) {
 	clear(expired[:(len(lifetimes)+63)/64])
 	agePortable(lifetimes, ageVectors(lifetimes, dt, limit, expired), dt, limit, expired)
@@ -28,8 +45,12 @@ func movePortable(positions []components.Position, velocities []components.Veloc
 	velocities = velocities[:len(positions)]
 	for i := range positions {
 		// The conversions forbid a fused multiply-add, which rounds differently.
-		positions[i].X += float32(velocities[i].X * dt)
-		positions[i].Y += float32(velocities[i].Y * dt)
+		x, y := positions[i].X+float32(velocities[i].X*dt), positions[i].Y+float32(velocities[i].Y*dt)
+		positions[i] = components.Position{X: x, Y: y}
+		// One comparison tests both for NaN.
+		if sum := x + y; sum != sum {
+			positions[i] = components.Position{X: Canonical(x), Y: Canonical(y)}
+		}
 	}
 }
 

@@ -18,7 +18,11 @@ func moveVectors(positions []components.Position, velocities []components.Veloci
 	}
 	n := len(positions) &^ 15
 	for i := 0; i < n; i += moveBlock {
-		moveAVX2(&positions[i], &velocities[i], min(moveBlock, n-i), dt)
+		if block := positions[i:min(i+moveBlock, n)]; moveAVX2(&block[0], &velocities[i], len(block), dt) {
+			for j, p := range block {
+				block[j] = components.Position{X: Canonical(p.X), Y: Canonical(p.Y)}
+			}
+		}
 	}
 	return n
 }
@@ -35,7 +39,7 @@ func ageVectors(lifetimes []components.Lifetime, dt, limit float32, expired *Exp
 // For both, n is a positive multiple of 16.
 
 //go:noescape
-func moveAVX2(positions *components.Position, velocities *components.Velocity, n int, dt float32)
+func moveAVX2(positions *components.Position, velocities *components.Velocity, n int, dt float32) (anyNaN bool)
 
 //go:noescape
 func ageAVX2(lifetimes *components.Lifetime, n int, dt, limit float32, expired *Expired)

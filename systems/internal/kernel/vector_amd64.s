@@ -2,12 +2,13 @@
 
 #include "textflag.h"
 
-// func moveAVX2(positions *components.Position, velocities *components.Velocity, n int, dt float32)
-TEXT ·moveAVX2(SB), NOSPLIT, $0-28
+// func moveAVX2(positions *components.Position, velocities *components.Velocity, n int, dt float32) (anyNaN bool)
+TEXT ·moveAVX2(SB), NOSPLIT, $0-33
 	MOVQ         positions+0(FP), DI
 	MOVQ         velocities+8(FP), SI
 	MOVQ         n+16(FP), CX
 	VBROADCASTSS dt+24(FP), Y0
+	VXORPS       Y5, Y5, Y5
 
 loop:
 	VMULPS  (SI), Y0, Y1
@@ -22,10 +23,18 @@ loop:
 	VMOVUPS Y2, 32(DI)
 	VMOVUPS Y3, 64(DI)
 	VMOVUPS Y4, 96(DI)
-	ADDQ    $128, SI
-	ADDQ    $128, DI
-	SUBQ    $16, CX
-	JNZ     loop
+
+	// Predicate 3 is "unordered", which holds if either is NaN.
+	VCMPPS $3, Y1, Y2, Y1
+	VCMPPS $3, Y3, Y4, Y3
+	VORPS  Y1, Y3, Y1
+	VORPS  Y1, Y5, Y5
+	ADDQ   $128, SI
+	ADDQ   $128, DI
+	SUBQ   $16, CX
+	JNZ    loop
+	VPTEST Y5, Y5
+	SETNE  anyNaN+32(FP)
 	VZEROUPPER
 	RET
 
