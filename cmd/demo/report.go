@@ -58,7 +58,7 @@ func newReport(s *session, o options) report {
 	m := &s.meter
 	r := report{
 		Scene: s.Name, Ticks: m.ticks, Score: s.Points(), Entities: s.World.Len(), Spawned: m.spawned, Despawned: m.despawned,
-		Allocs: m.after.Mallocs - m.before.Mallocs, GCCycles: m.after.NumGC - m.before.NumGC, Checksum: s.Checksum(),
+		Allocs: m.after.Mallocs - m.before.Mallocs, GCCycles: m.after.NumGC - m.before.NumGC, Checksum: fmt.Sprintf("%016x", s.World.Checksum()),
 		P50: m.quantile(0.5), P99: m.quantile(0.99), Max: m.longest,
 	}
 	if m.windowed {

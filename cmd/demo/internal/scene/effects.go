@@ -52,8 +52,8 @@ func (p particles) trail(at position, tint color.NRGBA) {
 }
 
 func heading(angle, speed float32) velocity {
-	sin, cos := math.Sincos(float64(angle))
-	return velocity{X: speed * float32(cos), Y: speed * float32(sin)}
+	sin, cos := components.Sincos(angle)
+	return velocity(vec{X: cos, Y: sin}.Scale(speed))
 }
 
 // sky paints a dark backdrop with two clouds of colour.

@@ -61,12 +61,12 @@ func newMatch3(o Options) *match3 {
 }
 
 func (c cell) centre() position {
-	return position{X: boardLeft + cellSize*(float32(c.column())+0.5), Y: boardTop + cellSize*(float32(c.row())+0.5)}
+	return position{X: boardLeft + float32(cellSize*c.column()+cellSize/2), Y: boardTop + float32(cellSize*c.row()+cellSize/2)}
 }
 
 func cellUnder(click Click) cell {
 	x, y := (click.X-boardLeft)/cellSize, (click.Y-boardTop)/cellSize
-	if !click.Happened || x < 0 || y < 0 || x >= boardSide || y >= boardSide {
+	if !click.Happened || !(x >= 0 && y >= 0 && x < boardSide && y < boardSide) {
 		return noCell
 	}
 	return cell(int(y)*boardSide + int(x))

@@ -89,9 +89,9 @@ func newRunner(o Options) *runner {
 func (g *runner) raisePeaks() {
 	for i := range 12 {
 		far := i % 2
-		look := sprite{Image: image("peak"), Scale: g.between(0.55, 0.75) + float32(far)/2, Tint: rgb([...]uint32{0x232058, 0x3b2a70}[far]), Layer: int8(-1 - far)}
-		g.World.Spawn(ecs.Value(position{X: 130*float32(i) - 290, Y: groundY - 116*look.Scale}), ecs.Value(velocity{}), ecs.Value(look),
-			ecs.Value(scrolling{0.25 - 0.15*float32(far)}), ecs.Value(bounded{Edge: components.Wrap, Margin: 300}))
+		look := sprite{Image: image("peak"), Scale: g.between(0.55, 0.75) + [...]float32{0, 0.5}[far], Tint: rgb([...]uint32{0x232058, 0x3b2a70}[far]), Layer: int8(-1 - far)}
+		g.World.Spawn(ecs.Value(position{X: float32(130*i - 290), Y: groundY - float32(116*look.Scale)}), ecs.Value(velocity{}), ecs.Value(look),
+			ecs.Value(scrolling{0.25 - float32(0.15*float32(far))}), ecs.Value(bounded{Edge: components.Wrap, Margin: 300}))
 	}
 }
 
@@ -105,17 +105,17 @@ func (g *runner) restart() {
 }
 
 func (g *runner) run(t ecs.Tick) {
-	g.Speed = min(topSpeed, g.Speed+speedUp*float32(t.Dt))
+	g.Speed = min(topSpeed, g.Speed+float32(speedUp*float32(t.Dt)))
 	jump := g.input.Pressed || g.input.Held || g.input.Y < 0
 	if !g.input.Manual {
 		// A jump that starts now peaks over a crate in this region.
-		peak := runnerX + g.Speed*airTime/2
+		peak := runnerX + float32(g.Speed*airTime/2)
 		g.ahead = g.collisions.AppendWithin(g.ahead[:0], components.Rect{MinX: runnerX, MaxX: peak - 22, MaxY: Height}, enemyLayer)
 		jump = len(g.ahead) > 0
 	}
 	at, v := g.positions.Get(g.Player), g.velocities.Get(g.Player)
-	switch v.Y += gravity * float32(t.Dt); {
-	case at.Y+v.Y*float32(t.Dt) < standY: // still in the air
+	switch v.Y += float32(gravity * float32(t.Dt)); {
+	case at.Y+float32(v.Y*float32(t.Dt)) < standY: // still in the air
 	case jump:
 		at.Y, v.Y = standY, -jumpSpeed
 	default:
@@ -124,7 +124,7 @@ func (g *runner) run(t ecs.Tick) {
 }
 
 func (g *runner) scroll(t ecs.Tick) {
-	if g.Distance += float64(g.Speed) * t.Dt; g.Distance > g.NextStretch {
+	if g.Distance += float64(float64(g.Speed) * t.Dt); g.Distance > g.NextStretch {
 		g.layStretch()
 	}
 	for _, row := range g.course.All() {
@@ -137,17 +137,17 @@ func (g *runner) scroll(t ecs.Tick) {
 // them and along the ground after it.
 func (g *runner) layStretch() {
 	const start = Width + 40
-	jump, run := g.Speed*airTime, 2+g.random.IntN(5)
+	jump, run := float32(g.Speed*airTime), 2+g.random.IntN(5)
 	for level := range 1 + g.random.IntN(2) {
-		g.placeCrate.Spawn(position{X: start + jump/2, Y: groundY - 24 - 47*float32(level)})
+		g.placeCrate.Spawn(position{X: start + float32(jump/2), Y: groundY - 24 - float32(47*level)})
 	}
 	for along := float32(0.125); along < 1; along += 0.125 {
-		g.placeCoin.Spawn(position{X: start + jump*along, Y: standY - jumpSpeed*airTime*along*(1-along)})
+		g.placeCoin.Spawn(position{X: start + float32(jump*along), Y: standY - float32(jumpSpeed*airTime*along*(1-along))})
 	}
 	for i := range run {
-		g.placeCoin.Spawn(position{X: start + jump + 44*float32(i+1), Y: standY})
+		g.placeCoin.Spawn(position{X: start + jump + float32(44*(i+1)), Y: standY})
 	}
-	g.NextStretch = g.Distance + float64(jump+44*float32(run)+g.between(60, 260))
+	g.NextStretch = g.Distance + float64(jump+float32(44*run)+g.between(60, 260))
 }
 
 func (g *runner) touches(ecs.Tick) {

@@ -1,6 +1,10 @@
 // Package scene holds the runner's games. Each is written against the public
 // API only, and keeps all of its state in its world, so that it can be rolled
 // back and saved.
+//
+// A game plays the same on every platform. So, except in painting, a product that
+// is added to is converted, as in float32(a*b) + c, which forbids a fused
+// multiply-add, and sines come from package components.
 package scene
 
 import (
@@ -8,6 +12,7 @@ import (
 	"fmt"
 	"image/color"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -59,7 +64,6 @@ type Scene struct {
 
 	input  Input // this tick's
 	random *rand.Rand
-	states []any // pointers to its resources, for the checksum
 }
 
 // Input is what the player is doing. It is no part of the world.
@@ -128,7 +132,6 @@ func start(name string, o Options, options ...ecs.WorldOption) (*Scene, *ecs.Wor
 // state returns a resource, pinned to a name that saves keep.
 func state[T any](s *Scene, name string) *T {
 	ecs.Register[T](s.World, ecs.SaveAs(name))
-	s.states = append(s.states, ecs.Resource[T](s.World))
 	return ecs.Resource[T](s.World)
 }
 
@@ -151,9 +154,15 @@ func check(err error) {
 	}
 }
 
-func (s *Scene) between(low, high float32) float32 { return low + (high-low)*s.random.Float32() }
+func (s *Scene) between(low, high float32) float32 {
+	return low + float32((high-low)*s.random.Float32())
+}
+
+// phase returns an angle that grows for ever as one that a float32 holds well.
+func phase(angle float64) float32 { return float32(math.Mod(angle, 2*math.Pi)) }
 
 type (
+	vec      = components.Vec
 	position = components.Position
 	velocity = components.Velocity
 	rotation = components.Rotation

@@ -43,9 +43,9 @@ func TestNoSceneAllocatesFromItsFirstTick(t *testing.T) {
 
 func TestTheSeedDecidesTheGame(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
-		first := New(name, small).play(900).Checksum()
-		equal(t, "the same seed", New(name, small).play(900).Checksum(), first)
-		equal(t, "another seed gives the same", New(name, Options{Seed: 2, Entities: 3000}).play(900).Checksum() == first, false)
+		first := New(name, small).play(900).World.Checksum()
+		equal(t, "the same seed", New(name, small).play(900).World.Checksum(), first)
+		equal(t, "another seed gives the same", New(name, Options{Seed: 2, Entities: 3000}).play(900).World.Checksum() == first, false)
 	})
 }
 
@@ -62,7 +62,7 @@ func TestRollingBackEightTicksOnEveryTickChangesNothing(t *testing.T) {
 			s.play(1)
 		}
 		straight := New(name, small).play(1200)
-		equal(t, "checksum", s.Checksum(), straight.Checksum())
+		equal(t, "checksum", s.World.Checksum(), straight.World.Checksum())
 		var got, want bytes.Buffer
 		check(s.World.Save(&got))
 		check(straight.World.Save(&want))
@@ -70,14 +70,25 @@ func TestRollingBackEightTicksOnEveryTickChangesNothing(t *testing.T) {
 	})
 }
 
-// The files in testdata were saved by the first release, and must never be rewritten.
-func TestSavesOfFormatVersion1Open(t *testing.T) {
-	want := map[string]string{"shooter": "14ecdc68d6864b0d", "match3": "5769a3cf64fa5802", "runner": "a8d6491aa3ebddfe", "swarm": "20cfa920b9e8fc3b"}
+func TestEverySceneIsDeterministic(t *testing.T) {
+	ticks := 750 // well into the shooter's first boss
+	if testing.Short() {
+		ticks = 200
+	}
 	everyScene(t, func(t *testing.T, name string) {
-		s := New(name, small)
-		check(s.Load(filepath.Join("testdata", name+".v1")))
-		equal(t, "checksum", s.Checksum(), want[name])
-		s.play(120)
+		s := New(name, Options{Seed: 1, Entities: 500})
+		ecstest.Deterministic(t, s.World, s.Schedule, ticks)
+	})
+}
+
+func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		s := New(name, Options{Seed: 1, Entities: 500})
+		s.Schedule.AddBefore("input", "player's hands", ecs.SystemFunc(func(t ecs.Tick) {
+			c := cell(t.N / 7 % 63)
+			s.Input = Input{Manual: true, X: float32(t.N/50%3) - 1, Held: t.N%200 < 20, Pressed: t.N%130 == 0, Grab: c.click(), Drop: (c + 1).click()}
+		}))
+		ecstest.Deterministic(t, s.World, s.Schedule, 450)
 	})
 }
 

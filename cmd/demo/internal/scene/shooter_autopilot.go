@@ -26,8 +26,8 @@ func (g *shooter) autopilot() Input {
 	best, least := Input{}, float32(math.MaxFloat32)
 	for i := range 9 {
 		try := Input{X: float32(i%3 - 1), Y: float32(i/3 - 1), Held: true}
-		dx, dy := ship.X+try.X*8-goal.X, ship.Y+try.Y*8-goal.Y
-		if cost := g.danger(ship, try) + (max(dx, -dx)+max(dy, -dy))/400; cost < least {
+		d := vec(ship).Add(vec{X: try.X, Y: try.Y}.Scale(8)).Sub(vec(goal))
+		if cost := g.danger(ship, try) + (max(d.X, -d.X)+max(d.Y, -d.Y))/400; cost < least {
 			best, least = try, cost
 		}
 	}
@@ -36,14 +36,15 @@ func (g *shooter) autopilot() Input {
 
 // danger adds up how close the nearby things come over the next few ticks.
 func (g *shooter) danger(ship position, steer Input) (sum float32) {
+	flight := vec{X: steer.X, Y: steer.Y}.Scale(shipSpeed)
 	for _, e := range g.nearby {
 		at, v, room := g.positions.Get(e), g.velocities.Get(e), float32(11)
 		if g.armours.Has(e) {
 			room = 70
 		}
 		for t := float32(1.0 / 60); v != nil && t < 0.15; t += 1.0 / 60 {
-			dx, dy := at.X-ship.X+(v.X-steer.X*shipSpeed)*t, at.Y-ship.Y+(v.Y-steer.Y*shipSpeed)*t
-			sum += max(0, 1-(dx*dx+dy*dy)/(room*room)) / (20 * t)
+			d := vec(*at).Sub(vec(ship)).Add(vec(*v).Sub(flight).Scale(t))
+			sum += max(0, 1-d.Dot(d)/(room*room)) / (20 * t)
 		}
 	}
 	return sum

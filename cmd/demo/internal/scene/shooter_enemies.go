@@ -89,14 +89,14 @@ func (g *shooter) sendDarts() {
 	middle := g.between(200, Height-200)
 	for i := float32(-4); i <= 4; i++ {
 		fan := emitter{Pool: g.needles, Wait: 0.9, Interval: 0.7, Count: 5, Spread: 0.25, Speed: 250, Offset: 18}
-		g.launch.Spawn(position{X: Width + 30 + 36*max(i, -i), Y: middle + 44*i}, velocity{X: -130}, sprite{Image: dartImage}, fan, armour{Hits: 8, Points: 100})
+		g.launch.Spawn(position{X: Width + 30 + float32(36*max(i, -i)), Y: middle + float32(44*i)}, velocity{X: -130}, sprite{Image: dartImage}, fan, armour{Hits: 8, Points: 100})
 	}
 }
 
 func (g *shooter) sendMantas() {
 	for _, side := range [...]float32{-1, 1} {
 		spiral := emitter{Pool: g.plasma, Wait: 0.8, Interval: 0.05, Count: 7, Spread: 2 * math.Pi / 7, Spin: 0.13 * side, Speed: 150, Offset: 16}
-		g.launch.Spawn(position{X: Width + 40, Y: Height/2 + side*g.between(120, 220)}, velocity{X: -90, Y: -12 * side}, sprite{Image: mantaImage}, spiral, armour{Hits: 60, Points: 400})
+		g.launch.Spawn(position{X: Width + 40, Y: Height/2 + float32(side*g.between(120, 220))}, velocity{X: -90, Y: -12 * side}, sprite{Image: mantaImage}, spiral, armour{Hits: 60, Points: 400})
 	}
 }
 
@@ -114,15 +114,15 @@ func (g *shooter) steerEnemies(t ecs.Tick) {
 	for e, row := range g.hostiles.All() {
 		at, v, turn, look := row.Get()
 		if look.Image == spinnerImage {
-			turn.Angle = float32(math.Mod(float64(turn.Angle)+t.Dt, 2*math.Pi))
+			turn.Angle = phase(float64(turn.Angle) + t.Dt)
 		}
 		if at.X < Width/3 { // a volley at close range could not be dodged
 			g.guns.Get(e).Pool = nil
 		}
 		if e == g.Boss {
-			sin, cos := math.Sincos(float64(t.N) * t.Dt * 0.7)
-			v.X, v.Y = bossX-at.X, Height/2+90*float32(sin)-at.Y
-			turn.Angle = math.Pi + 0.25*float32(cos)
+			sin, cos := components.Sincos(phase(float64(t.N) * t.Dt * 0.7))
+			v.X, v.Y = bossX-at.X, Height/2+float32(90*sin)-at.Y
+			turn.Angle = math.Pi + float32(0.25*cos)
 		}
 	}
 }

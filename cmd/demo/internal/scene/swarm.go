@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems"
@@ -58,9 +59,11 @@ func (g *swarm) respawn(t ecs.Tick) {
 	g.Elapsed += t.Dt
 	in := g.input
 	if !in.Manual {
-		in.X, in.Y = 0.3*float32(math.Cos(g.Elapsed*0.8)), 0.15*float32(math.Cos(g.Elapsed*1.3))
+		_, across := components.Sincos(phase(g.Elapsed * 0.8))
+		_, down := components.Sincos(phase(g.Elapsed * 1.3))
+		in.X, in.Y = 0.3*across, 0.15*down
 	}
-	g.Centre = position{X: min(max(g.Centre.X+5*in.X, 0), Width), Y: min(max(g.Centre.Y+5*in.Y, 0), Height)}
+	g.Centre = position{X: min(max(g.Centre.X+float32(5*in.X), 0), Width), Y: min(max(g.Centre.Y+float32(5*in.Y), 0), Height)}
 	if in.Grab.Happened {
 		g.Centre = position{X: in.Grab.X, Y: in.Grab.Y}
 	}
@@ -73,7 +76,7 @@ func (g *swarm) respawn(t ecs.Tick) {
 func (g *swarm) refill(first bool) int {
 	var spouts, jets [len(fountainColours)]velocity
 	for i := range spouts {
-		angle := float32(math.Mod(g.Elapsed*1.6, 2*math.Pi)) + 2*math.Pi*float32(i)/float32(len(spouts))
+		angle := phase(g.Elapsed*1.6) + 2*math.Pi*float32(i)/float32(len(spouts))
 		spouts[i], jets[i] = heading(angle, 50), heading(angle+0.6, 230)
 	}
 	// The more there are, the fainter each is.
@@ -81,14 +84,14 @@ func (g *swarm) refill(first bool) int {
 	return g.spawner.SpawnBatch(g.Size-g.World.Len(), func(_ []ecs.Entity, at []position, v []velocity, life []lifetime, look []sprite) {
 		for i := range at {
 			dice := g.random.Uint64()
-			roll := func(n int) float32 { return float32(dice>>(12*n)&4095)/4096 - 0.5 }
+			roll := func(n int) float32 { return float32(float32(dice>>(12*n)&4095)/4096) - 0.5 }
 			k, age := (dice>>60)%uint64(len(spouts)), float32(0)
 			life[i].Remaining = 1 + roll(0)
 			if first {
-				age = life[i].Remaining * (0.5 + roll(1))
+				age = float32(life[i].Remaining * (0.5 + roll(1)))
 			}
-			v[i] = velocity{X: jets[k].X + 70*(roll(2)+roll(4)), Y: jets[k].Y + 70*(roll(3)+roll(1))}
-			at[i] = position{X: g.Centre.X + spouts[k].X + v[i].X*age, Y: g.Centre.Y + spouts[k].Y + v[i].Y*age}
+			v[i] = velocity{X: jets[k].X + float32(70*(roll(2)+roll(4))), Y: jets[k].Y + float32(70*(roll(3)+roll(1)))}
+			at[i] = position{X: g.Centre.X + spouts[k].X + float32(v[i].X*age), Y: g.Centre.Y + spouts[k].Y + float32(v[i].Y*age)}
 			life[i].Remaining -= age
 			look[i] = sprite{Image: moteImage, Tint: fountainColours[k]}
 			look[i].Tint.A = alpha
