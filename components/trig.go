@@ -16,13 +16,15 @@ func Sincos(angle float32) (sin, cos float32) {
 	// The angle is some quarter turns and a rest, which is within an eighth of a turn.
 	var quarters uint64
 	var rest float64
-	switch x := float64(angle); {
-	case x == 0:
+	raw := math.Float32bits(angle)
+	switch size := raw &^ (1 << 31); {
+	case size < math.Float32bits(tinyAngle):
 		return angle, 1
-	case math.Abs(x) < hugeAngle:
-		quarters, rest = reduce(x)
-	case math.Abs(x) <= math.MaxFloat32:
-		quarters, rest = reduceHuge(angle)
+	case size < math.Float32bits(hugeAngle):
+		// This is float64(angle), which on amd64 would wait for the last call's result.
+		quarters, rest = reduce(math.Float64frombits(uint64(raw>>31)<<63 | (uint64(size)<<29 + (1023-127)<<52)))
+	case size <= math.Float32bits(math.MaxFloat32):
+		quarters, rest = reduceHuge(raw)
 	default:
 		return nan, nan
 	}
@@ -33,13 +35,15 @@ func Sincos(angle float32) (sin, cos float32) {
 	c := mulAdd(r4, mulAdd(r4, mulAdd(r2, -1.0/3628800, 1.0/40320), mulAdd(r2, -1.0/720, 1.0/24)), mulAdd(r2, -1.0/2, 1))
 
 	// Each quarter turn swaps the two and negates one. Branches would be mispredicted.
-	pair, q := [2]uint32{math.Float32bits(float32(s * rest)), math.Float32bits(float32(c))}, uint32(quarters)
-	return math.Float32frombits(pair[q&1] ^ q>>1<<31), math.Float32frombits(pair[(q+1)&1] ^ (q+1)>>1<<31)
+	a, b, q := math.Float32bits(float32(s*rest)), math.Float32bits(float32(c)), uint32(quarters)
+	swap := (a ^ b) & -(q & 1)
+	return math.Float32frombits(a ^ swap ^ q>>1<<31), math.Float32frombits(b ^ swap ^ (q+1)>>1<<31)
 }
 
 func mulAdd(a, b, c float64) float64 { return float64(a*b) + c }
 
-const hugeAngle = 1 << 25
+// Below tinyAngle, the series' first terms are all that a float32 holds.
+const tinyAngle, hugeAngle = 0x1p-12, 0x1p25
 
 // reduce takes the nearest number of quarter turns off an angle below hugeAngle.
 // Only the low bits of quarters are that number's.
@@ -57,16 +61,15 @@ func reduce(x float64) (quarters uint64, rest float64) {
 // twoOverPi is the first 256 bits of the fraction 2/π.
 var twoOverPi = [...]uint64{0xa2f9836e4e441529, 0xfc2757d1f534ddc0, 0xdb6295993c439041, 0xfe5163abdebbc561}
 
-// reduceHuge is reduce for the other finite angles. Such an angle is a whole
+// reduceHuge is reduce for the bits of any other finite angle. That is a whole
 // mantissa times 4 times 2^shift, so it is mantissa × 2^shift × 2/π turns, and
 // the first shift bits of 2/π add only whole ones.
-func reduceHuge(angle float32) (quarters uint64, rest float64) {
-	b := math.Float32bits(angle)
-	mantissa, shift := uint64(b&(1<<23-1)|1<<23), b>>23&0xff-(127+25)
+func reduceHuge(raw uint32) (quarters uint64, rest float64) {
+	mantissa, shift := uint64(raw&(1<<23-1)|1<<23), raw>>23&0xff-(127+25)
 	words, by := twoOverPi[shift/64:], shift%64
 	carry, _ := bits.Mul64(mantissa, words[1]<<by|words[2]>>(64-by))
 	turn := mantissa*(words[0]<<by|words[1]>>(64-by)) + carry // in 2^-64 of a turn
-	if angle < 0 {
+	if raw>>31 != 0 {
 		turn = -turn
 	}
 	// 53 bits convert exactly.
