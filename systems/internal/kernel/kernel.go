@@ -43,14 +43,21 @@ func Age(lifetimes []components.Lifetime, dt, limit float32, expired *Expired) {
 
 func movePortable(positions []components.Position, velocities []components.Velocity, dt float32) {
 	velocities = velocities[:len(positions)]
+	var sum float32 // NaN if any position is, which costs less than testing each
 	for i := range positions {
 		// The conversions forbid a fused multiply-add, which rounds differently.
 		x, y := positions[i].X+float32(velocities[i].X*dt), positions[i].Y+float32(velocities[i].Y*dt)
 		positions[i] = components.Position{X: x, Y: y}
-		// One comparison tests both for NaN.
-		if sum := x + y; sum != sum {
-			positions[i] = components.Position{X: Canonical(x), Y: Canonical(y)}
-		}
+		sum += x + y
+	}
+	if sum != sum {
+		makeCanonical(positions)
+	}
+}
+
+func makeCanonical(positions []components.Position) {
+	for i, p := range positions {
+		positions[i] = components.Position{X: Canonical(p.X), Y: Canonical(p.Y)}
 	}
 }
 

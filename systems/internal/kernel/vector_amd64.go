@@ -19,9 +19,7 @@ func moveVectors(positions []components.Position, velocities []components.Veloci
 	n := len(positions) &^ 15
 	for i := 0; i < n; i += moveBlock {
 		if block := positions[i:min(i+moveBlock, n)]; moveAVX2(&block[0], &velocities[i], len(block), dt) {
-			for j, p := range block {
-				block[j] = components.Position{X: Canonical(p.X), Y: Canonical(p.Y)}
-			}
+			makeCanonical(block)
 		}
 	}
 	return n
