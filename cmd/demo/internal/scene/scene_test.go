@@ -84,10 +84,10 @@ func TestEverySceneIsDeterministic(t *testing.T) {
 func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
 		s := New(name, Options{Seed: 1, Entities: 500})
-		s.Schedule.AddBefore("input", "player's hands", ecs.SystemFunc(func(t ecs.Tick) {
+		check(s.Schedule.AddBefore("input", "player's hands", ecs.SystemFunc(func(t ecs.Tick) {
 			c := cell(t.N / 7 % 63)
 			s.Input = Input{Manual: true, X: float32(t.N/50%3) - 1, Held: t.N%200 < 20, Pressed: t.N%130 == 0, Grab: c.click(), Drop: (c + 1).click()}
-		}))
+		})))
 		ecstest.Deterministic(t, s.World, s.Schedule, 450)
 	})
 }
