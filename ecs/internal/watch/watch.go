@@ -4,12 +4,11 @@
 // It has a shadow of each table: the owners and values that it reported, in the
 // rows that they had. Where nothing has happened the two are the same bytes, which
 // are quick to compare. An entity whose row has another owner now is displaced:
-// its reported value is set aside, until it turns up in some row or proves gone.
+// its reported value is set aside, and then goes to its new row unless it has gone.
 package watch
 
 import (
 	"math/bits"
-	"slices"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
@@ -25,7 +24,6 @@ type Watcher struct {
 	equal     value.Comparer
 	shadows   []shadow // by table index
 	displaced reported
-	where     []uint32       // by ID: 1 + its index in displaced, or 0
 	old       unsafe.Pointer // the value that a report hands out as the old one
 }
 
@@ -66,16 +64,6 @@ func (w *Watcher) fit() {
 	if room := cap(w.displaced.owners); rows-len(w.displaced.owners) > room || rows < room/4 {
 		w.resize(&w.displaced, len(w.displaced.owners), rows)
 	}
-	if ids := w.store.Slots.Cap(); ids > len(w.where) || ids < len(w.where) && w.remembersNothingFrom(ids) {
-		w.where = value.Resize(w.where, ids)
-	}
-}
-
-func (w *Watcher) remembersNothingFrom(id int) bool {
-	below := func(r *reported) bool {
-		return !slices.ContainsFunc(r.owners, func(h pools.Handle) bool { return int(h.Index()) >= id })
-	}
-	return below(&w.displaced) && !slices.ContainsFunc(w.shadows, func(s shadow) bool { return !below(&s.reported) })
 }
 
 // resize moves the first n of r to memory with the given room.
@@ -100,11 +88,14 @@ func (w *Watcher) Changes(report func(h pools.Handle, before, now unsafe.Pointer
 	for i := range w.match.Views {
 		w.compare(&w.shadows[w.match.Views[i].Table.Index])
 	}
-	for i := len(w.displaced.owners) - 1; i >= 0; i-- {
-		if h := w.displaced.owners[i]; !w.matches(h) {
-			if w.recall(i); !report(h, w.old, nil) {
-				return
-			}
+	w.replace()
+	for c, d := w.column, &w.displaced; len(d.owners) > 0; {
+		last := len(d.owners) - 1
+		h := d.owners[last]
+		c.CloneOne(w.old, c.At(d.values, last))
+		c.Park(d.values, last, 1)
+		if d.owners = d.owners[:last]; !report(h, w.old, nil) {
+			return
 		}
 	}
 	for i := range w.match.Views {
@@ -128,32 +119,34 @@ func (w *Watcher) compare(s *shadow) {
 	for done < seen {
 		from, to := s.view.Run(done, seen, seen, 0)
 		w.displaceAll(s, done, from)
-		if done = to; from < to {
-			w.compareRun(s, t, from, to)
+		for done = to; from < to; from += compareRows {
+			w.compareRun(s, t, from, min(from+compareRows, to))
 		}
 	}
 	w.displaceAll(s, seen, s.used)
 	s.used = seen
 }
 
+// compareRows is so few that the values are still in the cache when they are displaced.
+const compareRows = 512
+
 func (w *Watcher) compareRun(s *shadow, t *table.Table, from, to int) {
+	if c := w.column; c.Deep { // equal bytes may lead to buffers that are not
+		for row := from; row < to; row++ {
+			s.doubt(row)
+		}
+	} else {
+		size := uint32(c.Size)
+		eachDifferingWord(c.Bytes(c.At(s.values, from), to-from), c.Bytes(t.Column(c).Row(from), to-from), func(word int) {
+			for i := int(8 * uint32(word) / size); from+i < to && i*int(size) < 8*word+8; i++ {
+				s.doubt(from + i)
+			}
+		})
+	}
 	owners := func(list []pools.Handle) []byte { return value.View[byte](unsafe.Pointer(&list[from]), 8*(to-from)) }
 	eachDifferingWord(owners(s.owners), owners(t.Rows.Owners()), func(word int) {
 		w.displaceAll(s, from+word, from+word+1)
 		s.doubt(from + word)
-	})
-	c := w.column
-	if c.Deep { // equal bytes may lead to buffers that are not
-		for row := from; row < to; row++ {
-			s.doubt(row)
-		}
-		return
-	}
-	size := int(c.Size)
-	eachDifferingWord(c.Bytes(c.At(s.values, from), to-from), c.Bytes(t.Column(c).Row(from), to-from), func(word int) {
-		for i := 8 * word / size; from+i < to && i*size < 8*word+8; i++ {
-			s.doubt(from + i)
-		}
 	})
 }
 
@@ -170,33 +163,49 @@ func (w *Watcher) displaceAll(s *shadow, from, to int) {
 		if i == cap(d.owners) {
 			w.resize(d, i, 2*i+1)
 		}
-		d.owners, w.where[h.Index()], s.owners[row] = append(d.owners, h), uint32(i+1), 0
+		d.owners, s.owners[row] = append(d.owners, h), 0
 		c.CloneOne(c.At(d.values, i), c.At(s.values, row))
 		c.Park(s.values, row, 1)
 	}
 }
 
-// recall takes an entity out of the displaced, and its value into w.old.
-func (w *Watcher) recall(i int) {
-	c, d := w.column, &w.displaced
-	h, last := d.owners[i], len(d.owners)-1
-	c.CloneOne(w.old, c.At(d.values, i))
-	if i != last {
-		c.CloneOne(c.At(d.values, i), c.At(d.values, last))
-		d.owners[i], w.where[d.owners[last].Index()] = d.owners[last], uint32(i+1)
+// replace gives each displaced entity that still matches its new row of a shadow,
+// which compare has emptied. Only those that have gone are left.
+func (w *Watcher) replace() {
+	c, d, gone := w.column, &w.displaced, 0
+	for first := 0; first < len(d.owners); first += 64 {
+		// Each slot is a cache miss. Those overlap only in a loop as tight as this.
+		var current [64]pools.Handle
+		some := d.owners[first:min(first+64, len(d.owners))]
+		for i, h := range some {
+			current[i] = w.store.Slots.Handle(h.Index())
+		}
+		for i, h := range some {
+			from := c.At(d.values, first+i)
+			if current[i] == h {
+				if s, row := w.rowOf(h); s != nil {
+					s.owners[row] = h
+					c.CloneOne(c.At(s.values, row), from)
+					continue
+				}
+			}
+			if d.owners[gone] = h; gone != first+i {
+				c.CloneOne(c.At(d.values, gone), from)
+			}
+			gone++
+		}
 	}
-	c.Park(d.values, last, 1)
-	d.owners, w.where[h.Index()] = d.owners[:last], 0
+	c.Park(d.values, gone, len(d.owners)-gone)
+	d.owners = d.owners[:gone]
 }
 
-// matches reports whether a loop would visit the entity.
-func (w *Watcher) matches(h pools.Handle) bool {
-	at := w.store.Slots.Get(h)
-	if at == nil || !w.store.Seen(at) || int(at.Table) >= len(w.shadows) {
-		return false
+// rowOf returns where a loop would visit a live entity, or nil if it would not.
+func (w *Watcher) rowOf(h pools.Handle) (s *shadow, row int) {
+	at := w.store.Slots.At(h.Index())
+	if s = &w.shadows[at.Table]; s.view == nil || !w.store.Seen(at) || at.Flags&table.Dying != 0 || !s.view.Whole() && !s.view.Has(int(at.Row)) {
+		return nil, 0
 	}
-	v := w.shadows[at.Table].view
-	return v != nil && v.Has(int(at.Row))
+	return s, int(at.Row)
 }
 
 // update brings a row of a shadow up to date, and returns what to report, if anything.
@@ -205,20 +214,18 @@ func (w *Watcher) update(s *shadow, t *table.Table, row int) (h pools.Handle, be
 	if h = t.Rows.Owners()[row]; h == 0 { // it has died since the comparison
 		return 0, nil, nil
 	}
-	known, now := c.At(s.values, row), t.Column(c).Row(row)
-	switch i := w.where[h.Index()]; {
-	case s.owners[row] == h && c.Deep && w.equal(known, now):
-		return 0, nil, nil
-	case s.owners[row] == h:
+	known, now := c.At(s.values, row), c.At(c.In[t.Index].Base, row)
+	switch {
+	case s.owners[row] != h:
+		s.owners[row] = h
+	case !w.equal(known, now):
 		before = w.old
 		c.CloneOne(before, known)
-	case i != 0:
-		before = w.old
-		w.recall(int(i - 1))
+	default:
+		if h = 0; c.Deep { // otherwise the padding may differ, and is worth copying
+			return 0, nil, nil
+		}
 	}
-	s.owners[row] = h
-	if c.CloneOne(known, now); before != nil && w.equal(before, now) {
-		return 0, nil, nil
-	}
+	c.CloneOne(known, now)
 	return h, before, now
 }
