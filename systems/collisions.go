@@ -2,12 +2,14 @@ package systems
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
 
 // Contact is the event that two colliders overlap or touch. It is sent once for
@@ -18,115 +20,158 @@ type Contact struct {
 	A, B ecs.Entity
 }
 
-// Collisions finds the colliders that overlap and sends a [Contact] for each
-// pair; read them from ecs.EventsOf[systems.Contact](w). Its cost grows with
-// the entities, plus the pairs whose layers match and that are within a few of
-// the larger one's lengths. It tests positions, not paths, and ignores a
-// collider with a NaN, infinite or negative measure.
-type Collisions struct {
-	world    *ecs.World
-	query    *ecs.Query2[components.Position, components.Collider]
-	contacts *ecs.Events[Contact]
-	grid     *grid
+// Overlap is a [Contact] with its geometry.
+type Overlap struct {
+	_    struct{}
+	A, B ecs.Entity
+	// Normal has a length of 1, and points out of B. Moving A that way by Depth parts them.
+	Normal components.Vec
+	Depth  float32
+	// Fraction is how far through the tick a swept collider met the other, from 0
+	// to 1. Normal and Depth are as of then. It is 0 if neither is swept.
+	Fraction float32
 }
 
-// NewCollisions returns the system, with memory for the given number of
-// colliders and as many pending contacts. It grows past that if it must. A
-// world needs only one.
-func NewCollisions(w *ecs.World, colliders int) *Collisions {
-	if colliders < 0 || colliders > pools.MaxSize {
-		panic(fmt.Sprintf("systems: NewCollisions reserves 0 to %d colliders, not %d", pools.MaxSize, colliders))
+// Collisions finds the colliders that overlap each other or [components.Walls], and
+// sends a [Contact] for each pair; read them from ecs.EventsOf[systems.Contact](w).
+// Its cost grows with the entities, plus the pairs whose layers match and that are
+// within a few of the larger one's lengths. It tests positions, or the paths of
+// those that are [components.Swept], and ignores a collider with a NaN, infinite
+// or negative measure.
+type Collisions struct {
+	world    *ecs.World
+	query    *ecs.Query5[components.Position, components.Collider, components.Velocity, components.Swept, components.Solid]
+	walls    *ecs.Query2[components.Position, components.Walls]
+	contacts *ecs.Events[Contact]
+	last     *lastUpdate
+	room     *room
+}
+
+// room is what a game has reserved, and the systems that size themselves by it.
+type room struct {
+	colliders, contacts int
+	grids, cells        int // of the walls that there are
+	followers           []func()
+}
+
+// follow calls reserve now, and whenever the game reserves more.
+func (r *room) follow(reserve func()) {
+	r.followers = append(r.followers, reserve)
+	reserve()
+}
+
+func (r *room) changed() {
+	for _, reserve := range r.followers {
+		reserve()
 	}
-	ecs.Register[grid](w, ecs.SaveAs("respawn.colliders"))
-	c := &Collisions{w, ecs.NewQuery2[components.Position, components.Collider](w), ecs.EventsOf[Contact](w), ecs.Resource[grid](w)}
-	c.grid.reserve(colliders)
-	c.contacts.Reserve(colliders)
+}
+
+// NewCollisions returns the system, with memory for the given number of colliders
+// and as many contacts in a tick. A crowd has more: see [Collisions.Reserve]. It
+// grows past that if it must. A world needs only one.
+func NewCollisions(w *ecs.World, colliders int) *Collisions {
+	mustBeReservable("NewCollisions", "colliders", colliders)
+	ecs.Register[lastUpdate](w, ecs.SaveAs("respawn.colliders"))
+	c := &Collisions{
+		world: w, contacts: ecs.EventsOf[Contact](w), last: ecs.Resource[lastUpdate](w), room: &room{colliders: colliders, contacts: colliders},
+		query: ecs.NewQuery5[components.Position, components.Collider, components.Velocity, components.Swept, components.Solid](w,
+			ecs.Optional[components.Velocity](), ecs.Optional[components.Swept](), ecs.Optional[components.Solid]()),
+		walls: ecs.NewQuery2[components.Position, components.Walls](w),
+	}
+	c.room.follow(func() {
+		c.last.reserve(c.room)
+		c.contacts.Reserve(c.room.contacts)
+	})
+	c.reserveForWalls()
 	return c
 }
 
-// Update sends the contacts of this tick.
-func (c *Collisions) Update(ecs.Tick) {
-	g := c.grid
-	g.Bodies = slices.Grow(g.Bodies[:0], c.query.Count())
-	for e, row := range c.query.All() {
-		at, shape := row.Get()
-		b := body{e, at.X, at.Y, shape.HalfWidth, shape.HalfHeight, shape.Radius, shape.Layer, shape.Mask}
-		if b.Layer|b.Mask == 0 {
-			b.Layer, b.Mask = 1, math.MaxUint32
-		}
-		g.Bodies = append(g.Bodies, b)
+// reserveForWalls makes room for the copy of each grid when it appears, and not in a tick.
+func (c *Collisions) reserveForWalls() {
+	walls, r := ecs.NewAccessor[components.Walls](c.world), c.room
+	count := func(e ecs.Entity) {
+		r.grids, r.cells = r.grids+1, r.cells+len(walls.Get(e).Filled)
+		r.changed()
 	}
-	g.index()
-	g.eachPair(func(a, b *body) {
-		if a.Mask&b.Layer == 0 {
-			a, b = b, a
+	for e := range ecs.NewQuery0(c.world, ecs.With[components.Walls](), ecs.IncludeDisabled()).All() {
+		count(e)
+	}
+	walls.OnAdd(count)
+	walls.OnRemove(func(e ecs.Entity) { r.grids, r.cells = max(0, r.grids-1), max(0, r.cells-len(walls.Get(e).Filled)) })
+}
+
+// Reserve makes room for the given number of contacts in one tick, here and in the
+// [Touches] and [Solids] that use c. A packed crowd of equal circles has three for
+// each collider, and one that is being crushed has more.
+func (c *Collisions) Reserve(contacts int) {
+	mustBeReservable("Reserve", "contacts", contacts)
+	c.room.contacts = max(c.room.contacts, contacts)
+	c.room.changed()
+}
+
+func mustBeReservable(call, what string, n int) {
+	if n < 0 || n > pools.MaxSize {
+		panic(fmt.Sprintf("systems: %s reserves 0 to %d %s, not %d", call, pools.MaxSize, what, n))
+	}
+}
+
+// withRoom returns list with a capacity of at least n.
+func withRoom[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-len(list))) }
+
+// Update sends the contacts of this tick. Those of swept colliders come last, in the order met.
+func (c *Collisions) Update(t ecs.Tick) {
+	last := c.last
+	last.clear()
+	c.noteColliders(float32(t.Dt))
+	for e, row := range c.walls.All() {
+		at, walls := row.Get()
+		last.addWalls(e, *at, walls)
+	}
+	for _, p := range last.touching() {
+		c.contacts.Send(Contact{A: last.Bodies[p.A].Entity, B: last.entity(p.B)})
+	}
+}
+
+func (c *Collisions) noteColliders(dt float32) {
+	last := c.last
+	c.query.Chunks(func(entities []ecs.Entity, at []components.Position, shapes []components.Collider, v []components.Velocity, swept []components.Swept, solid []components.Solid) {
+		first := len(last.Bodies)
+		last.Bodies = withRoom(last.Bodies, first+len(entities))[:first+len(entities)]
+		bodies, at, shapes := last.Bodies[first:], at[:len(entities)], shapes[:len(entities)]
+		for i, e := range entities {
+			b, shape := &bodies[i], &shapes[i]
+			b.Entity, b.X, b.Y, b.HalfWidth, b.HalfHeight, b.Radius = e, at[i].X, at[i].Y, shape.HalfWidth, shape.HalfHeight, shape.Radius
+			b.Layer, b.Mask, b.DX, b.DY, b.Swept, b.Solid = shape.Layer, shape.Mask, 0, 0, swept != nil, solid != nil
+			if shape.Layer|shape.Mask == 0 {
+				b.Layer, b.Mask = 1, math.MaxUint32
+			}
 		}
-		c.contacts.Send(Contact{A: a.Entity, B: b.Entity})
+		for i := 0; i < len(v) && (swept != nil || solid != nil); i++ {
+			if dx, dy := float32(v[i].X*dt), float32(v[i].Y*dt); wide(components.Vec{X: dx, Y: dy}).Finite() {
+				bodies[i].DX, bodies[i].DY = dx, dy
+			}
+		}
 	})
 }
 
-// AppendWithin appends to dst the live entities, on any layer in mask, whose
-// colliders overlapped the region at the last Update.
-func (c *Collisions) AppendWithin(dst []ecs.Entity, region components.Rect, mask uint32) []ecs.Entity {
-	g := c.grid
-	if !g.indexed {
-		g.index()
-	}
-	area := box{float64(region.MinX), float64(region.MinY), float64(region.MaxX), float64(region.MaxY)}
-	if !(area.minX <= area.maxX && area.minY <= area.maxY) {
-		return dst
-	}
-	for i := range g.classes {
-		if g.classes[i].layer&mask == 0 {
-			continue
-		}
-		g.eachNear(&g.classes[i], 0, area, func(b *body) {
-			if b.Layer&mask != 0 && area.within(b.core(), float64(b.Radius)) && c.world.Alive(b.Entity) {
-				dst = append(dst, b.Entity)
+// Overlaps lists the contacts of the last Update with their geometry, in the same order.
+func (c *Collisions) Overlaps() iter.Seq[Overlap] {
+	return func(yield func(Overlap) bool) {
+		for i := 0; i < len(c.last.touching()); i++ {
+			if !yield(c.last.overlap(c.last.pairs[i])) {
+				return
 			}
-		})
+		}
 	}
-	return dst
 }
 
-// body is a collider as it was at the last Update: a box, widened by Radius.
-type body struct {
-	Entity                              ecs.Entity
-	X, Y, HalfWidth, HalfHeight, Radius float32
-	Layer, Mask                         uint32
+// wide and narrow convert to and from the precision of package space.
+func wide[V ~struct{ X, Y float32 }](v V) space.Vec {
+	p := components.Vec(v)
+	return space.Vec{X: float64(p.X), Y: float64(p.Y)}
 }
 
-// box is in float64, where no sum of float32 overflows.
-type box struct{ minX, minY, maxX, maxY float64 }
-
-func (b *body) core() box {
-	x, y, w, h := float64(b.X), float64(b.Y), float64(b.HalfWidth), float64(b.HalfHeight)
-	return box{x - w, y - h, x + w, y + h}
-}
-
-func (a box) widened(by float64) box { return box{a.minX - by, a.minY - by, a.maxX + by, a.maxY + by} }
-
-// within reports whether the gap between two boxes is at most distance.
-func (a box) within(b box, distance float64) bool {
-	dx, dy := gap(a.minX-b.maxX, b.minX-a.maxX), gap(a.minY-b.maxY, b.minY-a.maxY)
-	return float64(dx*dx)+float64(dy*dy) <= distance*distance
-}
-
-func gap(a, b float64) float64 {
-	switch {
-	case a > 0:
-		return a
-	case b > 0:
-		return b
-	}
-	return 0
-}
-
-func (b *body) touches(o *body) bool {
-	return (b.Mask&o.Layer)|(o.Mask&b.Layer) != 0 && b.core().within(o.core(), float64(b.Radius)+float64(o.Radius))
-}
-
-// reach is how far b extends from its centre along an axis. It is never -0.
-func (b *body) reach() float64 {
-	return math.Abs(float64(max(b.HalfWidth, b.HalfHeight)) + float64(b.Radius))
+// Adding 0 turns -0 into 0.
+func narrow(v space.Vec) components.Vec {
+	return components.Vec{X: float32(v.X + 0), Y: float32(v.Y + 0)}
 }

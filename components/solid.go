@@ -1,0 +1,47 @@
+package components
+
+import "github.com/respawn-ecs/respawn/ecs"
+
+// Swept makes a [Collider] count along the whole of this tick's path, which ends at
+// its Position and is Velocity × Dt long. So a fast bullet cannot skip a thin target.
+type Swept struct{}
+
+// Solid makes a [Collider] an obstacle: the Solids system pushes it apart from the
+// other solids whose layers match, and stops it at [Walls].
+type Solid struct {
+	// Mass says how hard it is to push; 0 is 1. Bounce is the share of its speed
+	// that it keeps in a rebound, from 0 to 1. Of two solids, the higher counts.
+	Mass, Bounce float32
+	// A Fixed solid never gives way, though it may move by its Velocity. A OneWay
+	// one stops only what comes from above.
+	Fixed, OneWay bool
+}
+
+// Gravity adds to an entity's Velocity each second, in the Solids system.
+type Gravity struct {
+	_    struct{}
+	X, Y float32
+	// Ground is what a [Solid] stood on at the end of the last update, or zero in
+	// the air. While it stands on something that moves, it is carried along, and
+	// its Velocity is relative to that.
+	Ground ecs.Entity
+}
+
+// Walls is a grid whose top left corner is its entity's Position. Its filled cells
+// act as one fixed solid, and a contact or hit names its entity. A change to a
+// cell takes effect at the next update of Collisions.
+type Walls struct {
+	Columns               int
+	CellWidth, CellHeight float32
+	// Layer is what a collider's Mask needs a bit of to meet the walls; 0 is 1.
+	Layer uint32
+	// Filled goes row by row.
+	Filled []bool
+}
+
+// CopyFrom lets walls go in prefabs and snapshots.
+func (w *Walls) CopyFrom(src *Walls) {
+	filled := append(w.Filled[:0], src.Filled...)
+	*w = *src
+	w.Filled = filled
+}

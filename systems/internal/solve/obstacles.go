@@ -1,0 +1,189 @@
+package solve
+
+import (
+	"math"
+
+	"github.com/respawn-ecs/respawn/systems/internal/space"
+)
+
+// core returns m at a place, made smaller by its slack. Sweeping that finds only
+// what is really in the way, and not the edge of the next cell of a floor.
+func (m *Mover) core(at space.Vec) space.Shape {
+	cut := max(0, m.slack-m.Radius)
+	return space.Shape{At: at, Half: m.Half.Sub(space.Vec{X: cut, Y: cut}), Radius: max(0, m.Radius-m.slack)}
+}
+
+// fromAbove reports whether a surface's normal is that of its top.
+func fromAbove(normal space.Vec) bool { return normal.Y < -steepest }
+
+// eachFixed visits the fixed solids in an area that match m.
+func (s *Step) eachFixed(m *Mover, area space.Box, visit func(*space.Body, *Surface)) {
+	if len(s.fixed) == 0 {
+		return
+	}
+	s.fixedIndex.EachInBox(area, func(i int32) {
+		if b := &s.fixed[i]; (b.Mask&m.layer)|(m.mask&b.Layer) != 0 {
+			visit(b, &s.surfaces[i])
+		}
+	})
+}
+
+// followPath takes m from the start of its path as far towards the end as it can go.
+func (s *Step) followPath(m *Mover) {
+	end := m.At
+	m.At = m.start
+	s.leaveWalls(m)
+	m.clear = m.At
+	s.eachFixed(m, m.Bounds(), func(b *space.Body, surface *Surface) {
+		if push := m.pushBy(b, surface); push != (space.Vec{}) {
+			s.slide(m, m.At.Add(push), onlyWalls)
+		}
+	})
+	s.slide(m, end, withHits)
+}
+
+// leaveWalls moves a mover that starts inside walls to the nearest place outside.
+func (s *Step) leaveWalls(m *Mover) {
+	const nudges = 4 // out through the nearest surface, which nearly always does
+	for try, sunk := 0, true; sunk && try < nudges+len(s.walls); try++ {
+		sunk = false
+		for i := range s.walls {
+			w, way, depth := &s.walls[i], space.Vec{}, m.slack
+			if m.mask&w.layer == 0 || !w.EachSurface(m.Shape, m.slack, func(normal space.Vec, gap float64) {
+				if -gap > depth {
+					way, depth = normal, -gap
+				}
+			}) {
+				continue
+			}
+			if sunk = true; try < nudges && way != (space.Vec{}) {
+				m.At = m.At.Add(way.Scale(depth))
+			} else {
+				m.At = w.Escape(m.Shape, m.slack)
+			}
+		}
+	}
+}
+
+// pushBy returns how far a fixed solid shifts m, by moving into it or by overlapping it.
+func (m *Mover) pushBy(b *space.Body, surface *Surface) space.Vec {
+	before, path := b.Start()
+	switch met, hit := m.core(m.At).Sweep(path.Scale(-1), before); {
+	case !hit:
+	case met.Depth == 0 && (!surface.OneWay || fromAbove(met.Normal)):
+		return met.Normal.Scale(float64((1-met.Fraction)*path.Dot(met.Normal)) + m.slack)
+	case !surface.OneWay:
+		normal, gap := m.Separation(b.Shape())
+		return normal.Scale(max(0, -gap))
+	}
+	return space.Vec{}
+}
+
+// slideMode says what a slide heeds.
+type slideMode uint8
+
+const (
+	onlyWalls slideMode = iota
+	allObstacles
+	withHits // and what it meets changes its velocity
+)
+
+// slide moves m from its last clear place towards a goal, along whatever it
+// meets, and reports whether it met anything.
+func (s *Step) slide(m *Mover, goal space.Vec, mode slideMode) (stopped bool) {
+	const turns = 4
+	for range turns {
+		path := goal.Sub(m.clear)
+		met, surface := s.firstInWay(m, path, mode)
+		if surface == nil {
+			m.clear = goal
+			break
+		}
+		m.clear, stopped = m.clear.Add(path.Scale(met.Fraction)).Add(met.Normal.Scale(m.slack+met.Depth)), true
+		// The part across the normal is added to the place, since the goal may be too far off to be precise.
+		across := space.Vec{X: -met.Normal.Y, Y: met.Normal.X}
+		goal = m.clear.Add(across.Scale(float64(path.Dot(across) * (1 - met.Fraction))))
+		if mode == withHits {
+			m.hit(met.Normal, surface)
+		}
+	}
+	m.At = m.clear
+	return stopped
+}
+
+func (s *Step) firstInWay(m *Mover, path space.Vec, mode slideMode) (first space.Meeting, in *Surface) {
+	if path == (space.Vec{}) {
+		return first, nil
+	}
+	core := m.core(m.clear)
+	for i := range s.walls {
+		if w := &s.walls[i]; m.mask&w.layer != 0 {
+			if met, hit := w.Sweep(core, path); hit && (in == nil || met.Fraction < first.Fraction) {
+				first, in = met, &w.Surface
+			}
+		}
+	}
+	if mode == onlyWalls {
+		return first, in
+	}
+	s.eachFixed(m, core.Bounds().Along(path), func(b *space.Body, surface *Surface) {
+		// One that m is in already is one-way, or is crushing it against another.
+		met, hit := core.Sweep(path, b.Shape())
+		if hit && met.Depth == 0 && met.Normal.Dot(path) < 0 && (!surface.OneWay || fromAbove(met.Normal)) && (in == nil || met.Fraction < first.Fraction) {
+			first, in = met, surface
+		}
+	})
+	return first, in
+}
+
+// holdBack takes back as much of a push as obstacles forbid, and reports whether that was any.
+func (s *Step) holdBack(m *Mover) bool { return m.At != m.clear && s.slide(m, m.At, allObstacles) }
+
+// touchObstacles sets m exactly on the obstacles that it is within its slack of,
+// stops it from moving into them, and finds its ground.
+func (s *Step) touchObstacles(m *Mover) {
+	var shift space.Vec
+	touch := func(normal space.Vec, gap float64, surface *Surface) {
+		m.hit(normal, surface)
+		if gap += shift.Dot(normal); (m.land(normal, surface) || gap < 0) && math.Abs(gap) <= 2*m.slack {
+			shift = shift.Sub(normal.Scale(gap))
+		}
+	}
+	s.eachFixed(m, m.Bounds().Grown(space.Vec{X: m.slack, Y: m.slack}), func(b *space.Body, surface *Surface) {
+		normal, gap := m.Separation(b.Shape())
+		if gap <= m.slack && !m.MeetsAtCorner(b.Shape(), m.slack) && (!surface.OneWay || fromAbove(normal) && gap >= -2*m.slack) {
+			touch(normal, gap, surface)
+		}
+	})
+	for i := range s.walls {
+		if w := &s.walls[i]; m.mask&w.layer != 0 {
+			w.EachSurface(m.Shape, m.slack, func(normal space.Vec, gap float64) {
+				m.blocked = true
+				touch(normal, gap, &w.Surface)
+			})
+		}
+	}
+	m.At = m.At.Add(shift)
+	m.clear = m.At
+}
+
+// roundOutwards moves m to the next float32 where rounding has put it into walls.
+func (s *Step) roundOutwards(m *Mover) {
+	next := func(x, way float64) float64 {
+		if way == 0 {
+			return x
+		}
+		return float64(math.Nextafter32(float32(x), float32(math.Copysign(math.MaxFloat32, way))))
+	}
+	var out space.Vec
+	for i := range s.walls {
+		if w := &s.walls[i]; m.mask&w.layer != 0 {
+			w.EachSurface(m.Shape, m.slack, func(normal space.Vec, gap float64) {
+				if gap < 0 {
+					out = out.Add(normal)
+				}
+			})
+		}
+	}
+	m.At = space.Vec{X: next(m.At.X, out.X), Y: next(m.At.Y, out.Y)}
+}

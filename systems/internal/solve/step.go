@@ -1,0 +1,224 @@
+// Package solve moves solids out of each other for one tick. It knows entities
+// only as labels, and keeps nothing from one tick to the next.
+//
+// A mover is a solid that gives way, and an obstacle is a fixed solid or a grid of
+// walls. Every change to a mover's place is swept against the obstacles, which is
+// why no speed and no crowd gets it through one. Movers push each other by their
+// overlap alone, a few times over. Lastly those that stand on something are set
+// exactly on it, from the bottom up, so that a stack does not sink.
+package solve
+
+import (
+	"math"
+	"slices"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/space"
+)
+
+// Surface is what a solid is to those that meet it.
+type Surface struct {
+	Entity   ecs.Entity
+	Velocity space.Vec
+	Bounce   float64
+	OneWay   bool
+}
+
+// Mover is a solid that gives way.
+type Mover struct {
+	space.Shape
+	give float64 // 1 over its mass
+	// slack is how far it may overlap without being pushed: a few roundings of a float32.
+	slack float64
+	Surface
+	// Ground is what it ends up standing on, or zero.
+	Ground ecs.Entity
+
+	layer, mask   uint32
+	swept, halted bool
+	start         space.Vec // where its path began
+	clear         space.Vec // the last place that it reached past no obstacle
+	blocked       bool      // it is beside walls
+
+	down         space.Vec // the way of its gravity, if it has any
+	fall         float64   // the speed that gravity gave it in this tick
+	carried      space.Vec // the velocity of the platform that it stood on
+	groundNormal space.Vec
+}
+
+// Step is one tick's solids.
+type Step struct {
+	Movers []Mover
+
+	walls       []walls
+	fixed       []space.Body
+	surfaces    []Surface // of the fixed
+	fixedIndex  space.Index
+	anyPlatform bool
+
+	bodies []space.Body // of the movers, a little enlarged
+	index  space.Index
+	found  []space.Pair
+	pairs  []pair
+	rests  []rest
+}
+
+type walls struct {
+	*space.Walls
+	Surface
+	layer uint32
+}
+
+func withRoom[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-len(list))) }
+
+// Reserve makes room for some solids, with some contacts among them, and some grids of walls.
+func (s *Step) Reserve(solids, contacts, grids int) {
+	s.Movers, s.bodies, s.walls = withRoom(s.Movers, solids), withRoom(s.bodies, solids), withRoom(s.walls, grids)
+	s.fixed, s.surfaces = withRoom(s.fixed, solids), withRoom(s.surfaces, solids)
+	s.index.Reserve(solids)
+	s.fixedIndex.Reserve(solids)
+	pairs := 2*contacts + 4*solids // those that nearly touch count too
+	s.found, s.pairs, s.rests = withRoom(s.found, pairs), withRoom(s.pairs, pairs), withRoom(s.rests, pairs)
+}
+
+// Reset forgets the solids.
+func (s *Step) Reset() {
+	s.Movers, s.walls, s.fixed, s.surfaces, s.anyPlatform = s.Movers[:0], s.walls[:0], s.fixed[:0], s.surfaces[:0], false
+}
+
+// AddWalls adds a grid.
+func (s *Step) AddWalls(w *space.Walls, layer uint32, surface Surface) {
+	s.walls = append(s.walls, walls{w, surface, layer})
+	s.anyPlatform = s.anyPlatform || surface.Velocity != space.Vec{}
+}
+
+// AddFixed adds a valid body that never gives way.
+func (s *Step) AddFixed(b *space.Body, surface Surface) {
+	s.fixed, s.surfaces = append(s.fixed, *b), append(s.surfaces, surface)
+	s.fixed[len(s.fixed)-1].Swept = b.DX != 0 || b.DY != 0
+	s.anyPlatform = s.anyPlatform || surface.Velocity != space.Vec{}
+}
+
+// AnyPlatform reports whether an obstacle is moving.
+func (s *Step) AnyPlatform() bool { return s.anyPlatform }
+
+// AddMover adds a valid body. A mass that is not positive is 1.
+func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) {
+	s.Movers = append(s.Movers, Mover{})
+	m := &s.Movers[len(s.Movers)-1]
+	m.Shape, m.Surface, m.give, m.layer, m.mask, m.swept = b.Shape(), surface, 1, b.Layer, b.Mask, b.Swept
+	if mass > 0 {
+		m.give = 1 / min(mass, math.MaxFloat32)
+	}
+	m.start = m.At.Sub(space.Vec{X: float64(b.DX), Y: float64(b.DY)})
+	far, reach := m.start.Abs(), m.Reach()
+	m.slack = float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
+	// With no width, it would slip between two cells.
+	m.Half = m.Half.Add(space.Vec{X: max(0, m.slack+m.slack-reach.X), Y: max(0, m.slack+m.slack-reach.Y)})
+}
+
+// Fall tells a mover its gravity, which its velocity already includes, and the
+// velocity of the platform that carries it.
+func (m *Mover) Fall(gravity, platform space.Vec, dt float64) {
+	if pull := gravity.Length(); pull > 0 && gravity.Finite() && platform.Scale(dt).Finite() {
+		m.down, m.fall, m.carried = space.Vec{X: gravity.X / pull, Y: gravity.Y / pull}, float64(pull*dt), platform
+		m.At, m.Velocity = m.At.Add(platform.Scale(dt)), m.Velocity.Add(platform)
+	}
+}
+
+// StopAt cuts short the paths of two movers that meet after a fraction of the
+// tick, if they are swept and neither has been stopped before.
+func (s *Step) StopAt(i, j int, fraction float64) {
+	a, b := &s.Movers[i], &s.Movers[j]
+	if a.halted || b.halted || a.OneWay || b.OneWay {
+		return
+	}
+	for _, m := range [...]*Mover{a, b} {
+		if m.swept {
+			m.At, m.halted = m.start.Add(m.At.Sub(m.start).Scale(fraction)), true
+		}
+	}
+}
+
+// The movers push each other pushesInRound times, and are then held back by the
+// obstacles, for some rounds.
+const rounds, pushesInRound = 4, 2
+
+// Solve gives each mover its place, which a float32 holds exactly, its velocity and its ground.
+func (s *Step) Solve() {
+	if len(s.Movers) == 0 {
+		return
+	}
+	s.fixedIndex.Build(s.fixed)
+	obstacles := len(s.walls)+len(s.fixed) > 0
+	for i := 0; obstacles && i < len(s.Movers); i++ {
+		s.followPath(&s.Movers[i])
+	}
+	s.findPairs()
+	for round, pushed := 0, true; round < rounds && pushed; round++ {
+		for n := 0; n < pushesInRound && pushed; n++ {
+			pushed = s.pushApart()
+		}
+		for i := 0; obstacles && i < len(s.Movers); i++ {
+			pushed = s.holdBack(&s.Movers[i]) || pushed
+		}
+	}
+	s.shareVelocities()
+	for i := 0; obstacles && i < len(s.Movers); i++ {
+		s.touchObstacles(&s.Movers[i])
+	}
+	if obstacles {
+		s.stack()
+	}
+	for i := range s.Movers {
+		s.finish(&s.Movers[i])
+	}
+}
+
+func (s *Step) finish(m *Mover) {
+	if m.Velocity = m.Velocity.Sub(m.carried); !m.Ground.IsZero() {
+		m.Velocity = m.Velocity.Sub(m.groundNormal.Scale(m.Velocity.Dot(m.groundNormal)))
+	}
+	m.At = space.Vec{X: float64(float32(m.At.X)), Y: float64(float32(m.At.Y))}
+	if m.blocked {
+		s.roundOutwards(m)
+	}
+}
+
+// steepest is the cosine of the steepest slope that can be stood on, a little over 45 degrees.
+const steepest = 0.7
+
+// standsOn reports whether a surface with this normal can bear m.
+func (m *Mover) standsOn(normal space.Vec) bool { return normal.Dot(m.down) < -steepest }
+
+// rebound returns the speed at which m leaves a surface that it closes on at some
+// speed. What gravity gave it lately is too little to bounce, or nothing would rest.
+func (m *Mover) rebound(closing float64, other *Surface) float64 {
+	if closing <= m.fall+m.fall {
+		return 0
+	}
+	return float64(closing * max(m.Bounce, other.Bounce))
+}
+
+// leave makes m's speed away from a surface, that does not give way, at least some speed.
+func (m *Mover) leave(normal space.Vec, other *Surface, speed float64) {
+	if lacking := speed - m.Velocity.Sub(other.Velocity).Dot(normal); lacking > 0 {
+		m.Velocity = m.Velocity.Add(normal.Scale(lacking))
+	}
+}
+
+// hit changes m's velocity for meeting a surface that does not give way.
+func (m *Mover) hit(normal space.Vec, other *Surface) {
+	m.leave(normal, other, m.rebound(other.Velocity.Sub(m.Velocity).Dot(normal), other))
+}
+
+// land makes a surface that m touches its ground, if it can bear m and m is not leaving it.
+func (m *Mover) land(normal space.Vec, other *Surface) bool {
+	if !m.standsOn(normal) || 2*m.Velocity.Sub(other.Velocity).Dot(normal) > m.fall {
+		return false
+	}
+	if m.Ground.IsZero() || normal.Dot(m.down) < m.groundNormal.Dot(m.down) {
+		m.Ground, m.groundNormal = other.Entity, normal
+	}
+	return true
+}

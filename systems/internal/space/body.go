@@ -1,0 +1,49 @@
+package space
+
+import "github.com/respawn-ecs/respawn/ecs"
+
+// Body is a collider at one moment. Saves hold its fields by name.
+type Body struct {
+	Entity                              ecs.Entity
+	X, Y, HalfWidth, HalfHeight, Radius float32
+	Layer, Mask                         uint32
+	// DX and DY are the path that led to X and Y, for a swept or solid body.
+	DX, DY float32 `cbor:",omitempty"`
+	// A Swept body is tested along its path, and others only at its end.
+	Swept, Solid bool `cbor:",omitempty"`
+}
+
+// Shape returns the body at the end of its path.
+func (b *Body) Shape() Shape {
+	return Shape{Vec{float64(b.X), float64(b.Y)}, Vec{float64(b.HalfWidth), float64(b.HalfHeight)}, float64(b.Radius)}
+}
+
+// Valid reports whether every measure is finite, and no size negative.
+func (b *Body) Valid() bool {
+	s := b.Shape()
+	return s.At.Add(s.Reach()).Add(Vec{float64(b.DX), float64(b.DY)}).Finite() && b.HalfWidth >= 0 && b.HalfHeight >= 0 && b.Radius >= 0
+}
+
+// Matches reports whether either body's mask has a bit of the other's layer.
+func (b *Body) Matches(o *Body) bool { return (b.Mask&o.Layer)|(o.Mask&b.Layer) != 0 }
+
+// Start returns the shape and the path by which the body is tested.
+func (b *Body) Start() (s Shape, path Vec) {
+	if s = b.Shape(); b.Swept {
+		path = Vec{float64(b.DX), float64(b.DY)}
+		s.At = s.At.Sub(path)
+	}
+	return s, path
+}
+
+// Meet returns where b first touches o as both follow their paths.
+func (b *Body) Meet(o *Body) (Meeting, bool) {
+	s, path := b.Start()
+	other, otherPath := o.Start()
+	m, met := s.Sweep(path.Sub(otherPath), other)
+	if !met && b.Shape().Touches(o.Shape()) { // by no more than a rounding
+		m.Normal, _ = b.Shape().Separation(o.Shape())
+		m.Fraction, met = 1, true
+	}
+	return m, met
+}
