@@ -7,6 +7,7 @@ require (
 	github.com/akmonengine/volt v1.7.0
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
+	github.com/jakecoffman/cp/v2 v2.4.0
 	github.com/mlange-42/arche v0.15.3
 	github.com/mlange-42/arche-serde v0.2.1
 	github.com/mlange-42/ark v0.8.1

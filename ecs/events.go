@@ -48,6 +48,14 @@ func (q *Events[T]) Send(event T) {
 	}
 }
 
+// SendAll is Send for each of the events in turn, and faster.
+func (q *Events[T]) SendAll(events []T) {
+	for q.events.world.mustBeWritable(); len(events) > 0 && q.events.Heard(); {
+		first, n := q.events.PushSome(len(events))
+		events = events[copy(unsafe.Slice((*T)(first), n), events):]
+	}
+}
+
 // Reader is one system's place in an event queue.
 type Reader[T any] struct {
 	events *events

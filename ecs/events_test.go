@@ -106,3 +106,20 @@ func TestAnEventThatEveryReaderHasSeenIsNotState(t *testing.T) {
 	ok(t, w.Restore(&s))
 	equal(t, "events after a Restore", len(slices.Collect(second.All())), 0)
 }
+
+func TestSendAllIsSendForEachAcrossTheRingsEndAndItsGrowth(t *testing.T) {
+	events := ecs.EventsOf[int](ecs.NewWorld())
+	events.SendAll([]int{-1}) // before there is a reader
+	reader := events.NewReader("r")
+	var sent, seen []int
+	for n := range 70 {
+		first := len(sent)
+		for range n % 23 {
+			sent = append(sent, len(sent))
+		}
+		if events.SendAll(sent[first:]); n < 40 || n == 69 {
+			seen = slices.AppendSeq(seen, reader.All())
+		}
+	}
+	sameList(t, seen, sent...)
+}

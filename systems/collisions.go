@@ -127,8 +127,23 @@ func (c *Collisions) Update(t ecs.Tick) {
 		at, walls := row.Get()
 		last.addWalls(e, *at, walls)
 	}
-	for _, p := range last.touching() {
-		c.contacts.Send(Contact{A: last.Bodies[p.A].Entity, B: last.entity(p.B)})
+	c.send(last.touching())
+}
+
+// send looks up many entities before it sends any, so that the cache misses overlap.
+func (c *Collisions) send(pairs []space.Pair) {
+	var contacts [128]Contact
+	for entities := c.last.entities; len(pairs) > 0; {
+		some := contacts[:min(len(pairs), len(contacts))]
+		for i, p := range pairs[:len(some)] {
+			if some[i].A = entities[p.A]; p.B >= 0 {
+				some[i].B = entities[p.B]
+			} else {
+				some[i].B = c.last.entity(p.B)
+			}
+		}
+		c.contacts.SendAll(some)
+		pairs = pairs[len(some):]
 	}
 }
 
@@ -136,6 +151,7 @@ func (c *Collisions) noteColliders(dt float32) {
 	last := c.last
 	c.query.Chunks(func(entities []ecs.Entity, at []components.Position, shapes []components.Collider, v []components.Velocity, swept []components.Swept, solid []components.Solid) {
 		first := len(last.Bodies)
+		last.entities = append(last.entities[:first], entities...)
 		last.Bodies = withRoom(last.Bodies, first+len(entities))[:first+len(entities)]
 		bodies, at, shapes := last.Bodies[first:], at[:len(entities)], shapes[:len(entities)]
 		for i, e := range entities {

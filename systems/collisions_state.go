@@ -22,6 +22,7 @@ type lastUpdate struct {
 	grids           []grid       `cbor:"-"` // the valid ones among Walls
 	pairs           []space.Pair `cbor:"-"` // a negative B stands for grids[-1-B]
 	timed           []timedPair  `cbor:"-"`
+	entities        []ecs.Entity `cbor:"-"` // those of Bodies, close together, during an Update
 }
 
 type wallsCopy struct {
@@ -54,6 +55,7 @@ func (u *lastUpdate) clear() {
 func (u *lastUpdate) reserve(r *room) {
 	u.Bodies, u.pairs, u.timed = withRoom(u.Bodies, r.colliders), withRoom(u.pairs, r.contacts), withRoom(u.timed, r.contacts)
 	u.Walls, u.grids, u.Cells = withRoom(u.Walls, r.grids), withRoom(u.grids, r.grids), withRoom(u.Cells, r.cells)
+	u.entities = withRoom(u.entities, r.colliders)
 	u.index.Reserve(r.colliders)
 }
 

@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"sync"
 
-	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems"
@@ -34,7 +33,7 @@ type Pair struct {
 // Pairs returns the comparisons that have no side on another ECS.
 func Pairs() []Pair {
 	threads := runtime.GOMAXPROCS(0)
-	return []Pair{
+	return append([]Pair{
 		{"Object pool, 1,000 out", "sync.Pool", objectPool(1000), Setup(syncPool)},
 		{"Object pool, 1,000 out", "heap allocation", objectPool(1000), Setup(heapObjects)},
 		{"Object pool, 1,000,000 out", "1,000 out", objectPool(1_000_000), objectPool(1000)},
@@ -47,7 +46,6 @@ func Pairs() []Pair {
 		{"ParallelChunks, 100,000", "bare goroutines", heavy(100_000, threads), bareGoroutines(100_000, threads)},
 		{"ParallelChunks, 1,000", "Chunks", heavy(1000, threads), heavy(1000, 0)},
 		{"Movement with workers, 1,000,000", "none", movement(1_000_000, threads), movement(1_000_000, 1)},
-		{"Collisions, 100,000", "10,000", collisions(100_000), collisions(10_000)},
 		{"Build and despawn a chain, 200,000", "20,000", chain(200_000), chain(20_000)},
 		{"Despawn a chain of links, 300,000", "30,000", cascade(inChain, 300_000), cascade(inChain, 30_000)},
 		{"Despawn a ring of links, 300,000", "30,000", cascade(inRing, 300_000), cascade(inRing, 30_000)},
@@ -56,7 +54,7 @@ func Pairs() []Pair {
 		{"Watcher, 100,000, 1% changed, 1% respawned", "bytes.Equal", watching(100_000, 1000), equalBytes(100_000)},
 		{"Spawn, move, despawn in 1,000 pools", "100", manyPools(1000, false), manyPools(100, false)},
 		{"The same in 1,000 archetypes", "100", manyPools(1000, true), manyPools(100, true)},
-	}
+	}, physicsPairs()...)
 }
 
 func check(err error) {
@@ -200,18 +198,6 @@ func movement(n, workers int) Setup {
 		w, _ := respawnFilled(n, ecs.WithWorkers(workers))
 		m := systems.NewMovement(w)
 		return func() { m.Update(ecs.Tick{Dt: dt}) }
-	}
-}
-
-// collisions scatters circles at one density, whatever their number.
-func collisions(n int) Setup {
-	return func() func() {
-		w, side := ecs.NewWorld(), int32(math.Sqrt(float64(n))*16)
-		for i, x := range shuffled(n, 1) {
-			w.Spawn(ecs.Value(position{X: float32(x % side), Y: float32(int32(i) % side)}), ecs.Value(components.Collider{Radius: 4}))
-		}
-		c := systems.NewCollisions(w, n)
-		return func() { c.Update(ecs.Tick{}) }
 	}
 }
 

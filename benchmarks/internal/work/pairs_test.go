@@ -25,3 +25,19 @@ func TestPreparedPairsDoTheirWorkWithoutAllocating(t *testing.T) {
 		}
 	}
 }
+
+func TestTheHandWrittenGridFindsTheSameContacts(t *testing.T) {
+	for name, s := range map[string]scatter{"sparse": sparse, "dense": dense} {
+		ours, grid := contacts(2000, s)(), handGrid(2000, s)()
+		grid.Run()
+		if n := ecstest.Allocs(ours.Run); n != 0 || ours.Sum() != grid.Sum() || grid.Sum() == 0 {
+			t.Errorf("%s: %d allocations and a sum of %d, want 0 and %d", name, n, ours.Sum(), grid.Sum())
+		}
+	}
+}
+
+func TestOurCrowdIsCrushedNoMoreThanChipmunks(t *testing.T) {
+	if ours, theirs := respawnCrowd(500)().Sum(), chipmunkCrowd(500)().Sum(); ours*100 < theirs*97 || theirs == 0 {
+		t.Errorf("our crowd reaches %d, and Chipmunk's %d", ours, theirs)
+	}
+}

@@ -51,6 +51,14 @@ func (q *Queue) Push() unsafe.Pointer {
 	return q.cell(q.tail - 1)
 }
 
+// PushSome adds from 1 to most events that lie together, which the caller then writes.
+func (q *Queue) PushSome(most int) (first unsafe.Pointer, n int) {
+	first = q.Push()
+	more := min(most-1, q.capacity-q.len(), int(-q.tail&uint64(q.capacity-1)))
+	q.tail += uint64(more)
+	return first, 1 + more
+}
+
 func (q *Queue) makeRoom() {
 	if q.Pending() == q.capacity {
 		q.resize(q.capacity + 1)

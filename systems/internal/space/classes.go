@@ -40,15 +40,17 @@ type extent struct {
 	layer, mask            uint32 // the unions of theirs
 	minX, minY, maxX, maxY float32
 	reachX, reachY         float32 // the most that one extends from its centre
+	// If circles is not 0, all are circles that are not swept, and have its bits in both layer and mask.
+	circles uint32
 }
 
-var noExtent = extent{minX: math.MaxFloat32, minY: math.MaxFloat32, maxX: -math.MaxFloat32, maxY: -math.MaxFloat32}
+var noExtent = extent{minX: math.MaxFloat32, minY: math.MaxFloat32, maxX: -math.MaxFloat32, maxY: -math.MaxFloat32, circles: math.MaxUint32}
 
 func (e *extent) merge(o *extent) {
 	*e = extent{
 		e.count + o.count, e.layer | o.layer, e.mask | o.mask,
 		lesser(e.minX, o.minX), lesser(e.minY, o.minY), greater(e.maxX, o.maxX), greater(e.maxY, o.maxY),
-		greater(e.reachX, o.reachX), greater(e.reachY, o.reachY),
+		greater(e.reachX, o.reachX), greater(e.reachY, o.reachY), e.circles & o.circles,
 	}
 }
 
@@ -73,7 +75,7 @@ const roundUp = 1 + 1.0/(1<<20)
 
 // entryOf returns the box around a valid body and its path.
 func entryOf(b *Body) entry {
-	e := entry{x: b.X, y: b.Y, reachX: b.HalfWidth + b.Radius, reachY: b.HalfHeight + b.Radius}
+	e := entry{x: b.X, y: b.Y, reachX: b.HalfWidth + b.Radius, reachY: b.HalfHeight + b.Radius, radius: b.Radius}
 	if b.Swept {
 		middle := func(end, path, reach float32) (float32, float32) {
 			at := greater(-math.MaxFloat32, lesser(float64(end)-float64(float64(path)/2), math.MaxFloat32))
@@ -112,7 +114,10 @@ func (x *Index) sortIntoKinds() {
 		e := entryOf(b)
 		e.body, e.cell = int32(first), x.kindOf(keyOf(b, &e))
 		x.unsorted, x.anySwept = append(x.unsorted, e), x.anySwept || b.Swept
-		run := extent{1, b.Layer, b.Mask, e.x, e.y, e.x, e.y, e.reachX, e.reachY}
+		run := extent{1, b.Layer, b.Mask, e.x, e.y, e.x, e.y, e.reachX, e.reachY, 0}
+		if b.HalfWidth == 0 && b.HalfHeight == 0 && !b.Swept {
+			run.circles = b.Layer & b.Mask
+		}
 		if !b.Swept && max(exponent(e.x), exponent(e.y)) < nearExponent {
 			x.extendRun(&run, e)
 		}
@@ -141,7 +146,7 @@ func (x *Index) extendRun(run *extent, e entry) {
 			minX, minY, maxX, maxY = lesser(minX, b.X), lesser(minY, b.Y), greater(maxX, b.X), greater(maxY, b.Y)
 		}
 		to := &out[n]
-		to.x, to.y, to.reachX, to.reachY, to.body, to.cell = b.X, b.Y, e.reachX, e.reachY, e.body+1+int32(n), e.cell
+		to.x, to.y, to.reachX, to.reachY, to.radius, to.body, to.cell = b.X, b.Y, e.reachX, e.reachY, e.radius, e.body+1+int32(n), e.cell
 	}
 	x.unsorted = x.unsorted[:len(x.unsorted)+n]
 	run.count, run.minX, run.minY, run.maxX, run.maxY = 1+n, minX, minY, maxX, maxY

@@ -25,6 +25,7 @@ type Index struct {
 // entry is the box around a body.
 type entry struct {
 	x, y, reachX, reachY float32
+	radius               float32
 	body, cell           int32
 }
 

@@ -1,6 +1,9 @@
 package space
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // Pair is two bodies, by their places in the list.
 type Pair struct{ A, B int32 }
@@ -52,6 +55,11 @@ func (f *pairFinder) within(c *class) {
 	starts, entries, row := f.starts, f.entries, int32(c.row)
 	last := c.first + c.cells - row - 2 // no cell up to here has a neighbour that wraps
 	for i, end := starts[c.first], starts[c.first+c.cells]; i < end; i++ {
+		if c.circles != 0 {
+			if i = f.withinCircles(i, end, last, row); i == end {
+				break
+			}
+		}
 		e := &entries[i]
 		if e.cell <= last {
 			f.compare(e, entries[i+1:starts[e.cell+2]], entries[starts[e.cell+row-1]:starts[e.cell+row+2]])
@@ -63,6 +71,42 @@ func (f *pairFinder) within(c *class) {
 		below, wrapped := f.span(c, cell+c.row-1, 3)
 		f.compare(e, below, wrapped)
 	}
+}
+
+// withinCircles does the work of within in one step, for a class of circles, which
+// need no look at their bodies. It returns the first entry that it leaves to within.
+func (f *pairFinder) withinCircles(i, end, last, row int32) int32 {
+	f.testExactly() // so that the order is the same whichever way an entry goes
+	starts, entries, found := f.starts, f.entries[:end], f.found
+	for ; i < end && entries[i].cell <= last; i++ {
+		e := &entries[i]
+		below := starts[e.cell+row-1]
+		beside, under := entries[i+1:starts[e.cell+2]], entries[below:starts[e.cell+row+2]]
+		if len(beside) > 32 || len(under) > 32 {
+			break
+		}
+		// A bit for each that it touches. Storing as it went would hold up the loads.
+		x, y, radius, touched := float64(e.x), float64(e.y), float64(e.radius), uint64(0)
+		for j := range under {
+			touched |= under[j].touchesCircle(x, y, radius) << (j & 31)
+		}
+		touched <<= 32
+		for j := range beside {
+			touched |= beside[j].touchesCircle(x, y, radius) << (j & 31)
+		}
+		for first := [2]int32{i + 1, below - 32}; touched != 0; touched &= touched - 1 {
+			j := int32(bits.TrailingZeros64(touched))
+			found = append(found, Pair{e.body, entries[first[j>>5&1]+j].body})
+		}
+	}
+	f.found = found
+	return i
+}
+
+// touchesCircle is Shape.Touches for circles, as 1 or 0.
+func (e *entry) touchesCircle(x, y, radius float64) uint64 {
+	dx, dy, reach := x-float64(e.x), y-float64(e.y), radius+float64(e.radius)
+	return uint64(bit(float64(dx*dx)+float64(dy*dy) <= float64(reach*reach)))
 }
 
 func (f *pairFinder) between(seekers, sought *class) {
@@ -90,8 +134,7 @@ func (e *entry) box() Box {
 
 // overlaps is 1 if the boxes do, and otherwise 0.
 func (e *entry) overlaps(o *entry) int {
-	dx, dy, reachX, reachY := e.x-o.x, e.y-o.y, e.reachX+o.reachX, e.reachY+o.reachY
-	return bit(dx <= reachX) & bit(-dx <= reachX) & bit(dy <= reachY) & bit(-dy <= reachY)
+	return bit(math.Abs(float64(e.x-o.x)) <= float64(e.reachX+o.reachX)) & bit(math.Abs(float64(e.y-o.y)) <= float64(e.reachY+o.reachY))
 }
 
 func bit(b bool) int {
