@@ -81,28 +81,44 @@ func read64(p unsafe.Pointer, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(p, at))[:])
 }
 
-// These take that many bytes of each row. Inlined, they would run out of registers.
+// These take that many bytes of each row, four rows at a time. Inlined, they would
+// run out of registers.
 
 //go:noinline
 func sum16(keys []uint64, first unsafe.Pointer, stride int, by uint64) (sum uint64) {
-	for i, at := 0, 0; i < len(keys); i, at = i+1, at+stride {
-		sum += fold(read64(first, at)^keys[i], read64(first, at+8)^(keys[i]*by))
+	row := func(key uint64, at int) uint64 { return fold(read64(first, at)^key, read64(first, at+8)^(key*by)) }
+	at := 0
+	for ; len(keys) > 4; keys, at = keys[4:], at+4*stride {
+		sum += row(keys[0], at) + row(keys[1], at+stride) + row(keys[2], at+2*stride) + row(keys[3], at+3*stride)
+	}
+	for i, key := range keys {
+		sum += row(key, at+i*stride)
 	}
 	return sum
 }
 
 //go:noinline
 func sum8(keys []uint64, first unsafe.Pointer, stride int, by uint64) (sum uint64) {
-	for i, at := 0, 0; i < len(keys); i, at = i+1, at+stride {
-		sum += fold(read64(first, at)^keys[i], by)
+	row := func(key uint64, at int) uint64 { return fold(read64(first, at)^key, by) }
+	at := 0
+	for ; len(keys) > 4; keys, at = keys[4:], at+4*stride {
+		sum += row(keys[0], at) + row(keys[1], at+stride) + row(keys[2], at+2*stride) + row(keys[3], at+3*stride)
+	}
+	for i, key := range keys {
+		sum += row(key, at+i*stride)
 	}
 	return sum
 }
 
 //go:noinline
 func sum4(keys []uint64, first unsafe.Pointer, stride int, by uint64) (sum uint64) {
-	for i, at := 0, 0; i < len(keys); i, at = i+1, at+stride {
-		sum += fold(uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(first, at))[:]))^keys[i], by)
+	row := func(key uint64, at int) uint64 { return fold(uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(first, at))[:]))^key, by) }
+	at := 0
+	for ; len(keys) > 4; keys, at = keys[4:], at+4*stride {
+		sum += row(keys[0], at) + row(keys[1], at+stride) + row(keys[2], at+2*stride) + row(keys[3], at+3*stride)
+	}
+	for i, key := range keys {
+		sum += row(key, at+i*stride)
 	}
 	return sum
 }
