@@ -38,6 +38,9 @@ func (c *Collisions) Cast(from, to components.Position, radius float32, mask uin
 	for i := range c.last.grids {
 		if g := &c.last.grids[i]; g.layer&mask != 0 && c.world.Alive(g.entity) {
 			if m, met := g.Sweep(probe, path); met && (entity.IsZero() || m.Fraction < first.Fraction) {
+				if out, inside := g.WayOut(probe); inside {
+					m = out
+				}
 				entity, first = g.entity, m
 			}
 		}

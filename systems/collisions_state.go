@@ -98,13 +98,29 @@ func (u *lastUpdate) touching() []space.Pair {
 
 func (u *lastUpdate) addWallPairs(walls int32) {
 	g := &u.grids[-1-walls]
+	own := slices.IndexFunc(u.Bodies, func(b space.Body) bool { return b.Entity == g.entity })
 	for i := range u.Bodies {
-		if b := &u.Bodies[i]; b.Mask&g.layer != 0 && b.Valid() {
-			if _, met := g.Meet(b); met {
-				u.pairs = append(u.pairs, space.Pair{A: int32(i), B: walls})
-			}
+		if b := &u.Bodies[i]; g.meets(b) && (own < 0 || i != own && !pairedAlready(b, &u.Bodies[own], u.grids[:-1-walls])) {
+			u.pairs = append(u.pairs, space.Pair{A: int32(i), B: walls})
 		}
 	}
+}
+
+func (g *grid) meets(b *space.Body) (met bool) {
+	if b.Mask&g.layer != 0 && b.Valid() {
+		_, met = g.Meet(b)
+	}
+	return met
+}
+
+// pairedAlready is for an entity that has both walls and a collider, own. It reports
+// whether that collider meets b, or walls of b's entity among the earlier grids.
+func pairedAlready(b, own *space.Body, earlier []grid) bool {
+	if _, met := b.Meet(own); met && b.Matches(own) && own.Valid() {
+		return true
+	}
+	i := slices.IndexFunc(earlier, func(g grid) bool { return g.entity == b.Entity })
+	return i >= 0 && earlier[i].meets(own)
 }
 
 func (u *lastUpdate) putSweptInOrder() {
@@ -146,5 +162,11 @@ func (u *lastUpdate) meeting(p space.Pair) (m space.Meeting) {
 
 func (u *lastUpdate) overlap(p space.Pair) Overlap {
 	m := u.meeting(p)
+	if p.B < 0 && m.Fraction == 0 {
+		start, _ := u.Bodies[p.A].Start()
+		if out, inside := u.grids[-1-p.B].WayOut(start); inside {
+			m = out
+		}
+	}
 	return Overlap{A: u.Bodies[p.A].Entity, B: u.entity(p.B), Normal: narrow(m.Normal), Depth: float32(m.Depth), Fraction: float32(m.Fraction)}
 }

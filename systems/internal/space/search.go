@@ -93,7 +93,7 @@ func (x *Index) Cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (h
 		if !(legs >= 1 && legs <= float64(c.count)) {
 			legs = 1
 		}
-		slack := float64((length + s.At.Length()) * 0x1p-48)
+		slack := float64((float64(length*leave) + s.At.Length()) * 0x1p-48)
 		for leg, step := 0.0, (leave-enter)/legs; leg < legs && enter+float64(leg*step) <= first.Fraction; leg++ {
 			from := Shape{s.At.Add(path.Scale(enter + float64(leg*step))), s.Half, s.Radius + slack}
 			x.eachInClass(c, from.Bounds().Along(path.Scale(step)), uint64(mask), try)

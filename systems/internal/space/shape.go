@@ -133,7 +133,7 @@ func (s Shape) Sweep(path Vec, o Shape) (Meeting, bool) {
 		return Meeting{Fraction: enter, Normal: face}, true
 	}
 	// It is beside a corner, and can reach the shape only through that corner's circle.
-	at = at.Sub(Vec{sign(at.X) * both.Half.X, sign(at.Y) * both.Half.Y})
+	at = at.Sub(Vec{float64(sign(at.X) * both.Half.X), float64(sign(at.Y) * both.Half.Y)})
 	length := path.Length()
 	heading := Vec{path.X / length, path.Y / length}
 	ahead := -at.Dot(heading)

@@ -42,7 +42,7 @@ func (w *Walls) shape(s spot) Shape {
 }
 
 func (w *Walls) filled(s spot) bool {
-	i := int64(s[1])*int64(w.Columns) + int64(s[0])
+	i := int64(s[1])*int64(min(w.Columns, len(w.Filled))) + int64(s[0]) // Columns alone could overflow it
 	return s[0] >= 0 && s[0] < w.Columns && s[1] >= 0 && i < int64(len(w.Filled)) && w.Filled[i]
 }
 
@@ -52,12 +52,14 @@ func (w *Walls) covered(s spot, normal Vec) bool {
 	return normal.X != 0 && w.filled(spot{s[0] + int(sign(normal.X)), s[1]}) || normal.Y != 0 && w.filled(spot{s[0], s[1] + int(sign(normal.Y))})
 }
 
+// cellSlack is a share of a cell. It allows for rounding, and for a cell that only touches.
+const cellSlack = 0x1p-24
+
 // cells returns the first and last cell along an axis that touch the stretch from
 // low to high. There is none if first is above last.
 func (w *Walls) cells(axis int, low, high float64) (first, last int) {
 	n, at, size := float64(w.size()[axis]), w.At.axis(axis), w.Cell.axis(axis)
-	const slack = 0x1p-24 // for rounding, and for a cell that only touches
-	from, to := math.Floor((low-at)/size-slack), math.Floor((high-at)/size+slack)
+	from, to := math.Floor((low-at)/size-cellSlack), math.Floor((high-at)/size+cellSlack)
 	if !(from < n && to >= 0) {
 		return 1, 0
 	}
@@ -112,7 +114,7 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 	if step := path.Abs(); step.X <= w.Cell.X && step.Y <= w.Cell.Y && !w.AnyIn(s.Bounds().Along(path)) {
 		return first, false
 	}
-	if first, met = w.overlap(s); met || path == (Vec{}) {
+	if first, met, _ = w.overlap(s); met || path == (Vec{}) {
 		return first, met
 	}
 	enter, leave, _ := w.bounds().Grown(s.Reach()).clip(s.At, path)
@@ -126,7 +128,7 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 	}
 	covers := func(axis int, from, to float64) (int, int) {
 		a, b := s.At.axis(axis)+float64(path.axis(axis)*from), s.At.axis(axis)+float64(path.axis(axis)*to)
-		reach := s.Reach().axis(axis) + float64(math.Abs(path.axis(axis))*0x1p-48)
+		reach := s.Reach().axis(axis) + float64(math.Abs(path.axis(axis))*to*0x1p-48)
 		return w.cells(axis, lesser(a, b)-reach, greater(a, b)+reach)
 	}
 	low, high := covers(along, enter, leave)
@@ -163,7 +165,7 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 func (w *Walls) Meet(b *Body) (Meeting, bool) {
 	m, met := w.Sweep(b.Start())
 	if !met && b.Swept { // it may end on them, by no more than a rounding
-		m, met = w.overlap(b.Shape())
+		m, met, _ = w.overlap(b.Shape())
 		m.Fraction = 1
 	}
 	return m, met
@@ -172,8 +174,9 @@ func (w *Walls) Meet(b *Body) (Meeting, bool) {
 // seamDelay is more than the rounding of a fraction.
 const seamDelay = 0x1p-40
 
-func (w *Walls) overlap(s Shape) (deepest Meeting, met bool) {
-	open := false
+// overlap returns the side of a cell that s is deepest in. It is open, and so a
+// part of the surface, unless s is nearer to a seam in every cell that it touches.
+func (w *Walls) overlap(s Shape) (deepest Meeting, met, open bool) {
 	w.eachFilled(s.Bounds(), func(at spot) bool {
 		if m, touches := s.Sweep(Vec{}, w.shape(at)); touches {
 			if surface := !w.covered(at, m.Normal); !met || surface && !open || surface == open && m.Depth > deepest.Depth {
@@ -182,14 +185,33 @@ func (w *Walls) overlap(s Shape) (deepest Meeting, met bool) {
 		}
 		return true
 	})
-	return deepest, met
+	return deepest, met, open
+}
+
+// WayOut returns a normal and depth that take s clear of all the cells, if it
+// touches any. It costs more than Sweep, whose answer may lead into another cell.
+func (w *Walls) WayOut(s Shape) (Meeting, bool) {
+	m, met, open := w.overlap(s)
+	if !met {
+		return m, false
+	}
+	slack := float64(greater(w.Cell.X, w.Cell.Y) * 4 * cellSlack)
+	moved := Shape{s.At.Add(m.Normal.Scale(m.Depth)), s.Half, s.Radius}
+	if !open || w.EachSurface(moved, slack, func(Vec, float64) {}) {
+		if way := w.Escape(s, slack).Sub(s.At); way != (Vec{}) {
+			m.Normal, m.Depth = Shape{At: way}.Separation(Shape{})
+		}
+	}
+	return m, true
 }
 
 // Escape returns a place where s overlaps no cell by more than slack. It is the
 // nearest of those in which s is level with its own place or with the edge of a
 // cell, along each axis.
 func (w *Walls) Escape(s Shape, slack float64) Vec {
-	inner := Shape{Half: Vec{greater(s.Reach().X-slack, 0), greater(s.Reach().Y-slack, 0)}}
+	// A point that stood on an edge would count as in the cell, so it is given a size.
+	s = Shape{At: s.At, Half: Vec{greater(s.Reach().X, slack), greater(s.Reach().Y, slack)}}
+	inner := Shape{Half: s.Half.Sub(Vec{slack, slack})}
 	best, least := s.At, math.Inf(1)
 	try := func(at Vec) {
 		if inner.At = at; at.Sub(s.At).Length() < least && !w.AnyIn(inner.Bounds()) {
