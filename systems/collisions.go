@@ -25,6 +25,7 @@ type Overlap struct {
 	_    struct{}
 	A, B ecs.Entity
 	// Normal has a length of 1, and points out of B. Moving A that way by Depth parts them.
+	// From walls it is a way clear of all their cells, though not always the shortest.
 	Normal components.Vec
 	Depth  float32
 	// Fraction is how far through the tick a swept collider met the other, from 0

@@ -28,7 +28,7 @@ func numbers(r *rand.Rand, round int) func() float32 {
 func TestTheIndexFindsWhatTestingEveryBodyDoes(t *testing.T) {
 	r, all := rand.New(rand.NewPCG(1, 2)), func(*Body) bool { return true }
 	var x Index
-	for round := range 240 {
+	for round := range 400 {
 		f, bodies := numbers(r, round), make([]Body, r.IntN(100))
 		place := func() float32 { return f() - f() }
 		for i := range bodies {

@@ -80,9 +80,10 @@ func (x *Index) Cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (h
 			hit, first, best = &x.bodies[i], m, i
 		}
 	}
+	rounding := float64(s.At.Length() * 0x1p-48) // far from the origin, it is more than a body's size
 	for i := range x.classes {
 		c := &x.classes[i]
-		enter, leave, _ := c.centres().Grown(c.reach()).Grown(s.Reach()).clip(s.At, path)
+		enter, leave, _ := c.centres().Grown(c.reach()).Grown(s.Reach().Add(Vec{rounding, rounding})).clip(s.At, path)
 		if enter, leave = greater(enter, 0), lesser(leave, first.Fraction); c.layer&mask == 0 || !(enter <= leave) {
 			continue
 		}
@@ -93,7 +94,7 @@ func (x *Index) Cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (h
 		if !(legs >= 1 && legs <= float64(c.count)) {
 			legs = 1
 		}
-		slack := float64((float64(length*leave) + s.At.Length()) * 0x1p-48)
+		slack := float64(length*leave*0x1p-48) + rounding
 		for leg, step := 0.0, (leave-enter)/legs; leg < legs && enter+float64(leg*step) <= first.Fraction; leg++ {
 			from := Shape{s.At.Add(path.Scale(enter + float64(leg*step))), s.Half, s.Radius + slack}
 			x.eachInClass(c, from.Bounds().Along(path.Scale(step)), uint64(mask), try)
