@@ -16,7 +16,7 @@ import (
 
 const (
 	none = -1
-	// Past maxKinds, bodies share two kinds for each size. That is slower, but
+	// Past maxKinds, bodies share three kinds for each size. That is slower, but
 	// gives the same pairs.
 	maxKinds  = 1024
 	kindSlots = 4 * maxKinds
@@ -161,7 +161,11 @@ func (x *Index) kindOf(key kindKey) int32 {
 		}
 	}
 	level := max(key.levelX, key.levelY)
-	if shared := (kindKey{1, min(key.layer&key.mask, 1), level, level}); len(x.kinds) >= maxKinds && key != shared {
+	shared := kindKey{1, min(key.layer&key.mask, 1), level, level}
+	if shared.mask == 0 && key.mask != 0 { // it may match others, unlike one with no mask
+		shared.mask = 2
+	}
+	if len(x.kinds) >= maxKinds && key != shared {
 		return x.kindOf(shared)
 	}
 	x.kinds = append(x.kinds, kind{kindKey: key, extent: noExtent, slot: uint16(slot)})

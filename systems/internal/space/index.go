@@ -56,7 +56,7 @@ const (
 func (x *Index) Reserve(n int) {
 	if x.kindTable == nil {
 		x.kindTable, x.nearby = make([]uint16, kindSlots), make([]Pair, nearbyRoom)
-		x.kinds, x.byCount = make([]kind, 0, min(maxKinds, max(n, usualClasses))), make([]uint16, 0, maxKinds)
+		x.kinds, x.byCount = make([]kind, 0, min(maxKinds+usualClasses, max(n, usualClasses))), make([]uint16, 0, maxKinds+usualClasses)
 		x.classes = make([]class, 0, usualClasses)
 	}
 	x.unsorted, x.entries = withRoom(x.unsorted, n), withRoom(x.entries, n)

@@ -111,7 +111,7 @@ func comparisons(bodies []Body) (compared, pairs int) {
 }
 
 func TestBulletsWithNoMaskAreNeverComparedWithEachOther(t *testing.T) {
-	for _, kinds := range []int{100, 1000} {
+	for _, kinds := range []int{100, 2 * maxKinds} {
 		var bodies []Body
 		for i := range kinds {
 			bodies = append(bodies, Body{X: float32(100 + 10*i), Radius: 2, Layer: uint32(1 + i), Mask: uint32(1 + 7*i)})
@@ -150,5 +150,21 @@ func TestACastToAFarPointLooksOnlyAlongItsPath(t *testing.T) {
 	x.Cast(Shape{}, Vec{X: 1e30}, 1, func(*Body) bool { met++; return false })
 	if met < 100 || met > 300 { // one may lie in two legs
 		t.Errorf("it met the 100 bodies in its way %d times", met)
+	}
+}
+
+func TestTheOrderOfPairsDoesNotDependOnTheRoomForThem(t *testing.T) {
+	bodies := make([]Body, 600) // circles, a part of them too crowded for one step
+	for i := range bodies {
+		bodies[i] = Body{X: float32(i * 37 % 101), Y: float32(i * i % 89), Radius: 3, Layer: 1, Mask: 1}
+		if i%8 == 0 {
+			bodies[i].X, bodies[i].Y = 50, 40
+		}
+	}
+	var x Index
+	x.Build(bodies)
+	grown, reserved := x.AppendPairs(nil), x.AppendPairs(make([]Pair, 0, 1<<16))
+	if len(grown) < 75*74/2 || !slices.Equal(grown, reserved) {
+		t.Errorf("%d pairs with no room, and %d or another order with room", len(grown), len(reserved))
 	}
 }

@@ -38,13 +38,14 @@ func (x *Index) eachSpan(c *class, area Box, visit func(some []entry, line int64
 // anyLayer is a mask that also takes the bodies with no layer.
 const anyLayer = 1 << 32
 
-func (x *Index) eachInClass(c *class, area Box, mask uint64, visit func(body int32)) {
+func (x *Index) eachInClass(c *class, area Box, mask uint64, visit func(*class, *entry)) {
+	all := mask == anyLayer || uint64(c.circles)&mask != 0
 	x.eachSpan(c, area, func(some []entry, line int64) {
 		for i := range some {
 			e := &some[i]
 			if b := e.box(); b.Min.X <= area.Max.X && b.Max.X >= area.Min.X && b.Min.Y <= area.Max.Y && b.Max.Y >= area.Min.Y &&
-				(line == anyLine || c.line(float64(e.y)) == line) && (mask == anyLayer || uint64(x.bodies[e.body].Layer)&mask != 0) {
-				visit(e.body)
+				(line == anyLine || c.line(float64(e.y)) == line) && (all || uint64(x.bodies[e.body].Layer)&mask != 0) {
+				visit(c, e)
 			}
 		}
 	})
@@ -55,7 +56,7 @@ func (x *Index) eachInClass(c *class, area Box, mask uint64, visit func(body int
 func (x *Index) EachNear(area Box, mask uint32, visit func(body int32)) {
 	for i := range x.classes {
 		if c := &x.classes[i]; c.layer&mask != 0 {
-			x.eachInClass(c, area, uint64(mask), visit)
+			x.eachInClass(c, area, uint64(mask), func(_ *class, e *entry) { visit(e.body) })
 		}
 	}
 }
@@ -63,8 +64,16 @@ func (x *Index) EachNear(area Box, mask uint32, visit func(body int32)) {
 // EachInBox is EachNear for all bodies, whatever their layers.
 func (x *Index) EachInBox(area Box, visit func(body int32)) {
 	for i := range x.classes {
-		x.eachInClass(&x.classes[i], area, anyLayer, visit)
+		x.eachInClass(&x.classes[i], area, anyLayer, func(_ *class, e *entry) { visit(e.body) })
 	}
+}
+
+// shapeOf returns the shape of an entry's body. For a circle it saves a cache miss.
+func (x *Index) shapeOf(c *class, e *entry) Shape {
+	if c.circles != 0 {
+		return Shape{At: Vec{float64(e.x), float64(e.y)}, Radius: float64(e.radius)}
+	}
+	return x.bodies[e.body].Shape()
 }
 
 // cellSize returns the longer side of a cell.
@@ -73,10 +82,21 @@ func (c *class) cellSize() float64 { return 1 / lesser(c.scale.X, c.scale.Y) }
 // Cast moves a shape along a path, and returns the first body that it meets and
 // that accept takes, or nil. Bodies stand at the ends of their own paths.
 func (x *Index) Cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (hit *Body, first Meeting) {
+	if hit, first = x.cast(s, path, mask, acceptAll); hit == nil || accept(hit) {
+		return hit, first
+	}
+	return x.cast(s, path, mask, accept)
+}
+
+// acceptAll is tried first. Nearly always the winner is accepted, and no other is asked about.
+func acceptAll(*Body) bool { return true }
+
+func (x *Index) cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (hit *Body, first Meeting) {
 	first.Fraction = 1
 	best := int32(math.MaxInt32) // of those that are met at once, the earliest in the list wins
-	try := func(i int32) {
-		if m, met := s.Sweep(path, x.bodies[i].Shape()); met && (m.Fraction < first.Fraction || m.Fraction == first.Fraction && i < best) && accept(&x.bodies[i]) {
+	try := func(c *class, e *entry) {
+		i := e.body
+		if m, met := s.Sweep(path, x.shapeOf(c, e)); met && (m.Fraction < first.Fraction || m.Fraction == first.Fraction && i < best) && accept(&x.bodies[i]) {
 			hit, first, best = &x.bodies[i], m, i
 		}
 	}
@@ -105,10 +125,18 @@ func (x *Index) Cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (h
 
 // Nearest returns the body whose edge is nearest to a point, within reach, among
 // those that accept takes, or nil. A point inside a body is at no distance from it.
-func (x *Index) Nearest(at Vec, reach float64, mask uint32, accept func(*Body) bool) (nearest *Body) {
+func (x *Index) Nearest(at Vec, reach float64, mask uint32, accept func(*Body) bool) *Body {
+	if nearest := x.nearest(at, reach, mask, acceptAll); nearest == nil || accept(nearest) {
+		return nearest
+	}
+	return x.nearest(at, reach, mask, accept)
+}
+
+func (x *Index) nearest(at Vec, reach float64, mask uint32, accept func(*Body) bool) (nearest *Body) {
 	best, point := int32(math.MaxInt32), Shape{At: at}
-	try := func(i int32) {
-		_, gap := point.Separation(x.bodies[i].Shape())
+	try := func(c *class, e *entry) {
+		i := e.body
+		_, gap := point.Separation(x.shapeOf(c, e))
 		if gap = greater(gap, 0); (gap < reach || gap == reach && i < best) && accept(&x.bodies[i]) {
 			nearest, reach, best = &x.bodies[i], gap, i
 		}
