@@ -100,7 +100,10 @@ func (c *cursor) next() bool {
 			return false
 		}
 		c.open(c.query, &c.views[0])
-		c.seen, c.views = c.table.Seen(), c.views[1:]
+		if c.seen, c.views = c.table.Seen(), c.views[1:]; c.optional == 0 && c.table.Rows.Holes() == 0 && c.view.Whole() {
+			c.to = c.seen // the usual case: one run, with nothing to search for
+			break
+		}
 	}
 	return true
 }
