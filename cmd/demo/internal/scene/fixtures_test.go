@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 )
 
@@ -12,7 +14,7 @@ const stock = "github.com/respawn-ecs/respawn/components."
 
 // The files in testdata were saved by the first release, and must never be
 // rewritten. This is all that each holds, as World.Checksums gives it. A scene
-// may gain other parts.
+// may gain other parts, and a type that gains a field gets a new sum.
 var savedByFormat1 = map[string]struct {
 	entities, points int
 	parts            map[string]uint64
@@ -31,7 +33,7 @@ var savedByFormat1 = map[string]struct {
 		stock + "Sprite":    0x43186ed2ec72ad3d,
 		stock + "Velocity":  0xd90d4a2575d82630,
 		"random":            0x8a8298f7a91def0e,
-		"respawn.colliders": 0xb12e98ef909e2a92,
+		"respawn.colliders": 0xc4ef7cb8bc4a5d01,
 		"shooter":           0xdb237ce37fdd7d2c,
 		"tick":              0x4bb9d3b789c17361,
 	}},
@@ -58,7 +60,7 @@ var savedByFormat1 = map[string]struct {
 		stock + "Sprite":    0xad12099479d198ab,
 		stock + "Velocity":  0x80211b3671932736,
 		"random":            0x0f54f1ecea7d71f0,
-		"respawn.colliders": 0xe0b7eede1c738734,
+		"respawn.colliders": 0x093cbdb12cad5467,
 		"runner":            0x3b02a856e52867c6,
 		"scrolling":         0x0e84b31c1fb0cbb0,
 		"tick":              0xfbd4966cab2daf48,
@@ -94,4 +96,41 @@ func TestSavesOfFormatVersion1OpenWholeAndPlayOn(t *testing.T) {
 		another := load(New(name, Options{Seed: 9, Entities: 70}).play(300))
 		equal(t, "the future, when loaded over another game", another.play(600).World.Checksum(), s.World.Checksum())
 	})
+}
+
+func oldRunner() *runner {
+	g := newRunner(small)
+	check(g.Load(filepath.Join("testdata", "runner.v1")))
+	return g
+}
+
+func TestTheRunnerOfAnOldSaveStandsJumpsAndScores(t *testing.T) {
+	g := oldRunner()
+	player, coins := g.Player, g.Coins
+	equal(t, "the save has gravity", g.gravities.Has(player), false)
+	equal(t, "the saved colliders hold the player", len(g.collisions.AppendWithin(nil, screen, playerLayer)), 1)
+
+	g.Input.Manual, g.NextStretch = true, 1e9
+	g.crates.Clear()
+	for range 2 {
+		g.play(60)
+		equal(t, "height at rest", g.positions.Get(player).Y, standY)
+		equal(t, "it stands on the floor", g.World.PoolOf(g.gravities.Get(player).Ground), g.floors)
+		g.Input.Pressed = true
+		g.play(20)
+		equal(t, "it would clear two crates", g.positions.Get(player).Y < standY-110, true)
+	}
+	g.play(60)
+	g.Input.Manual, g.NextStretch = false, 0
+	g.play(1200)
+	equal(t, "the same runner goes on collecting", g.World.Alive(player) && g.Coins > coins+50, true)
+}
+
+func TestAnOldSaveOfAGameThatIsOverRestartsOnAFloor(t *testing.T) {
+	g := oldRunner()
+	g.World.Despawn(g.Player)
+	g.Speed, g.Ending.Over = 0, true
+	g.play(150)
+	equal(t, "height after the restart", g.positions.Get(g.Player).Y, standY)
+	equal(t, "solids", ecs.NewQuery1[components.Solid](g.World).Count(), 2)
 }

@@ -36,12 +36,14 @@ type scrolling struct{ Share float32 }
 type runner struct {
 	*Scene
 	*runnerState
-	players, coins, crates *ecs.Pool
-	placeCoin, placeCrate  *ecs.Spawner1[position]
-	sparks                 particles
+	players, floors       *ecs.Pool
+	coins, crates         *ecs.Pool
+	placeCoin, placeCrate *ecs.Spawner1[position]
+	sparks                particles
 
 	positions  *ecs.Accessor[position]
 	velocities *ecs.Accessor[velocity]
+	gravities  *ecs.Accessor[components.Gravity]
 	course     *ecs.Query2[scrolling, velocity]
 	collisions *systems.Collisions
 	contacts   *ecs.Reader[systems.Contact]
@@ -53,9 +55,9 @@ func newRunner(o Options) *runner {
 	ecs.Register[scrolling](w, ecs.SaveAs("scrolling"))
 	g := &runner{
 		Scene: s, runnerState: state[runnerState](s, "runner"), sparks: newParticles(s, 256),
-		positions: ecs.NewAccessor[position](w), velocities: ecs.NewAccessor[velocity](w), course: ecs.NewQuery2[scrolling, velocity](w),
+		positions: ecs.NewAccessor[position](w), velocities: ecs.NewAccessor[velocity](w), gravities: ecs.NewAccessor[components.Gravity](w),
 		collisions: systems.NewCollisions(w, 256), contacts: ecs.EventsOf[systems.Contact](w).NewReader("touches"),
-		ahead: make([]ecs.Entity, 0, 256),
+		course: ecs.NewQuery2[scrolling, velocity](w), ahead: make([]ecs.Entity, 0, 256),
 	}
 	item := func(more ...ecs.ComponentValue) ecs.Prefab {
 		return append(ecs.Prefab{ecs.Value(position{}), ecs.Value(velocity{}), ecs.Value(scrolling{1}), ecs.Value(bounded{Margin: 34})}, more...)
@@ -65,9 +67,13 @@ func newRunner(o Options) *runner {
 	g.crates = s.pool("crate", 16, pools.Reject, item(
 		ecs.Value(sprite{Image: image("crate")}), ecs.Value(collider{HalfWidth: 22, HalfHeight: 22, Layer: enemyLayer}))...)
 	g.players = s.pool("player", 1, pools.Reject,
-		ecs.Value(position{X: runnerX, Y: standY}), ecs.Value(velocity{}),
+		ecs.Value(position{X: runnerX, Y: standY}), ecs.Value(velocity{}), ecs.Value(components.Solid{}), ecs.Value(components.Gravity{Y: gravity}),
 		ecs.Value(sprite{Image: image("runner"), Layer: 1}), ecs.Value(components.Animation{Count: 8, Rate: 22}),
 		ecs.Value(collider{HalfWidth: 6, HalfHeight: 16, Radius: 8, Layer: playerLayer, Mask: prizeLayer | enemyLayer}))
+	// Its top is at the soles of a runner at standY.
+	g.floors = s.pool("floor", 1, pools.Reject,
+		ecs.Value(position{X: runnerX, Y: standY + 24 + 50}), ecs.Value(components.Solid{Fixed: true}),
+		ecs.Value(collider{HalfWidth: runnerX, HalfHeight: 50, Mask: playerLayer}))
 	g.placeCoin, g.placeCrate = ecs.NewSpawner1[position](g.coins), ecs.NewSpawner1[position](g.crates)
 	g.raisePeaks()
 	g.restart()
@@ -79,6 +85,7 @@ func newRunner(o Options) *runner {
 	s.Schedule.Add("bounds", systems.NewBounds(w, components.Rect{MaxX: 2 * Width, MaxY: Height}, ecs.With[collider]()))
 	s.Schedule.Add("scenery", systems.NewBounds(w, screen, ecs.Without[collider]()))
 	s.Schedule.Add("collisions", g.collisions)
+	s.Schedule.Add("solids", systems.NewSolids(w, g.collisions))
 	s.system("touches", g.touches)
 	s.Schedule.Add("animation", systems.NewAnimation(w))
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
@@ -100,11 +107,28 @@ func (g *runner) score() int { return coinPoints*g.Coins + int(g.Distance/100) }
 func (g *runner) restart() {
 	g.coins.Clear()
 	g.crates.Clear()
+	g.floors.Clear()
 	*g.runnerState = runnerState{Speed: startSpeed, Best: g.Best}
 	g.Player, _ = g.players.Spawn()
+	g.gravities.Get(g.Player).Ground, _ = g.floors.Spawn() // so it can jump at once
+}
+
+// upgrade adds what a save from the first release lacks: the floor, and the
+// player's Solid and Gravity.
+func (g *runner) upgrade(dt float32) {
+	fall := components.Gravity{Y: gravity}
+	if floor, _ := g.floors.Spawn(); g.positions.Get(g.Player).Y == standY {
+		fall.Ground = floor
+	}
+	g.World.SetValue(g.Player, ecs.Value(components.Solid{}))
+	g.gravities.Set(g.Player, fall)
+	g.velocities.Get(g.Player).Y += float32(gravity * dt) // that release added this tick's before moving
 }
 
 func (g *runner) run(t ecs.Tick) {
+	if !g.gravities.Has(g.Player) {
+		g.upgrade(float32(t.Dt))
+	}
 	g.Speed = min(topSpeed, g.Speed+float32(speedUp*float32(t.Dt)))
 	jump := g.input.Pressed || g.input.Held || g.input.Y < 0
 	if !g.input.Manual {
@@ -113,13 +137,8 @@ func (g *runner) run(t ecs.Tick) {
 		g.ahead = g.collisions.AppendWithin(g.ahead[:0], components.Rect{MinX: runnerX, MaxX: peak - 22, MaxY: Height}, enemyLayer)
 		jump = len(g.ahead) > 0
 	}
-	at, v := g.positions.Get(g.Player), g.velocities.Get(g.Player)
-	switch v.Y += float32(gravity * float32(t.Dt)); {
-	case at.Y+float32(v.Y*float32(t.Dt)) < standY: // still in the air
-	case jump:
-		at.Y, v.Y = standY, -jumpSpeed
-	default:
-		at.Y, v.Y = standY, 0
+	if jump && !g.gravities.Get(g.Player).Ground.IsZero() {
+		g.velocities.Get(g.Player).Y = -jumpSpeed
 	}
 }
 
@@ -158,7 +177,7 @@ func (g *runner) touches(ecs.Tick) {
 			g.sparks.burst(*g.positions.Get(c.B), 12, 130, gold)
 			g.World.Despawn(c.B)
 			g.Coins++
-		default:
+		case g.World.PoolOf(c.B) == g.crates:
 			g.sparks.burst(*g.positions.Get(c.A), 150, 360, cyan)
 			g.World.Despawn(c.A)
 			g.Speed, g.Ending.Over = 0, true
