@@ -12,6 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	// Only a page uses this, and the import keeps it in go.mod.
+	_ "github.com/jakecoffman/cp/v2"
+
 	// A change to these must not be met with a cached result.
 	_ "github.com/respawn-ecs/respawn/ecs/ecstest"
 	_ "github.com/respawn-ecs/respawn/pools/sizes"
@@ -25,7 +28,7 @@ const module = "github.com/respawn-ecs/respawn/"
 var imports = []string{
 	"errors", "fmt", "image", "image/color", "io", "io/fs", "maps", "math/rand/v2", "runtime/pprof", "slices", "testing", "time",
 	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
-	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic",
+	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/jakecoffman/cp/v2",
 	module + "components", module + "ecs", module + "ecs/ecstest", module + "pools", module + "pools/sizes", module + "systems", module + "systems/render",
 }
 
