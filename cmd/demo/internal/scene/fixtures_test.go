@@ -106,10 +106,11 @@ func oldRunner() *runner {
 
 func TestTheRunnerOfAnOldSaveStandsJumpsAndScores(t *testing.T) {
 	g := oldRunner()
-	player, coins := g.Player, g.Coins
-	equal(t, "the save has gravity", g.gravities.Has(player), false)
+	equal(t, "the save has gravity", g.gravities.Has(g.Player), false)
 	equal(t, "the saved colliders hold the player", len(g.collisions.AppendWithin(nil, screen, playerLayer)), 1)
+	equal(t, "allocations", ecstest.Allocs(func() { g.play(1) }), 0)
 
+	player, coins := g.Player, g.Coins
 	g.Input.Manual, g.NextStretch = true, 1e9
 	g.crates.Clear()
 	for range 2 {

@@ -113,16 +113,17 @@ func (g *runner) restart() {
 	g.gravities.Get(g.Player).Ground, _ = g.floors.Spawn() // so it can jump at once
 }
 
-// upgrade adds what a save from the first release lacks: the floor, and the
-// player's Solid and Gravity.
+// upgrade adds what a save from the first release lacks: the floor, and a player
+// with Solid and Gravity. Adding those to the old player would allocate.
 func (g *runner) upgrade(dt float32) {
-	fall := components.Gravity{Y: gravity}
-	if floor, _ := g.floors.Spawn(); g.positions.Get(g.Player).Y == standY {
-		fall.Ground = floor
+	at, v := *g.positions.Get(g.Player), *g.velocities.Get(g.Player)
+	v.Y += float32(gravity * dt) // that release applied gravity before moving
+	g.World.Despawn(g.Player)
+	g.Player, _ = g.players.Spawn()
+	*g.positions.Get(g.Player), *g.velocities.Get(g.Player) = at, v
+	if floor, _ := g.floors.Spawn(); at.Y == standY {
+		g.gravities.Get(g.Player).Ground = floor
 	}
-	g.World.SetValue(g.Player, ecs.Value(components.Solid{}))
-	g.gravities.Set(g.Player, fall)
-	g.velocities.Get(g.Player).Y += float32(gravity * dt) // that release added this tick's before moving
 }
 
 func (g *runner) run(t ecs.Tick) {
