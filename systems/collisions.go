@@ -43,6 +43,7 @@ type Collisions struct {
 	world    *ecs.World
 	query    *ecs.Query5[components.Position, components.Collider, components.Velocity, components.Swept, components.Solid]
 	walls    *ecs.Query2[components.Position, components.Walls]
+	allWalls *ecs.Query1[components.Walls]
 	contacts *ecs.Events[Contact]
 	last     *lastUpdate
 	room     *room
@@ -83,31 +84,30 @@ func NewCollisions(w *ecs.World, colliders int) *Collisions {
 		c.last.reserve(c.room)
 		c.contacts.Reserve(c.room.contacts)
 	})
-	c.reserveForWalls()
-	return c
-}
-
-// reserveForWalls makes room for the copy of each grid when it appears, and not in a tick.
-func (c *Collisions) reserveForWalls() {
-	walls, r := ecs.NewAccessor[components.Walls](c.world), c.room
-	count := func(e ecs.Entity) {
+	// The copy of a grid gets its room when the grid appears, and not in a tick.
+	c.allWalls = ecs.NewQuery1[components.Walls](w, ecs.IncludeDisabled())
+	walls, r := ecs.NewAccessor[components.Walls](w), c.room
+	walls.OnAdd(func(e ecs.Entity) {
 		r.grids, r.cells = r.grids+1, r.cells+len(walls.Get(e).Filled)
 		r.changed()
-	}
-	for e := range ecs.NewQuery0(c.world, ecs.With[components.Walls](), ecs.IncludeDisabled()).All() {
-		count(e)
-	}
-	walls.OnAdd(count)
+	})
 	walls.OnRemove(func(e ecs.Entity) { r.grids, r.cells = max(0, r.grids-1), max(0, r.cells-len(walls.Get(e).Filled)) })
+	c.Reserve(colliders)
+	return c
 }
 
 // Reserve makes room for the given number of contacts in one tick, here and in the
 // [Touches] and [Solids] that use c. A packed crowd of equal circles has three for
-// each collider, and one that is being crushed has more.
+// each collider, and one that is being crushed has more. It also makes room
+// for the walls that there are now, which is of use after a Load.
 func (c *Collisions) Reserve(contacts int) {
 	mustBeReservable("Reserve", "contacts", contacts)
-	c.room.contacts = max(c.room.contacts, contacts)
-	c.room.changed()
+	r := c.room
+	r.contacts, r.grids, r.cells = max(r.contacts, contacts), 0, 0
+	for _, row := range c.allWalls.All() {
+		r.grids, r.cells = r.grids+1, r.cells+len(row.Get().Filled)
+	}
+	r.changed()
 }
 
 func mustBeReservable(call, what string, n int) {

@@ -560,3 +560,16 @@ func TestCollisionsTouchesAndQueriesNeverAllocate(t *testing.T) {
 	ecstest.NoAllocs(t, g.schedule, 30)
 	equal(t, "there were more contacts than colliders", seen > 30*300, true)
 }
+
+func TestReserveMakesRoomForLoadedWalls(t *testing.T) {
+	saved, loaded := ecs.NewWorld(), ecs.NewWorld()
+	systems.NewCollisions(saved, 1)
+	saved.Spawn(ecs.Value(position{}), ecs.Value(components.Walls{Columns: 9, CellWidth: 1, CellHeight: 1, Filled: make([]bool, 900)}))
+	c := systems.NewCollisions(loaded, 1)
+	solids := systems.NewSolids(loaded, c)
+	var file bytes.Buffer
+	ok(t, saved.Save(&file))
+	ok(t, loaded.Load(&file))
+	c.Reserve(1)
+	equal(t, "allocations", ecstest.Allocs(func() { c.Update(tick); solids.Update(tick) }), 0)
+}
