@@ -49,6 +49,10 @@ func (s *Solids) Update(t ecs.Tick) {
 		*v = components.Velocity(components.Vec(*v).Add(components.Vec{X: g.X, Y: g.Y}.Scale(float32(t.Dt))))
 	}
 	s.gather(t.Dt)
+	for _, row := range s.falling.All() { // gather needed the old ground
+		g, _ := row.Get()
+		g.Ground = ecs.Entity{}
+	}
 	s.stopSweptAtFirstMeeting()
 	s.step.Solve()
 	for i := range s.step.Movers {

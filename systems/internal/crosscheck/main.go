@@ -13,6 +13,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -36,6 +37,7 @@ func play(out io.Writer, name string, awkwardPercent int, step time.Duration, ti
 	w, d := ecs.NewWorld(), dice{rand.New(rand.NewPCG(1, uint64(ticks))), awkwardPercent}
 	s := newSchedule(w, d, step)
 	populate(w, d)
+	populateSolids(w, d)
 	for range ticks {
 		s.TickFunc(func(system string) {
 			for part, sum := range w.Checksums() {
@@ -53,6 +55,19 @@ func newSchedule(w *ecs.World, d dice, step time.Duration) *ecs.Schedule {
 	s.Add("bounds", systems.NewBounds(w, components.Rect{MaxX: side, MaxY: side}))
 	s.Add("collisions", collisions)
 	s.Add("contacts", keepEvents[systems.Contact](w))
+	s.Add("overlaps", keep(w, func() []systems.Overlap { return slices.Collect(collisions.Overlaps()) }))
+	s.Add("touches", systems.NewTouches(w, collisions))
+	s.Add("touches begun", keepEvents[systems.TouchBegan](w))
+	s.Add("touches ended", keepEvents[systems.TouchEnded](w))
+	s.Add("solids", systems.NewSolids(w, collisions))
+	s.Add("casts and nearest", keep(w, func() (hits []systems.Hit) {
+		for i := range 8 {
+			hit, _ := collisions.Cast(d.position(), d.position(), d.in(0, float32(i%2*9)), 1<<(i%4))
+			nearest, _ := collisions.Nearest(d.position(), d.in(0, 60), 1<<(i%4))
+			hits = append(hits, hit, systems.Hit{Entity: nearest})
+		}
+		return hits
+	}))
 	s.Add("region query", keep(w, func() []ecs.Entity {
 		return collisions.AppendWithin(nil, components.Rect{MinX: d.in(0, 200), MinY: d.in(0, 200), MaxX: d.in(200, side), MaxY: d.in(200, side)}, 3)
 	}))
@@ -107,6 +122,38 @@ func populate(w *ecs.World, d dice) {
 			check(w.SetParent(e, last))
 		}
 		last = e
+	}
+}
+
+// populateSolids adds walls, solids and swept bullets, on a layer of their own.
+func populateSolids(w *ecs.World, d dice) {
+	const columns, layer = 20, 8
+	walls := components.Walls{Columns: columns, CellWidth: side / columns, CellHeight: 19.7, Layer: layer}
+	for i := range columns * columns {
+		walls.Filled = append(walls.Filled, i%columns == 0 || i%columns == columns-1 || i/columns == columns-1 || d.IntN(12) == 0)
+	}
+	w.Spawn(ecs.Value(components.Position{X: 0.1}), ecs.Value(walls))
+	w.Spawn(ecs.Value(d.position()), ecs.Value(components.Velocity{X: d.in(-20, 20), Y: d.in(-20, 20)}),
+		ecs.Value(components.Walls{Columns: 2, CellWidth: d.in(5, 30), CellHeight: d.in(5, 30), Layer: layer, Filled: []bool{true, false, true}}))
+	for i := range 150 {
+		shape, speed, fixed := components.Collider{Layer: layer, Mask: layer}, float32(90), i%11 == 0
+		if i%3 != 0 {
+			shape.Radius = d.in(2, 9)
+		}
+		if i%3 != 1 {
+			shape.HalfWidth, shape.HalfHeight = d.in(2, 9), d.in(2, 9)
+		}
+		values := []ecs.ComponentValue{ecs.Value(d.position()), ecs.Value(shape)}
+		if i%7 == 0 {
+			values, speed = append(values, ecs.Value(components.Swept{})), 4000
+		}
+		if i%14 != 0 {
+			values = append(values, ecs.Value(components.Solid{Mass: d.in(0, 9), Bounce: d.in(-1, 1), Fixed: fixed, OneWay: i%22 == 11 || i%25 == 0}))
+		}
+		if !fixed && i%4 != 0 {
+			values = append(values, ecs.Value(components.Gravity{X: d.in(-50, 50), Y: d.in(300, 900)}))
+		}
+		w.Spawn(append(values, ecs.Value(components.Velocity{X: d.in(-speed, speed), Y: d.in(-speed, speed)}))...)
 	}
 }
 

@@ -104,7 +104,7 @@ func (s *Step) slide(m *Mover, goal space.Vec, mode slideMode) (stopped bool) {
 		across := space.Vec{X: -met.Normal.Y, Y: met.Normal.X}
 		goal = m.clear.Add(across.Scale(float64(path.Dot(across) * (1 - met.Fraction))))
 		if mode == withHits {
-			m.hit(met.Normal, surface)
+			m.hit(met.Normal, met.Fraction, surface)
 		}
 	}
 	m.At = m.clear
@@ -139,30 +139,53 @@ func (s *Step) firstInWay(m *Mover, path space.Vec, mode slideMode) (first space
 // holdBack takes back as much of a push as obstacles forbid, and reports whether that was any.
 func (s *Step) holdBack(m *Mover) bool { return m.At != m.clear && s.slide(m, m.At, allObstacles) }
 
+// eachObstacle visits the surfaces of obstacles that are within a distance of m. It
+// leaves out the corner of a fixed solid that only continues a flat surface which m is on.
+func (s *Step) eachObstacle(m *Mover, within float64, visit func(normal space.Vec, gap float64, surface *Surface)) {
+	const nearlyFlat = 0.9
+	var flats space.Box // reaches 1 along each flat normal
+	note := func(normal space.Vec, gap float64, surface *Surface) {
+		if normal.X == 0 || normal.Y == 0 {
+			flats.Min, flats.Max = space.Vec{X: min(flats.Min.X, normal.X), Y: min(flats.Min.Y, normal.Y)}, space.Vec{X: max(flats.Max.X, normal.X), Y: max(flats.Max.Y, normal.Y)}
+		}
+		visit(normal, gap, surface)
+	}
+	for i := range s.walls {
+		if w := &s.walls[i]; m.mask&w.layer != 0 {
+			w.EachSurface(m.Shape, within, func(normal space.Vec, gap float64) {
+				m.blocked = true
+				note(normal, gap, &w.Surface)
+			})
+		}
+	}
+	anyCorner := false
+	for _, corners := range [...]bool{false, true} {
+		if corners && !anyCorner {
+			break
+		}
+		s.eachFixed(m, m.Bounds().Grown(space.Vec{X: within, Y: within}), func(b *space.Body, surface *Surface) {
+			normal, gap := m.Separation(b.Shape())
+			switch {
+			case gap > within || m.MeetsAtCorner(b.Shape(), within) || surface.OneWay && (!fromAbove(normal) || gap < -2*m.slack):
+			case corners != (normal.X != 0 && normal.Y != 0):
+				anyCorner = true
+			case !corners || max(normal.X*flats.Min.X, normal.X*flats.Max.X, normal.Y*flats.Min.Y, normal.Y*flats.Max.Y) < nearlyFlat:
+				note(normal, gap, surface)
+			}
+		})
+	}
+}
+
 // touchObstacles sets m exactly on the obstacles that it is within its slack of,
 // stops it from moving into them, and finds its ground.
 func (s *Step) touchObstacles(m *Mover) {
 	var shift space.Vec
-	touch := func(normal space.Vec, gap float64, surface *Surface) {
-		m.hit(normal, surface)
+	s.eachObstacle(m, m.slack, func(normal space.Vec, gap float64, surface *Surface) {
+		m.hit(normal, 1, surface)
 		if gap += shift.Dot(normal); (m.land(normal, surface) || gap < 0) && math.Abs(gap) <= 2*m.slack {
 			shift = shift.Sub(normal.Scale(gap))
 		}
-	}
-	s.eachFixed(m, m.Bounds().Grown(space.Vec{X: m.slack, Y: m.slack}), func(b *space.Body, surface *Surface) {
-		normal, gap := m.Separation(b.Shape())
-		if gap <= m.slack && !m.MeetsAtCorner(b.Shape(), m.slack) && (!surface.OneWay || fromAbove(normal) && gap >= -2*m.slack) {
-			touch(normal, gap, surface)
-		}
 	})
-	for i := range s.walls {
-		if w := &s.walls[i]; m.mask&w.layer != 0 {
-			w.EachSurface(m.Shape, m.slack, func(normal space.Vec, gap float64) {
-				m.blocked = true
-				touch(normal, gap, &w.Surface)
-			})
-		}
-	}
 	m.At = m.At.Add(shift)
 	m.clear = m.At
 }

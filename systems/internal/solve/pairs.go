@@ -60,9 +60,12 @@ func (p *pair) separation(a, b *Mover) (normal space.Vec, gap float64) {
 	}
 	p.sided = false
 	normal, gap = a.Separation(b.Shape)
-	if between == (space.Vec{}) && p.circles {
+	if between == (space.Vec{}) {
 		// Any way will do, but a crowd from one spot should not become a line.
-		normal, _ = space.Shape{At: space.Vec{X: float64((p.a*37+p.b*11)&31) - 15.5, Y: float64((p.a*13+p.b*29)&31) - 15.5}}.Separation(space.Shape{})
+		way := space.Vec{X: float64((p.a*37+p.b*11)&31) - 15.5, Y: float64((p.a*13+p.b*29)&31) - 15.5}
+		if half := a.Half.Add(b.Half); half.X == half.Y {
+			normal, _ = space.Shape{At: way.Scale(a.slack)}.Separation(space.Shape{Half: half})
+		}
 	}
 	return normal, gap
 }
@@ -104,7 +107,7 @@ func (s *Step) shareVelocities() {
 		p := &s.pairs[i]
 		if a, b := &s.Movers[p.a], &s.Movers[p.b]; a.Bounce+b.Bounce > 0 {
 			closing := b.Velocity.Sub(a.Velocity).Dot(p.normal)
-			p.rebound = min(a.rebound(closing, &b.Surface), b.rebound(closing, &a.Surface))
+			p.rebound = min(a.rebound(closing, 2, p.normal, &b.Surface), b.rebound(closing, 2, p.normal.Scale(-1), &a.Surface))
 		}
 	}
 	for range exchanges {
@@ -152,7 +155,7 @@ func (s *Step) stack() {
 			continue
 		}
 		upper.leave(normal, &lower.Surface, p.rebound)
-		if landed := upper.land(normal, &lower.Surface); gap < -upper.slack || landed && gap > upper.slack {
+		if landed := upper.land(normal, &lower.Surface); gap < -upper.slack || landed && gap > upper.slack && !upper.cradled {
 			upper.blocked = s.slide(upper, upper.At.Sub(normal.Scale(gap)), allObstacles) || upper.blocked
 		}
 	}

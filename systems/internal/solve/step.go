@@ -44,6 +44,9 @@ type Mover struct {
 	fall         float64   // the speed that gravity gave it in this tick
 	carried      space.Vec // the velocity of the platform that it stood on
 	groundNormal space.Vec
+	drop         float64 // how near a support must be
+	supports     [2]support
+	cradled      bool
 }
 
 // Step is one tick's solids.
@@ -55,6 +58,7 @@ type Step struct {
 	surfaces    []Surface // of the fixed
 	fixedIndex  space.Index
 	anyPlatform bool
+	anySwept    bool
 
 	bodies []space.Body // of the movers, a little enlarged
 	index  space.Index
@@ -84,6 +88,7 @@ func (s *Step) Reserve(solids, contacts, grids int) {
 // Reset forgets the solids.
 func (s *Step) Reset() {
 	s.Movers, s.walls, s.fixed, s.surfaces, s.anyPlatform = s.Movers[:0], s.walls[:0], s.fixed[:0], s.surfaces[:0], false
+	s.anySwept = false
 }
 
 // AddWalls adds a grid.
@@ -107,14 +112,25 @@ func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) {
 	s.Movers = append(s.Movers, Mover{})
 	m := &s.Movers[len(s.Movers)-1]
 	m.Shape, m.Surface, m.give, m.layer, m.mask, m.swept = b.Shape(), surface, 1, b.Layer, b.Mask, b.Swept
+	s.anySwept = s.anySwept || b.Swept
 	if mass > 0 {
 		m.give = 1 / min(mass, math.MaxFloat32)
 	}
 	m.start = m.At.Sub(space.Vec{X: float64(b.DX), Y: float64(b.DY)})
 	far, reach := m.start.Abs(), m.Reach()
 	m.slack = float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
+	m.start = space.Vec{X: m.noLater(m.start.X, m.At.X), Y: m.noLater(m.start.Y, m.At.Y)}
 	// With no width, it would slip between two cells.
 	m.Half = m.Half.Add(space.Vec{X: max(0, m.slack+m.slack-reach.X), Y: max(0, m.slack+m.slack-reach.Y)})
+}
+
+// noLater moves the start of a long path back by the rounding of its end, which
+// could otherwise put it past the one-way solid that m stood on.
+func (m *Mover) noLater(start, end float64) float64 {
+	if rounding := float64(math.Abs(end) * 0x1p-24); rounding+rounding > m.slack {
+		return start - math.Copysign(rounding, end-start)
+	}
+	return start
 }
 
 // Fall tells a mover its gravity, which its velocity already includes, and the
@@ -123,20 +139,7 @@ func (m *Mover) Fall(gravity, platform space.Vec, dt float64) {
 	if pull := gravity.Length(); pull > 0 && gravity.Finite() && platform.Scale(dt).Finite() {
 		m.down, m.fall, m.carried = space.Vec{X: gravity.X / pull, Y: gravity.Y / pull}, float64(pull*dt), platform
 		m.At, m.Velocity = m.At.Add(platform.Scale(dt)), m.Velocity.Add(platform)
-	}
-}
-
-// StopAt cuts short the paths of two movers that meet after a fraction of the
-// tick, if they are swept and neither has been stopped before.
-func (s *Step) StopAt(i, j int, fraction float64) {
-	a, b := &s.Movers[i], &s.Movers[j]
-	if a.halted || b.halted || a.OneWay || b.OneWay {
-		return
-	}
-	for _, m := range [...]*Mover{a, b} {
-		if m.swept {
-			m.At, m.halted = m.start.Add(m.At.Sub(m.start).Scale(fraction)), true
-		}
+		m.drop = float64(2*m.fall*dt) + m.slack
 	}
 }
 
@@ -148,6 +151,9 @@ const rounds, pushesInRound = 4, 2
 func (s *Step) Solve() {
 	if len(s.Movers) == 0 {
 		return
+	}
+	if s.anySwept {
+		s.keepPathsApart()
 	}
 	s.fixedIndex.Build(s.fixed)
 	obstacles := len(s.walls)+len(s.fixed) > 0
@@ -163,9 +169,13 @@ func (s *Step) Solve() {
 			pushed = s.holdBack(&s.Movers[i]) || pushed
 		}
 	}
+	if obstacles {
+		s.findCradled()
+	}
 	s.shareVelocities()
 	for i := 0; obstacles && i < len(s.Movers); i++ {
 		s.touchObstacles(&s.Movers[i])
+		s.Movers[i].stayCradled()
 	}
 	if obstacles {
 		s.stack()
@@ -178,11 +188,21 @@ func (s *Step) Solve() {
 func (s *Step) finish(m *Mover) {
 	if m.Velocity = m.Velocity.Sub(m.carried); !m.Ground.IsZero() {
 		m.Velocity = m.Velocity.Sub(m.groundNormal.Scale(m.Velocity.Dot(m.groundNormal)))
+	} else if sinking := m.carried.Dot(m.down); sinking < 0 { // or a rising platform would overtake a jump
+		m.Velocity = m.Velocity.Add(m.down.Scale(sinking))
 	}
-	m.At = space.Vec{X: float64(float32(m.At.X)), Y: float64(float32(m.At.Y))}
+	m.At, m.Velocity = space.Vec{X: rounded(m.At.X), Y: rounded(m.At.Y)}, space.Vec{X: rounded(m.Velocity.X), Y: rounded(m.Velocity.Y)}
 	if m.blocked {
 		s.roundOutwards(m)
 	}
+}
+
+// rounded returns the nearest finite float32.
+func rounded(x float64) float64 {
+	if math.Abs(x) > math.MaxFloat32 {
+		return math.Copysign(math.MaxFloat32, x)
+	}
+	return float64(float32(x))
 }
 
 // steepest is the cosine of the steepest slope that can be stood on, a little over 45 degrees.
@@ -192,12 +212,13 @@ const steepest = 0.7
 func (m *Mover) standsOn(normal space.Vec) bool { return normal.Dot(m.down) < -steepest }
 
 // rebound returns the speed at which m leaves a surface that it closes on at some
-// speed. What gravity gave it lately is too little to bounce, or nothing would rest.
-func (m *Mover) rebound(closing float64, other *Surface) float64 {
+// speed. That includes some ticks of gravity from after they met, which would make
+// each bounce higher than the last. A slow meeting is no bounce, or nothing would rest.
+func (m *Mover) rebound(closing, ticks float64, normal space.Vec, other *Surface) float64 {
 	if closing <= m.fall+m.fall {
 		return 0
 	}
-	return float64(closing * max(m.Bounce, other.Bounce))
+	return float64((closing + float64(ticks*m.fall*normal.Dot(m.down))) * max(m.Bounce, other.Bounce))
 }
 
 // leave makes m's speed away from a surface, that does not give way, at least some speed.
@@ -207,9 +228,11 @@ func (m *Mover) leave(normal space.Vec, other *Surface, speed float64) {
 	}
 }
 
-// hit changes m's velocity for meeting a surface that does not give way.
-func (m *Mover) hit(normal space.Vec, other *Surface) {
-	m.leave(normal, other, m.rebound(other.Velocity.Sub(m.Velocity).Dot(normal), other))
+// hit changes m's velocity for meeting a surface that does not give way, after a fraction of its path.
+func (m *Mover) hit(normal space.Vec, fraction float64, other *Surface) {
+	if closing := other.Velocity.Sub(m.Velocity).Dot(normal); closing > 0 {
+		m.leave(normal, other, m.rebound(closing, 2-fraction, normal, other))
+	}
 }
 
 // land makes a surface that m touches its ground, if it can bear m and m is not leaving it.
