@@ -23,7 +23,7 @@ type Gravity struct {
 	X, Y float32
 	// Ground is what a [Solid] stood on at the end of the last update, or zero in
 	// the air. While it stands on something that moves, it is carried along, and
-	// its Velocity is relative to that.
+	// its Velocity is relative to that. It keeps that thing's upward speed when it leaves.
 	Ground ecs.Entity
 }
 

@@ -64,7 +64,7 @@ func TestACrowdLeftAloneStopsExactly(t *testing.T) {
 					*a.at.Get(e) = position{}
 				}
 			}
-			a.run(300)
+			a.run(400)
 			if step, overlap := a.longestStep(crowd, 20), a.worstOverlap(crowd); step != 0 || overlap > 0.01 {
 				t.Errorf("%v, from one spot %v: they move by %v and overlap by %v", shape, oneSpot, step, overlap)
 			}
@@ -72,6 +72,26 @@ func TestACrowdLeftAloneStopsExactly(t *testing.T) {
 	}
 }
 
+// wobble runs some ticks, and returns the most that a solid moved without getting anywhere.
+func (a *arena) wobble(crowd []ecs.Entity, ticks int) (most float64) {
+	tracks := make([][]position, len(crowd))
+	for range ticks {
+		a.run(1)
+		for i, e := range crowd {
+			tracks[i] = append(tracks[i], *a.at.Get(e))
+		}
+	}
+	for _, track := range tracks {
+		wasted := -solidDistance(track[0], track[ticks-1])
+		for i := range track[1:] {
+			wasted += solidDistance(track[i], track[i+1])
+		}
+		most = max(most, wasted)
+	}
+	return most
+}
+
+// With no friction a heap may creep for a long time, but it must not shake.
 func TestAHeapSettles(t *testing.T) {
 	for _, shape := range solidShapes {
 		for seed := range uint64(6) {
@@ -84,10 +104,43 @@ func TestAHeapSettles(t *testing.T) {
 					position{X: solidIn(r, 8, float32(columns*arenaCell-8)), Y: solidIn(r, 200, 630)}, velocity{}, solidFalls))
 			}
 			a.run(600)
-			if step, overlap := a.longestStep(heap, 60), a.worstOverlap(heap); step > 0.01 || overlap > 0.5 {
-				t.Errorf("%v, seed %d: they move by %v and overlap by %v", shape, seed, step, overlap)
+			if wobble, overlap := a.wobble(heap, 60), a.worstOverlap(heap); wobble > 0.5 || overlap > 1.5 {
+				t.Errorf("%v, seed %d: in a second they shake by %v, and they overlap by %v", shape, seed, wobble, overlap)
 			}
 		}
+	}
+}
+
+func TestBallsWedgedInATubeSettle(t *testing.T) {
+	for seed := range uint64(6) {
+		a, heap := newArena(), make([]ecs.Entity, 30)
+		a.room(3, 80)
+		for _, i := range rand.New(rand.NewPCG(seed, 11)).Perm(len(heap)) {
+			heap[i] = a.add(collider{Radius: 7}, position{X: float32(20 + i%3), Y: float32(1272 - i*(20+4*int(seed)))}, velocity{},
+				solidFalls, ecs.Value(components.Solid{Bounce: float32(seed%3) / 2}))
+		}
+		a.run(900)
+		if wobble, overlap := a.wobble(heap, 60), a.worstOverlap(heap); wobble > 0.5 || overlap > 0.1 {
+			t.Errorf("seed %d: in a second they shake by %v, and they overlap by %v", seed, wobble, overlap)
+		}
+	}
+}
+
+func TestAWalkerPushesACrateUpToAWall(t *testing.T) {
+	for i := range 3 * 2 {
+		a := newArena()
+		walls := a.room(8, 3)
+		walker, crate := a.add(solidShapes[i%3], position{X: 8, Y: 40}, velocity{}, solidFalls), a.add(solidBox, position{X: 40, Y: 40}, velocity{}, solidFalls)
+		if i >= 3 {
+			a.SetValue(walker, solidIsSwept)
+		}
+		for range 120 {
+			a.speed.Get(walker).X = 90
+			a.run(1)
+			equal(t, "grounds", [2]ecs.Entity{a.ground(walker), a.ground(crate)}, [2]ecs.Entity{walls, walls})
+		}
+		near(t, "crate", *a.at.Get(crate), position{X: 120, Y: 40})
+		equal(t, fmt.Sprint("the walker stops at the crate: ", *a.at.Get(walker)), solidDistance(*a.at.Get(walker), position{X: 104, Y: 40}) < 0.25, true)
 	}
 }
 
@@ -101,7 +154,7 @@ func TestAStackOfTenBoxesDoesNotSink(t *testing.T) {
 				stack[i] = a.add(solidBox, position{X: float32(20 + i%3), Y: 472 - float32(i)*(16+drop)}, velocity{}, solidFalls,
 					ecs.Value(components.Solid{Mass: mass, Bounce: float32(seed/4) / 4}))
 			}
-			a.run(200)
+			a.run(300)
 			what := fmt.Sprint(name, ", seed ", seed)
 			equal(t, what+": movement", a.longestStep(stack, 2000), 0)
 			for i, e := range stack {

@@ -13,10 +13,12 @@ type support struct {
 	lift    float64 // the upward part of its normal
 }
 
-// still reports whether m has little more speed than one tick of gravity gives.
+// still reports whether m has little more speed than a tick or two of gravity give,
+// or is wedged: it has some more, not upwards, and yet has got nowhere.
 func (m *Mover) still() bool {
-	own, limit := m.Velocity.Sub(m.carried), float64(2.5*m.fall)
-	return own.Dot(own) < float64(limit*limit)
+	own, moved := m.Velocity.Sub(m.carried), m.At.Sub(m.idle)
+	speed, fall := own.Dot(own), float64(m.fall*m.fall)
+	return speed < 6*fall || speed < 150*fall && own.Dot(m.down) >= 0 && moved.Dot(moved) < m.drop*m.drop
 }
 
 // lean notes a surface, if m would reach it in about one tick of falling from rest.
@@ -69,7 +71,7 @@ func (m *Mover) stayCradled() {
 	if m.supports[1].lift > best.lift {
 		best = m.supports[1]
 	}
-	if m.Velocity = m.carried; m.Ground.IsZero() {
+	if m.Velocity, m.borne = m.carried, true; m.Ground.IsZero() {
 		m.Ground = best.surface.Entity
 	}
 }

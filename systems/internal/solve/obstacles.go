@@ -59,7 +59,9 @@ func (s *Step) leaveWalls(m *Mover) {
 			if sunk = true; try < nudges && way != (space.Vec{}) {
 				m.At = m.At.Add(way.Scale(depth))
 			} else {
-				m.At = w.Escape(m.Shape, m.slack)
+				// Near the origin, m's own slack is less than the rounding of a cell.
+				slack := max(m.slack, float64(max(w.Cell.X, w.Cell.Y)*0x1p-22))
+				m.At = w.Escape(widened(m.Shape, slack), slack)
 			}
 		}
 	}

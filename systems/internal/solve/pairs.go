@@ -103,24 +103,31 @@ const exchanges = 3
 
 func (s *Step) shareVelocities() {
 	s.pairs = slices.DeleteFunc(s.pairs, func(p pair) bool { return !p.touched })
+	// Pairs bounce one after another, since all at once could make energy.
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		if a, b := &s.Movers[p.a], &s.Movers[p.b]; a.Bounce+b.Bounce > 0 {
 			closing := b.Velocity.Sub(a.Velocity).Dot(p.normal)
-			p.rebound = min(a.rebound(closing, 2, p.normal, &b.Surface), b.rebound(closing, 2, p.normal.Scale(-1), &a.Surface))
+			if p.rebound = min(a.rebound(closing, 2, p.normal, &b.Surface), b.rebound(closing, 2, p.normal.Scale(-1), &a.Surface)); p.rebound > 0 {
+				impulse := p.normal.Scale((closing + p.rebound) / (a.give + b.give))
+				a.Velocity, b.Velocity = a.Velocity.Add(impulse.Scale(a.give)), b.Velocity.Sub(impulse.Scale(b.give))
+			}
 		}
 	}
 	for range exchanges {
 		for i := range s.pairs {
 			p := &s.pairs[i]
 			a, b := &s.Movers[p.a], &s.Movers[p.b]
-			if lacking := p.rebound - a.Velocity.Sub(b.Velocity).Dot(p.normal); lacking > 0 {
-				impulse := p.normal.Scale(lacking / (a.give + b.give))
+			if closing := b.Velocity.Sub(a.Velocity).Dot(p.normal); closing > 0 {
+				impulse := p.normal.Scale(closing / (a.give + b.give))
 				a.Velocity, b.Velocity = a.Velocity.Add(impulse.Scale(a.give)), b.Velocity.Sub(impulse.Scale(b.give))
 			}
 		}
 	}
 }
+
+// level is the cosine of the steepest slope on which a mover bounces as if the one below were fixed.
+const level = 0.999
 
 // rest is a pair in which one lies on the other.
 type rest struct {
@@ -151,11 +158,15 @@ func (s *Step) stack() {
 		p := &s.pairs[r.pair]
 		upper, lower := &s.Movers[p.a], &s.Movers[p.b]
 		normal, gap := p.separation(upper, lower)
-		if lower.Ground.IsZero() || !upper.standsOn(normal) || gap > upper.slack+lower.slack && !upper.Ground.IsZero() {
+		if !lower.borne || !upper.standsOn(normal) || gap > upper.slack+lower.slack && !upper.Ground.IsZero() {
 			continue
 		}
-		upper.leave(normal, &lower.Surface, p.rebound)
-		if landed := upper.land(normal, &lower.Surface); gap < -upper.slack || landed && gap > upper.slack && !upper.cradled {
+		under, rebound := lower.Surface, p.rebound
+		if lower.Ground.IsZero() || normal.Dot(upper.down) > -level { // what it gained would count twice
+			under.Velocity, rebound = lower.carried, 0
+		}
+		upper.leave(normal, &under, rebound)
+		if landed := upper.land(normal, &under); gap < -upper.slack || landed && gap > upper.slack && !upper.cradled {
 			upper.blocked = s.slide(upper, upper.At.Sub(normal.Scale(gap)), allObstacles) || upper.blocked
 		}
 	}

@@ -5,7 +5,8 @@
 // walls. Every change to a mover's place is swept against the obstacles, which is
 // why no speed and no crowd gets it through one. Movers push each other by their
 // overlap alone, a few times over. Lastly those that stand on something are set
-// exactly on it, from the bottom up, so that a stack does not sink.
+// exactly on it, from the bottom up, so that a stack does not sink, and those that
+// are cradled in a heap are stopped, so that it does not shake.
 package solve
 
 import (
@@ -44,7 +45,9 @@ type Mover struct {
 	fall         float64   // the speed that gravity gave it in this tick
 	carried      space.Vec // the velocity of the platform that it stood on
 	groundNormal space.Vec
-	drop         float64 // how near a support must be
+	borne        bool      // it touches what can bear it, though it may be bouncing off that
+	drop         float64   // how near a support must be
+	idle         space.Vec // where it would be with no velocity of its own
 	supports     [2]support
 	cradled      bool
 }
@@ -120,8 +123,13 @@ func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) {
 	far, reach := m.start.Abs(), m.Reach()
 	m.slack = float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
 	m.start = space.Vec{X: m.noLater(m.start.X, m.At.X), Y: m.noLater(m.start.Y, m.At.Y)}
-	// With no width, it would slip between two cells.
-	m.Half = m.Half.Add(space.Vec{X: max(0, m.slack+m.slack-reach.X), Y: max(0, m.slack+m.slack-reach.Y)})
+	m.Shape = widened(m.Shape, m.slack)
+}
+
+// widened gives a shape a reach of at least twice some slack. With no width, it would slip between two cells.
+func widened(s space.Shape, slack float64) space.Shape {
+	s.Half = s.Half.Add(space.Vec{X: max(0, slack+slack-s.Reach().X), Y: max(0, slack+slack-s.Reach().Y)})
+	return s
 }
 
 // noLater moves the start of a long path back by the rounding of its end, which
@@ -139,7 +147,7 @@ func (m *Mover) Fall(gravity, platform space.Vec, dt float64) {
 	if pull := gravity.Length(); pull > 0 && gravity.Finite() && platform.Scale(dt).Finite() {
 		m.down, m.fall, m.carried = space.Vec{X: gravity.X / pull, Y: gravity.Y / pull}, float64(pull*dt), platform
 		m.At, m.Velocity = m.At.Add(platform.Scale(dt)), m.Velocity.Add(platform)
-		m.drop = float64(2*m.fall*dt) + m.slack
+		m.drop, m.idle = float64(2*m.fall*dt)+m.slack, m.start.Add(platform.Scale(dt))
 	}
 }
 
@@ -237,7 +245,10 @@ func (m *Mover) hit(normal space.Vec, fraction float64, other *Surface) {
 
 // land makes a surface that m touches its ground, if it can bear m and m is not leaving it.
 func (m *Mover) land(normal space.Vec, other *Surface) bool {
-	if !m.standsOn(normal) || 2*m.Velocity.Sub(other.Velocity).Dot(normal) > m.fall {
+	if !m.standsOn(normal) {
+		return false
+	}
+	if m.borne = true; 2*m.Velocity.Sub(other.Velocity).Dot(normal) > m.fall {
 		return false
 	}
 	if m.Ground.IsZero() || normal.Dot(m.down) < m.groundNormal.Dot(m.down) {
