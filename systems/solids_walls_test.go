@@ -10,6 +10,8 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
+const solidSeeds = 60
+
 // arenaRooms are the two ways to build a room out of separate pieces.
 var arenaRooms = map[string]func(a *arena, columns, rows int){
 	"walls": func(a *arena, columns, rows int) { a.room(columns, rows) },
@@ -154,5 +156,3 @@ func TestAFixedSolidCrushesNothingIntoWalls(t *testing.T) {
 		}
 	}
 }
-
-const solidSeeds = 60

@@ -123,7 +123,9 @@ func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) {
 	far, reach := m.start.Abs(), m.Reach()
 	m.slack = float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
 	m.start = space.Vec{X: m.noLater(m.start.X, m.At.X), Y: m.noLater(m.start.Y, m.At.Y)}
-	m.Shape = widened(m.Shape, m.slack)
+	if reach.X < m.slack+m.slack || reach.Y < m.slack+m.slack {
+		m.Shape = widened(m.Shape, m.slack)
+	}
 }
 
 // widened gives a shape a reach of at least twice some slack. With no width, it would slip between two cells.
