@@ -7,7 +7,7 @@ import "github.com/respawn-ecs/respawn/ecs"
 type Swept struct{}
 
 // Solid makes a [Collider] an obstacle: the Solids system pushes it apart from the
-// other solids whose layers match, and stops it at [Walls].
+// other solids whose layers match, and stops it at [Walls] on a layer in its Mask.
 type Solid struct {
 	// Mass says how hard it is to push; 0 is 1. Bounce is the share of its speed
 	// that it keeps in a rebound, from 0 to 1. Of two solids, the higher counts.

@@ -267,3 +267,18 @@ func TestGroundIsZeroForWhatIsNoLongerSolid(t *testing.T) {
 	a.run(1)
 	equal(t, "ground", a.ground(e), ecs.Entity{})
 }
+
+func TestALargeCrowdThatSteersInwardsIsNotCrushed(t *testing.T) {
+	a := newArena()
+	crowd := a.crowd(1000, solidShapes[0])
+	for range 400 {
+		for _, e := range crowd {
+			wanted, v := components.Vec(*a.at.Get(e)).Unit().Scale(-80), components.Vec(*a.speed.Get(e))
+			*a.speed.Get(e) = velocity(v.Add(wanted.Sub(v).Scale(0.05)))
+		}
+		a.run(1)
+	}
+	if overlap := a.worstOverlap(crowd); overlap > 0.5 {
+		t.Errorf("circles 16 wide overlap by %v", overlap)
+	}
+}

@@ -73,6 +73,7 @@ func respawnCrowd(n int) Prepared {
 }
 
 // chipmunkCrowd has cells as wide as a circle, and ten for each, as Chipmunk's manual advises.
+// Its version is the one that Ebitengine requires.
 func chipmunkCrowd(n int) Prepared {
 	return func() Trial {
 		space, crowd := cp.NewSpace(), make([]*cp.Body, n)

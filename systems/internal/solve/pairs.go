@@ -114,6 +114,7 @@ func (s *Step) shareVelocities() {
 			}
 		}
 	}
+	s.brakeCrowds()
 	for range exchanges {
 		for i := range s.pairs {
 			p := &s.pairs[i]

@@ -4,7 +4,8 @@
 // A mover is a solid that gives way, and an obstacle is a fixed solid or a grid of
 // walls. Every change to a mover's place is swept against the obstacles, which is
 // why no speed and no crowd gets it through one. Movers push each other by their
-// overlap alone, a few times over. Lastly those that stand on something are set
+// overlap alone, a few times over, and a crowd is braked as a whole.
+// Lastly those that stand on something are set
 // exactly on it, from the bottom up, so that a stack does not sink, and those that
 // are cradled in a heap are stopped, so that it does not shake.
 package solve
@@ -68,6 +69,8 @@ type Step struct {
 	found  []space.Pair
 	pairs  []pair
 	rests  []rest
+
+	members []member // by mover
 }
 
 type walls struct {
@@ -82,6 +85,7 @@ func withRoom[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-le
 func (s *Step) Reserve(solids, contacts, grids int) {
 	s.Movers, s.bodies, s.walls = withRoom(s.Movers, solids), withRoom(s.bodies, solids), withRoom(s.walls, grids)
 	s.fixed, s.surfaces = withRoom(s.fixed, solids), withRoom(s.surfaces, solids)
+	s.members = withRoom(s.members, solids)
 	s.index.Reserve(solids)
 	s.fixedIndex.Reserve(solids)
 	pairs := 2*contacts + 4*solids // those that nearly touch count too
@@ -171,6 +175,7 @@ func (s *Step) Solve() {
 		s.followPath(&s.Movers[i])
 	}
 	s.findPairs()
+	s.noteUnpushed()
 	for round, pushed := 0, true; round < rounds && pushed; round++ {
 		for n := 0; n < pushesInRound && pushed; n++ {
 			pushed = s.pushApart()
