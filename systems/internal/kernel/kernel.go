@@ -44,11 +44,19 @@ func Age(lifetimes []components.Lifetime, dt, limit float32, expired *Expired) {
 func movePortable(positions []components.Position, velocities []components.Velocity, dt float32) {
 	velocities = velocities[:len(positions)]
 	var sum float32 // NaN if any position is, which costs less than testing each
-	for i := range positions {
+	step := func(p *components.Position, v *components.Velocity) float32 {
 		// The conversions forbid a fused multiply-add, which rounds differently.
-		x, y := positions[i].X+float32(velocities[i].X*dt), positions[i].Y+float32(velocities[i].Y*dt)
-		positions[i] = components.Position{X: x, Y: y}
-		sum += x + y
+		x, y := p.X+float32(v.X*dt), p.Y+float32(v.Y*dt)
+		p.X, p.Y = x, y
+		return x + y
+	}
+	i := 0
+	for ; i < len(positions)-3; i += 4 {
+		p, v := (*[4]components.Position)(positions[i:]), (*[4]components.Velocity)(velocities[i:])
+		sum += (step(&p[0], &v[0]) + step(&p[1], &v[1])) + (step(&p[2], &v[2]) + step(&p[3], &v[3]))
+	}
+	for ; i < len(positions); i++ {
+		sum += step(&positions[i], &velocities[i])
 	}
 	if sum != sum {
 		makeCanonical(positions)

@@ -4,10 +4,9 @@
 // A mover is a solid that gives way, and an obstacle is a fixed solid or a grid of
 // walls. Every change to a mover's place is swept against the obstacles, which is
 // why no speed and no crowd gets it through one. Movers push each other by their
-// overlap alone, a few times over, and a crowd is braked as a whole.
-// Lastly those that stand on something are set
-// exactly on it, from the bottom up, so that a stack does not sink, and those that
-// are cradled in a heap are stopped, so that it does not shake.
+// overlap alone, a few times over, and a crowd is braked as a whole. Lastly those
+// that stand on something are set exactly on it, from the bottom up, so that a stack
+// does not sink, and those cradled in a heap are stopped, so that it does not shake.
 package solve
 
 import (

@@ -5,6 +5,9 @@ import "math"
 // anyLine is for a span in which every entry comes only once.
 const anyLine = -1
 
+// pastCache is about how many entries are too many for a processor's own cache.
+const pastCache = 1 << 14
+
 // eachSpan visits stretches of entries, among which are all of a class that could
 // reach into an area. Where numbers wrap, a stretch may also have entries of other
 // lines of cells, and so it comes with its own line.
@@ -19,6 +22,12 @@ func (x *Index) eachSpan(c *class, area Box, visit func(some []entry, line int64
 	if c.wrap != -1 && float64(float64(columns)*float64(bottom-top+1)) >= float64(c.cells) {
 		visit(x.of(c), anyLine)
 		return
+	}
+	// This never breaks. It loads the start of each line, so that the cache misses overlap.
+	for line := top; line <= bottom && len(x.entries) >= pastCache; line++ {
+		if first := x.starts[c.first+int32((line*c.row+left)&c.wrap)]; x.entries[min(int(first), len(x.entries)-1)].body < 0 {
+			break
+		}
 	}
 	for line := top; line <= bottom; line++ {
 		some, wrapped := x.span(c, line*c.row+left, int32(columns))
