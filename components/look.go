@@ -25,6 +25,15 @@ type Sprite struct {
 	// Layer orders drawing, lowest first. Within a layer, two sprites keep
 	// their order for as long as both live.
 	Layer int8
+	// FlipX and FlipY mirror the picture about its pivot.
+	FlipX, FlipY bool
+	// Hidden stops it from being drawn, and Additive adds its light to what is under it.
+	Hidden, Additive bool
+	// ScaleX and ScaleY multiply Scale along the picture's own axes; 0 is 1.
+	ScaleX, ScaleY float32
+	// PivotX and PivotY are the point that lies on Position and that it turns about,
+	// from the centre, as shares of the picture's size. So 0 and 0.5 is the feet.
+	PivotX, PivotY float32
 }
 
 // Animation steps a Sprite through its frames.

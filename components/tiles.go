@@ -1,0 +1,51 @@
+package components
+
+import "image/color"
+
+// TileLayer draws a grid of pictures, whose top left corner is its entity's
+// Position. Only the cells on screen cost anything.
+type TileLayer struct {
+	_                     struct{}
+	Columns               int
+	CellWidth, CellHeight float32
+	// Cells goes row by row, which is also the order of drawing.
+	Cells []Cell
+	// Tiles is what the cells choose from.
+	Tiles []Tile
+	// Tint, Layer and Hidden are as for a [Sprite]. The tile layers of one Layer
+	// are drawn under its sprites, by their Order, lowest first.
+	Tint   color.NRGBA
+	Layer  int8
+	Hidden bool
+	Order  int32
+}
+
+// Cell is 0 if it is empty, or else 1 plus an index in [TileLayer].Tiles, with any of the flips.
+type Cell uint32
+
+// The flips of a cell. The diagonal one swaps X and Y, and comes before the others.
+const (
+	CellFlipX Cell = 1 << (31 - iota)
+	CellFlipY
+	CellFlipDiagonal
+)
+
+// Tile is a picture in a cell. Their bottom left corners meet, so a large one reaches up and to the right.
+type Tile struct {
+	_     struct{}
+	Image Image
+	Frame uint16
+	// OffsetX and OffsetY move the picture.
+	OffsetX, OffsetY float32
+	// A tile with a Count is animated. It shows the Count tiles after it in the list
+	// in its place, each for its own Seconds, round and round.
+	Count   uint16
+	Seconds float32
+}
+
+// CopyFrom lets a tile layer go in prefabs and snapshots.
+func (l *TileLayer) CopyFrom(src *TileLayer) {
+	cells, tiles := append(l.Cells[:0], src.Cells...), append(l.Tiles[:0], src.Tiles...)
+	*l = *src
+	l.Cells, l.Tiles = cells, tiles
+}
