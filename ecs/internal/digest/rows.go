@@ -112,7 +112,9 @@ func sum8(keys []uint64, first unsafe.Pointer, stride int, by uint64) (sum uint6
 
 //go:noinline
 func sum4(keys []uint64, first unsafe.Pointer, stride int, by uint64) (sum uint64) {
-	row := func(key uint64, at int) uint64 { return fold(uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(first, at))[:]))^key, by) }
+	row := func(key uint64, at int) uint64 {
+		return fold(uint64(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(first, at))[:]))^key, by)
+	}
 	at := 0
 	for ; len(keys) > 4; keys, at = keys[4:], at+4*stride {
 		sum += row(keys[0], at) + row(keys[1], at+stride) + row(keys[2], at+2*stride) + row(keys[3], at+3*stride)
