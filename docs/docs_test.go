@@ -163,7 +163,7 @@ func TestAServerNeedsNoCgoAndLinksNoEbitengine(t *testing.T) {
 // The benchmarks' peers are in go.mod, but only the benchmarks may import them.
 // Arche is no mere peer: it holds the columns.
 func TestNoGameLinksAPeer(t *testing.T) {
-	peers := []string{"github.com/mlange-42/ark", "github.com/yohamta/donburi", "github.com/akmonengine/volt", "github.com/jakecoffman/cp"}
+	peers := []string{"github.com/mlange-42/ark", "github.com/yohamta/donburi", "github.com/akmonengine/volt", "github.com/jakecoffman/cp/v2"}
 	var shipped []string
 	for name := range strings.FieldsSeq(goTool(t, "list", "-e", module+"...")) {
 		if !strings.HasPrefix(name, module+"benchmarks") {
