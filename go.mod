@@ -8,6 +8,7 @@ require (
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/hajimehoshi/ebiten/v2 v2.10.6
 	github.com/jakecoffman/cp/v2 v2.4.0
+	github.com/klauspost/compress v1.21.0
 	github.com/mlange-42/arche v0.15.3
 	github.com/mlange-42/arche-serde v0.2.1
 	github.com/mlange-42/ark v0.8.1
@@ -15,8 +16,10 @@ require (
 	github.com/yohamta/donburi v1.15.7
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/image v0.45.0
+	golang.org/x/net v0.58.0
 	golang.org/x/sys v0.47.0
 	golang.org/x/term v0.45.0
+	golang.org/x/text v0.41.0
 	gonum.org/v1/plot v0.17.0
 	pgregory.net/rapid v1.3.0
 )
@@ -34,5 +37,4 @@ require (
 	github.com/klauspost/cpuid/v2 v2.2.10 // indirect
 	github.com/x448/float16 v0.8.4 // indirect
 	golang.org/x/sync v0.22.0 // indirect
-	golang.org/x/text v0.41.0 // indirect
 )

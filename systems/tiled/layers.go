@@ -1,0 +1,148 @@
+package tiled
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+func (r *reader) newTileLayer(e *element, s style, size, cell image.Point) components.TileLayer {
+	l := components.TileLayer{
+		Columns: size.X, CellWidth: float32(cell.X), CellHeight: float32(cell.Y),
+		Layer: r.drawnIn(e), Order: int32(len(r.layers)),
+	}
+	l.Tint, l.Hidden = s.look()
+	if r.spend(e, &r.cellCount, size, maxCells, "cells in all its layers") {
+		l.Cells = make([]components.Cell, size.X*size.Y)
+	}
+	return l
+}
+
+func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
+	data := e.first("data")
+	var chunks []*element
+	var box image.Rectangle
+	if data != nil {
+		chunks, box = slices.Collect(data.all("chunk")), r.extent(data)
+		if len(chunks) == 0 && !r.infinite {
+			chunks, box = []*element{data}, r.box(e)
+		}
+	}
+	l := r.newTileLayer(e, s, box.Size(), r.cell)
+	type kind struct {
+		cell  components.Cell
+		solid bool
+	}
+	kinds := map[uint32]kind{}
+	var filled []bool
+	var decoded int // chunks may overlap, so their cells are counted too
+	for _, chunk := range chunks {
+		part := box
+		if chunk != data {
+			part = r.box(chunk)
+		}
+		if !r.spend(chunk, &decoded, part.Size(), maxCells, "cells in a layer's chunks") {
+			return nil
+		}
+		for i, gid := range r.gids(data, chunk, part.Dx()*part.Dy()) {
+			if gid&idBits == 0 {
+				continue
+			}
+			k, known := kinds[gid&idBits]
+			if !known {
+				t := r.globalTile(chunk, r.tilesets, gid)
+				if t == nil {
+					return nil
+				}
+				k = kind{components.Cell(len(l.Tiles) + 1), s.properties.Bool("solid") || t.properties.Bool("solid")}
+				kinds[gid&idBits], l.Tiles = k, r.appendTile(l.Tiles, chunk, t)
+			}
+			at := part.Min.Sub(box.Min).Add(image.Pt(i%part.Dx(), i/part.Dx()))
+			l.Cells[at.Y*l.Columns+at.X] = k.cell | components.Cell(gid&flips)
+			if k.solid {
+				if filled == nil {
+					filled = make([]bool, len(l.Cells))
+				}
+				filled[at.Y*l.Columns+at.X] = true
+			}
+		}
+	}
+	if filled != nil {
+		r.solids = append(r.solids, solidCells{s.offset, box, filled})
+	}
+	return ecs.Prefab{position(s.offset.Add(r.corner(box.Min))), ecs.Value(l)}
+}
+
+// appendTile appends t, and after it the frames of its animation.
+func (r *reader) appendTile(tiles []components.Tile, at *element, t *tile) []components.Tile {
+	frames := r.frames(t)
+	head := r.inCell(at, t)
+	head.Count = uint16(len(frames))
+	tiles = append(tiles, head)
+	for _, f := range frames {
+		step := r.inCell(at, f.tile)
+		step.Seconds = float32(f.milliseconds) / 1000
+		tiles = append(tiles, step)
+	}
+	return tiles
+}
+
+// inCell returns t as it is drawn in a tile layer.
+func (r *reader) inCell(at *element, t *tile) components.Tile {
+	size, offset := t.region.Size(), t.set.offset
+	if t.set.word("tilerendersize") == "grid" {
+		fitted, gap := t.fit(vec(r.cell))
+		offset = times(offset, components.Vec{X: fitted.X / float32(size.X), Y: fitted.Y / float32(size.Y)}).Add(components.Vec{X: gap.X, Y: -gap.Y})
+		size = image.Pt(max(1, int(fitted.X+0.5)), max(1, int(fitted.Y+0.5)))
+	}
+	return components.Tile{Image: r.picture(at, size, t), OffsetX: offset.X, OffsetY: offset.Y}
+}
+
+func (r *reader) imageLayer(e *element, s style) ecs.Prefab {
+	at := s.offset.Add(components.Vec{X: r.number(e, "x", 0), Y: r.number(e, "y", 0)}) // the offset of old maps
+	source := e.first("image")
+	if source == nil || source.text("source") == "" && source.first("data") == nil {
+		return ecs.Prefab{position(at)}
+	}
+	var t tile
+	t.name, t.sheet = r.image(source)
+	if t.region = t.sheet.Bounds(); t.region.Empty() {
+		r.failf(source, "the image has no pixels; choose another")
+		return nil
+	}
+	size := t.region.Size()
+	picture := r.picture(e, size, &t)
+	across, down := r.flag(e, "repeatx", false), r.flag(e, "repeaty", false)
+	if !across && !down {
+		sprite := components.Sprite{Image: picture, Layer: r.drawnIn(e)}
+		sprite.Tint, sprite.Hidden = s.look()
+		r.depth++
+		return ecs.Prefab{position(at.Add(vec(size).Scale(0.5))), ecs.Value(sprite)}
+	}
+	count, b := image.Pt(1, 1), r.level.Bounds
+	if across {
+		at.X, count.X = repeat(at.X, size.X, b.MinX, b.MaxX)
+	}
+	if down {
+		at.Y, count.Y = repeat(at.Y, size.Y, b.MinY, b.MaxY)
+	}
+	l := r.newTileLayer(e, s, count, size)
+	l.Tiles = []components.Tile{{Image: picture}}
+	for i := range l.Cells {
+		l.Cells[i] = 1
+	}
+	return ecs.Prefab{position(at), ecs.Value(l)}
+}
+
+// repeat returns where copies of an image must start, and how many there must
+// be, to cover a span with one of them starting at at.
+func repeat(at float32, size int, from, to float32) (start float32, count int) {
+	step := float64(size)
+	first := float64(at) + float64(math.Floor(float64(from-at)/step)*step)
+	return float32(first), int(min(max(math.Ceil((float64(to)-first)/step), 1), maxCells+1))
+}
+
+func position(at components.Vec) ecs.ComponentValue { return ecs.Value(components.Position(at)) }

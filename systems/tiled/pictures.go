@@ -1,0 +1,149 @@
+package tiled
+
+import (
+	"bytes"
+	"fmt"
+	"hash/crc32"
+	"image"
+	"image/color"
+	_ "image/gif" // the formats that a tileset may be in
+	_ "image/jpeg"
+	_ "image/png"
+
+	_ "golang.org/x/image/bmp"
+	"golang.org/x/image/draw"
+	_ "golang.org/x/image/webp"
+
+	"github.com/respawn-ecs/respawn/components"
+)
+
+const (
+	maxFrames = 1<<16 - 1
+	// evenFrames is how long a strip may grow by repeating frames.
+	evenFrames = 64
+)
+
+// sheet is a decoded <image>.
+type sheet struct {
+	name   string
+	pixels image.Image
+}
+
+// image decodes an <image>, and names it. After an error it is empty.
+func (r *reader) image(e *element) (string, image.Image) {
+	if s, known := r.images[e]; known {
+		return s.name, s.pixels
+	}
+	var file, name string
+	var data []byte
+	if embedded := e.first("data"); embedded != nil {
+		data = r.base64(embedded)
+		name = fmt.Sprintf("embedded-%08x", crc32.ChecksumIEEE(data))
+	} else {
+		file = r.locate(e, e.text("source"))
+		name = file
+	}
+	key := r.colour(e, "trans", color.NRGBA{})
+	if key.A != 0 {
+		name += fmt.Sprintf("-%02x%02x%02x", key.R, key.G, key.B)
+	}
+	if r.sheets[name] == nil {
+		if file != "" {
+			data = r.contents(e, file)
+		}
+		r.sheets[name] = r.decode(e, data, key)
+	}
+	r.images[e] = sheet{name, r.sheets[name]}
+	return name, r.sheets[name]
+}
+
+// decode makes the pixels of the colour key transparent.
+func (r *reader) decode(e *element, data []byte, key color.NRGBA) image.Image {
+	var decoded image.Image
+	config, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err == nil && r.spendPixels(e, image.Pt(config.Width, config.Height)) {
+		decoded, _, err = image.Decode(bytes.NewReader(data))
+	}
+	if err != nil {
+		r.failf(e, "the image %q cannot be read (%w); save it as PNG", e.text("source"), err)
+	}
+	if r.err != nil {
+		return &image.NRGBA{}
+	}
+	if key.A == 0 {
+		return decoded
+	}
+	keyed := image.NewNRGBA(decoded.Bounds())
+	draw.Draw(keyed, keyed.Rect, decoded, keyed.Rect.Min, draw.Src)
+	for p := keyed.Pix; len(p) > 0; p = p[4:] {
+		if (color.NRGBA{R: p[0], G: p[1], B: p[2], A: p[3]}) == key {
+			clear(p[:4])
+		}
+	}
+	return keyed
+}
+
+func (r *reader) spendPixels(at *element, size image.Point) bool {
+	return r.spend(at, &r.pixelCount, size, maxPixels, "pixels of images and tiles")
+}
+
+func (t *tile) pictureName() string {
+	return fmt.Sprintf("%s#%d,%d,%dx%d", t.name, t.region.Min.X, t.region.Min.Y, t.region.Dx(), t.region.Dy())
+}
+
+// picture adds the tiles to the level as the frames of one picture, each at a size.
+func (r *reader) picture(at *element, size image.Point, tiles ...*tile) components.Image {
+	name := tiles[0].pictureName()
+	if size != tiles[0].region.Size() {
+		name += fmt.Sprintf("@%dx%d", size.X, size.Y)
+	}
+	if len(tiles) > 1 {
+		var all []byte
+		for _, t := range tiles {
+			all = append(all, t.pictureName()...)
+		}
+		name += fmt.Sprintf("+%08x", crc32.ChecksumIEEE(all))
+	}
+	if !r.cut[name] {
+		r.cut[name] = true
+		for range tiles {
+			if !r.spendPixels(at, size) {
+				return 0
+			}
+		}
+		strip := image.NewNRGBA(image.Rect(0, 0, size.X*len(tiles), size.Y))
+		for i, t := range tiles {
+			if to := (image.Rectangle{Max: size}).Add(image.Pt(i*size.X, 0)); size == t.region.Size() {
+				draw.Draw(strip, to, t.sheet, t.region.Min, draw.Src)
+			} else {
+				draw.NearestNeighbor.Scale(strip, to, t.sheet, t.region, draw.Src, nil)
+			}
+		}
+		r.level.Pictures = append(r.level.Pictures, Picture{Name: name, Image: strip, Frames: len(tiles)})
+	}
+	return components.ImageNamed(name)
+}
+
+// evenly turns an animation into frames of one length, as a sprite needs, by
+// repeating the longer ones. It returns how many pass in a second.
+func evenly(frames []frame) (tiles []*tile, rate float32) {
+	var total, step int64
+	for _, f := range frames {
+		total += int64(f.milliseconds)
+		for rest := int64(f.milliseconds); rest != 0; {
+			step, rest = rest, step%rest
+		}
+	}
+	if total == 0 {
+		return []*tile{frames[0].tile}, 0
+	}
+	count := min(total/step, int64(max(evenFrames, len(frames))))
+	var passed int64
+	for i := range count {
+		for (passed+int64(frames[0].milliseconds))*count <= i*total {
+			passed, frames = passed+int64(frames[0].milliseconds), frames[1:]
+		}
+		tiles = append(tiles, frames[0].tile)
+	}
+	return tiles, float32(1000*count) / float32(total)
+}
