@@ -3,6 +3,7 @@ package components
 import (
 	"hash/crc32"
 	"image/color"
+	"math"
 )
 
 // Image refers to a picture in an atlas. It is a hash of the picture's name, so
@@ -12,7 +13,8 @@ type Image uint32
 // ImageNamed returns the Image for a name. Call it once and keep the result.
 func ImageNamed(name string) Image { return Image(crc32.ChecksumIEEE([]byte(name))) }
 
-// Sprite draws a picture centred on Position.
+// Sprite draws a picture at Position, centred unless it has a pivot. A zero Scale
+// or Tint means "unchanged", so set Hidden at the end of a shrink or a fade.
 type Sprite struct {
 	_     struct{}
 	Image Image
@@ -49,6 +51,43 @@ type Animation struct {
 	// Elapsed is the time since the first frame played, so it counts up in
 	// either direction; set it to 0 to start again.
 	Elapsed float32
+}
+
+// SetRate changes Rate and keeps the current frame, whereas assigning to Rate
+// jumps to another. It can reverse, and it can pause at 0 and go on from there.
+func (a *Animation) SetRate(rate float32) {
+	if rate == a.Rate {
+		return
+	}
+	// While it is paused, Elapsed counts frames.
+	speed := func(rate float32) float64 {
+		if rate == 0 {
+			return 1
+		}
+		return math.Abs(float64(rate))
+	}
+	passed := float64(float64(a.Elapsed) * speed(a.Rate))
+	if whole := math.Round(passed); math.Abs(passed-whole) < float64(whole*0x1p-22) {
+		passed = whole // Elapsed was rounded
+	}
+	if last := float64(a.Count) - 1; (rate < 0) != (a.Rate < 0) {
+		if passed >= last+1 {
+			passed = last
+		}
+		frame := math.Floor(passed)
+		passed = last - frame + (passed - frame)
+	}
+	a.Rate, a.Elapsed = rate, canonical(float32(passed/speed(rate)))
+}
+
+// CameraTarget has the CameraFollow system keep its entity in the middle of the screen.
+type CameraTarget struct {
+	_ struct{}
+	// Width and Height are the size of the screen, or of the camera's part of it, in pixels.
+	Width, Height float32
+	// Bounds is the region that the camera may show. If it is too small, it is centred.
+	// An axis along which it is empty has no limit.
+	Bounds Rect
 }
 
 // Camera is a resource that says what is on screen. The zero Camera shows the

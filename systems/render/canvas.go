@@ -22,6 +22,14 @@ type Canvas struct {
 	indices  []uint32
 	quads    int
 	options  ebiten.DrawTrianglesOptions
+	// camera is the zero Camera except inside Through.
+	camera components.Camera
+	// page is the font's texture that the batch is from, or nil for the atlas.
+	page *ebiten.Image
+	// letters is text that waits for its end, so that no outline covers a neighbour.
+	letters []letter
+	// room is how many quads a batch takes before the next must call makeRoom.
+	room int
 	// submit is Ebitengine's call, which tests replace to see the batches.
 	submit func([]ebiten.Vertex)
 }
@@ -40,7 +48,11 @@ func NewCanvas(atlas *Atlas) *Canvas {
 		c.indices = append(c.indices, i, i+1, i+2, i+1, i+3, i+2)
 	}
 	c.submit = func(vertices []ebiten.Vertex) {
-		c.target.DrawTriangles32(vertices, c.indices[:len(vertices)/4*6], atlas.image(), &c.options)
+		source := c.page
+		if source == nil {
+			source = atlas.image()
+		}
+		c.target.DrawTriangles32(vertices, c.indices[:len(vertices)/4*6], source, &c.options)
 	}
 	return c
 }
@@ -49,10 +61,30 @@ func NewCanvas(atlas *Atlas) *Canvas {
 // count from target's own top left, even if it is a SubImage.
 func (c *Canvas) Draw(target *ebiten.Image, paint func(*Canvas)) {
 	c.flush()
-	defer func(outer *ebiten.Image) { c.target, c.quads = outer, 0 }(c.target)
-	c.target = target
+	defer func(outer *ebiten.Image, camera components.Camera) {
+		c.target, c.camera, c.quads, c.room, c.letters = outer, camera, 0, 0, c.letters[:0]
+	}(c.target, c.camera)
+	c.target, c.camera = target, components.Camera{}
 	paint(c)
 	c.flush()
+}
+
+// Through calls paint, and shows what that draws as camera sees it: places and
+// sizes are in world units, though [Canvas.Size] is still in pixels.
+func (c *Canvas) Through(camera components.Camera, paint func(*Canvas)) {
+	c.mustBeDrawing()
+	defer c.look(c.look(camera))
+	paint(c)
+}
+
+// look changes the camera, and returns the old one.
+func (c *Canvas) look(camera components.Camera) components.Camera {
+	old := c.camera
+	if camera != old {
+		c.flush()
+		c.camera = camera
+	}
+	return old
 }
 
 // Size returns the width and height of what the canvas is drawing on.
@@ -64,19 +96,46 @@ func (c *Canvas) Size() (width, height float32) {
 
 // Rect fills a rectangle.
 func (c *Canvas) Rect(x, y, width, height float32, fill color.NRGBA) {
-	c.quad(&c.atlas.frames[whiteFrame], x+width/2, y+height/2, width/2, height/2, 0, fill)
+	c.quad(&c.atlas.frames[whiteFrame], x+width/2, y+height/2, width/2, height/2, 0, fill, false)
 }
 
 // Line draws a line of the given thickness between two points.
 func (c *Canvas) Line(x0, y0, x1, y1, thickness float32, fill color.NRGBA) {
 	dx, dy := float64(x1-x0), float64(y1-y0)
-	c.quad(&c.atlas.frames[whiteFrame], (x0+x1)/2, (y0+y1)/2, float32(math.Hypot(dx, dy))/2, thickness/2, float32(math.Atan2(dy, dx)), fill)
+	c.quad(&c.atlas.frames[whiteFrame], (x0+x1)/2, (y0+y1)/2, float32(math.Hypot(dx, dy))/2, thickness/2, float32(math.Atan2(dy, dx)), fill, false)
 }
 
-// Sprite draws s centred on x and y, and turned by angle. Its Layer is ignored.
+// Sprite draws s with its pivot on x and y, and turned by angle. Its Layer is ignored.
 func (c *Canvas) Sprite(x, y, angle float32, s components.Sprite) {
+	if c.mustBeDrawing(); s.Hidden {
+		return
+	}
 	f, half := &c.atlas.frames[c.atlas.strip(s.Image).pick(s.Frame)], orOne(s.Scale)/2
-	c.quad(f, x, y, f.width*half, f.height*half, angle, orWhite(s.Tint))
+	halfWidth, halfHeight, dx, dy := shape(&s, f.width*half, f.height*half, angle)
+	c.quad(f, x+dx, y+dy, halfWidth, halfHeight, angle, orWhite(s.Tint), s.Additive)
+}
+
+// shaped reports whether shape would change anything.
+func shaped(s *components.Sprite) bool {
+	return s.FlipX || s.FlipY || math.Float32bits(s.ScaleX)|math.Float32bits(s.ScaleY)|math.Float32bits(s.PivotX)|math.Float32bits(s.PivotY) != 0
+}
+
+// shape stretches a sprite's half sides, which a flip makes negative, and returns
+// them with the way from its pivot to its centre.
+func shape(s *components.Sprite, width, height, angle float32) (halfWidth, halfHeight, dx, dy float32) {
+	halfWidth, halfHeight = width*orOne(s.ScaleX), height*orOne(s.ScaleY)
+	if s.FlipX {
+		halfWidth = -halfWidth
+	}
+	if s.FlipY {
+		halfHeight = -halfHeight
+	}
+	dx, dy = -2*s.PivotX*halfWidth, -2*s.PivotY*halfHeight
+	if angle != 0 && (dx != 0 || dy != 0) {
+		sin, cos := math.Sincos(float64(angle))
+		dx, dy = dx*float32(cos)-dy*float32(sin), dx*float32(sin)+dy*float32(cos)
+	}
+	return halfWidth, halfHeight, dx, dy
 }
 
 func orOne(scale float32) float32 {
@@ -99,10 +158,52 @@ func (c *Canvas) mustBeDrawing() {
 	}
 }
 
-func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint color.NRGBA) {
+// makeRoom leaves a batch from the atlas, with room for a quad. Whatever would
+// spoil that sets room to 0, so a quad has only one thing to test.
+func (c *Canvas) makeRoom() {
 	c.mustBeDrawing()
-	if c.quads == batchQuads {
-		c.flush()
+	c.endText()
+	c.use(nil)
+	c.room = batchQuads
+}
+
+// use leaves a batch from the given page, with room for a quad.
+func (c *Canvas) use(page *ebiten.Image) {
+	if page != c.page || c.quads == batchQuads {
+		c.send()
+		c.page = page
+	}
+}
+
+func premultiplied(tint color.NRGBA) (r, g, b, a float32) {
+	a = float32(tint.A) * (1.0 / 255)
+	k := a * (1.0 / 255)
+	return float32(tint.R) * k, float32(tint.G) * k, float32(tint.B) * k, a
+}
+
+// box adds an upright quad to a batch that has room. Boxes that are given the
+// same edge share it exactly, which a centre and a size would not ensure.
+func (c *Canvas) box(f *frame, left, top, right, bottom float32, tint color.NRGBA, flips components.Cell) {
+	r, g, b, a := premultiplied(tint)
+	xs, ys := [2]float32{left, right}, [2]float32{top, bottom}
+	us, vs := [2]float32{f.x, f.x + f.width}, [2]float32{f.y, f.y + f.height}
+	flipX, flipY := int(flips/components.CellFlipX), int(flips/components.CellFlipY)
+	q := (*[4]ebiten.Vertex)(c.vertices[4*c.quads:])
+	for i := range q {
+		u, v := (i^flipX)&1, (i>>1^flipY)&1
+		if flips&components.CellFlipDiagonal != 0 {
+			u, v = v, u
+		}
+		p := &q[i]
+		p.DstX, p.DstY, p.SrcX, p.SrcY = xs[i&1], ys[i>>1], us[u], vs[v]
+		p.ColorR, p.ColorG, p.ColorB, p.ColorA = r, g, b, a
+	}
+	c.quads++
+}
+
+func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint color.NRGBA, additive bool) {
+	if c.quads >= c.room {
+		c.makeRoom()
 	}
 	// From the centre, u reaches the middle of the right side and v of the bottom.
 	ux, uy, vx, vy := halfWidth, float32(0), float32(0), halfHeight
@@ -110,9 +211,10 @@ func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint
 		sin, cos := math.Sincos(float64(angle))
 		ux, uy, vx, vy = halfWidth*float32(cos), halfWidth*float32(sin), -halfHeight*float32(sin), halfHeight*float32(cos)
 	}
-	a := float32(tint.A) * (1.0 / 255)
-	k := a * (1.0 / 255)
-	r, g, b := float32(tint.R)*k, float32(tint.G)*k, float32(tint.B)*k
+	r, g, b, a := premultiplied(tint)
+	if additive { // light that covers nothing is added by the usual blend, in the same batch
+		a = 0
+	}
 	corner := func(v *ebiten.Vertex, x, y, srcX, srcY float32) {
 		v.DstX, v.DstY, v.SrcX, v.SrcY = x, y, srcX, srcY
 		v.ColorR, v.ColorG, v.ColorB, v.ColorA = r, g, b, a
@@ -127,10 +229,22 @@ func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint
 }
 
 func (c *Canvas) flush() {
+	c.endText()
+	c.send()
+}
+
+func (c *Canvas) send() {
 	if c.quads == 0 {
 		return
 	}
 	vertices := c.vertices[:4*c.quads]
+	if c.camera != (components.Camera{}) {
+		x, y, zoom := c.camera.X, c.camera.Y, orOne(c.camera.Zoom)
+		for i := range vertices {
+			v := &vertices[i]
+			v.DstX, v.DstY = (v.DstX-x)*zoom, (v.DstY-y)*zoom
+		}
+	}
 	// A sub-image keeps the coordinates of the image that it was cut from.
 	if origin := c.target.Bounds().Min; origin != (image.Point{}) {
 		for i := range vertices {

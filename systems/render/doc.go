@@ -3,10 +3,15 @@
 // By task:
 //
 //   - Put a world and a schedule on screen: [NewAtlas], [NewGame].
-//   - Draw backgrounds, bars and text: [Canvas].
+//   - Draw backgrounds, bars and text: [Canvas], [Pen], [NewFont].
+//   - Draw a top-down level: [components.TileLayer], [Game.SortByY].
+//   - Paint and pick in the world: [Game].WorldOver, [Game.Position], [Game.ToWorld].
+//   - Split the screen: [View].
+//   - Teleport without gliding: [Game.Snap], [Game.SnapCamera].
 //   - Draw sprites from an ebiten.Game of your own: [NewSprites].
 //   - Watch pools, systems and frames live: [NewOverlay].
 //
-// Everything comes from one atlas and goes out in large batches. Nothing here
-// allocates except to pass its own high-water mark, though Ebitengine does.
+// Everything but a [Font] comes from one atlas, and all goes out in large batches.
+// Nothing here allocates except to pass its own high-water mark, though
+// Ebitengine does.
 package render

@@ -2,10 +2,12 @@ package render
 
 import (
 	"fmt"
+	"image"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
@@ -17,8 +19,13 @@ type Game struct {
 	// keep it until a system has used it; a system that read it for itself
 	// could miss a press or see it twice. An error ends the game.
 	Input func() error
-	// Under and Over paint below and above the sprites.
+	// Under and Over paint below and above everything else, in pixels.
 	Under, Over func(*Canvas)
+	// WorldUnder and WorldOver paint below and above the tiles and sprites, in world
+	// units and through the same camera. They run once for each view.
+	WorldUnder, WorldOver func(*Canvas)
+	// Views splits the screen. Without any, the world's camera fills it.
+	Views []View
 	// Elapsed returns the game time that has passed since the last frame, given
 	// the real time. Use it to pause, to slow down, or to make frames repeat exactly.
 	Elapsed func(measured time.Duration) time.Duration
@@ -29,6 +36,9 @@ type Game struct {
 	width, height int
 	lastFrame     time.Time
 	alpha         float64
+	shown         []shownView // by the last Draw
+	current       int         // the view being drawn, or else 0
+	origin        image.Point // of the last Draw's screen
 }
 
 // NewGame returns a game whose screen is width by height pixels, scaled to fit
@@ -56,6 +66,7 @@ func (g *Game) Update() error {
 			return err
 		}
 	}
+	g.sprites.trackOnly(g.Views)
 	if g.Elapsed != nil {
 		elapsed = g.Elapsed(elapsed)
 	}
@@ -63,21 +74,43 @@ func (g *Game) Update() error {
 	return nil
 }
 
-// Draw paints Under, the sprites and Over.
+// Draw paints Under; then WorldUnder, the tiles and sprites, and WorldOver in each
+// view; then Over.
 func (g *Game) Draw(screen *ebiten.Image) {
 	g.canvas.Draw(screen, func(c *Canvas) {
-		if g.Under != nil {
+		if g.aim(screen); g.Under != nil {
 			g.Under(c)
+			g.aim(screen) // Under may have moved a camera
 		}
-		g.sprites.Draw(c, g.alpha)
+		for i, v := range g.shown {
+			if g.current = i; v.target == screen {
+				g.paintView(c)
+			} else if v.target != nil {
+				c.Draw(v.target, g.paintView)
+			}
+		}
+		g.current = 0
 		if g.Over != nil {
 			g.Over(c)
 		}
 	})
 }
 
-// OnScreen is [Sprites.OnScreen]. Call it in Over.
+// OnScreen is [Sprites.OnScreen]. Call it in Over. With Views it tells only of the
+// last, from that one's corner, so use Position in WorldOver instead.
 func (g *Game) OnScreen(e ecs.Entity) (x, y float32, ok bool) { return g.sprites.OnScreen(e) }
+
+// Position is [Sprites.Position]. Call it in WorldUnder or WorldOver.
+func (g *Game) Position(e ecs.Entity) (components.Position, bool) { return g.sprites.Position(e) }
+
+// SortByY is [Sprites.SortByY].
+func (g *Game) SortByY(layers ...int8) { g.sprites.SortByY(layers...) }
+
+// Snap is [Sprites.Snap].
+func (g *Game) Snap(e ecs.Entity) { g.sprites.Snap(e) }
+
+// SnapCamera is [Sprites.SnapCamera].
+func (g *Game) SnapCamera() { g.sprites.SnapCamera() }
 
 // Layout returns the size that the game was made with.
 func (g *Game) Layout(_, _ int) (width, height int) { return g.width, g.height }

@@ -28,6 +28,8 @@ type node struct {
 	track             // of its offset from the parent; for a root, of its pose
 	left   pose       // where that tick left it in the world
 
+	snapped uint64 // the update after it was last given to Snap
+
 	// As of the walk that last reached it:
 	walk       uint64
 	now, shown pose
@@ -47,7 +49,7 @@ func (r *riders) update() {
 		r.note(e, ecs.Entity{}, n, n.now)
 	}, func(e ecs.Entity, n, parent *node) {
 		offset, parentEntity := parent.now.offsetOf(n.now), r.World.Parent(e)
-		if !r.knows(e, parentEntity, n) {
+		if !r.knows(e, parentEntity, n) || parent.snapped > r.updates {
 			offset = r.dueOffset(e, n, parent)
 		}
 		r.note(e, parentEntity, n, offset)
@@ -60,6 +62,13 @@ func (r *riders) note(e, parent ecs.Entity, n *node, p pose) {
 		n.entity, n.parent, n.last = e, parent, p
 	}
 	n.update, n.before, n.last, n.left = r.updates+1, n.last, p, n.now
+}
+
+// snap forgets where e was. Its children treat that as a leap.
+func (r *riders) snap(e ecs.Entity) {
+	if i := e.Index(); i < len(r.nodes) {
+		r.nodes[i].entity, r.nodes[i].snapped = ecs.Entity{}, r.updates+1
+	}
 }
 
 // knows reports whether the last update found e in n, under the same parent.
@@ -80,7 +89,7 @@ func (r *riders) place(tracks []track, alpha, leap float32) {
 		} else if r.knows(e, ecs.Entity{}, n) {
 			t = &n.track
 		}
-		n.shown, n.leapt = t.between(n.now, alpha, leap), t.leapt(leap)
+		n.shown, n.leapt = t.between(n.now, alpha, leap), t.leapt(leap) || n.snapped >= r.updates
 	}, func(e ecs.Entity, n, parent *node) {
 		actual := parent.now.offsetOf(n.now)
 		offset := actual

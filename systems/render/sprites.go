@@ -12,22 +12,27 @@ import (
 
 // Sprites draws every entity that has a Position and a Sprite, as the world's
 // [components.Camera] sees it: lowest Layer first, then by [ecs.Entity.Index],
-// which does not change when rows move.
+// which does not change when rows move. It draws each [components.TileLayer]
+// under the sprites of the same Layer.
 //
 // It is also a system. Last in the schedule, it notes where each tick leaves
 // things, so that Draw can show them between ticks. A [Game] sets that up.
 type Sprites struct {
-	query  *ecs.Query3[components.Position, components.Sprite, components.Rotation]
-	camera *components.Camera
+	query   *ecs.Query3[components.Position, components.Sprite, components.Rotation]
+	tiles   tiles
+	targets *ecs.Accessor[components.CameraTarget]
 
-	tracks      []track // by entity index
-	cameraTrack track   // its angle stands for the zoom
+	tracks      []track       // by entity index
+	cameras     []cameraTrack // the world's is first
 	riders      riders
+	byY         []uint8 // the layers that are sorted
+	alpha, leap float32 // of the last Draw
 
 	// What a Draw has found on screen.
 	placed  []placed // by entity index
 	visible []uint64 // a bit for each entity index
 	order   []uint32
+	keys    []uint64 // for sorting by Y
 }
 
 type pose struct{ x, y, angle float32 }
@@ -40,26 +45,27 @@ type track struct {
 }
 
 type placed struct {
-	entity ecs.Entity
-	pose
+	entity                ecs.Entity
+	pose                          // of its pivot, on screen
+	dx, dy                float32 // from there to its centre
+	worldY                float32
 	halfWidth, halfHeight float32
 	frame                 uint32
 	tint                  color.NRGBA
 	layer                 uint8
+	additive              bool
 }
 
 // NewSprites returns the renderer for a world.
 func NewSprites(w *ecs.World) *Sprites {
 	s := &Sprites{
-		query:  ecs.NewQuery3[components.Position, components.Sprite, components.Rotation](w, ecs.Optional[components.Rotation]()),
-		camera: ecs.Resource[components.Camera](w),
+		query: ecs.NewQuery3[components.Position, components.Sprite, components.Rotation](w, ecs.Optional[components.Rotation]()),
+		tiles: newTiles(w), targets: ecs.NewAccessor[components.CameraTarget](w),
 		riders: newRiders(w),
 	}
-	s.cameraTrack = track{before: s.view(), last: s.view()}
+	s.trackOf(ecs.Resource[components.Camera](w))
 	return s
 }
-
-func (s *Sprites) view() pose { return pose{s.camera.X, s.camera.Y, orOne(s.camera.Zoom)} }
 
 func poseOf(at *components.Position, rotation *components.Rotation) pose {
 	if rotation == nil {
@@ -69,8 +75,10 @@ func poseOf(at *components.Position, rotation *components.Rotation) pose {
 }
 
 // Update notes where this tick has left each sprite.
-func (s *Sprites) Update(ecs.Tick) {
-	s.cameraTrack.before, s.cameraTrack.last = s.cameraTrack.last, s.view()
+func (s *Sprites) Update(tick ecs.Tick) {
+	for i := range s.cameras {
+		s.cameras[i].note()
+	}
 	for e, row := range s.query.All() {
 		at, _, rotation := row.Get()
 		s.tracks = reaching(s.tracks, e.Index())
@@ -80,7 +88,53 @@ func (s *Sprites) Update(ecs.Tick) {
 		}
 		t.before, t.last, t.update = t.last, now, s.riders.updates+1
 	}
+	s.tiles.step = tick.Dt
+	for e, row := range s.tiles.query.All() {
+		at, _ := row.Get()
+		s.tracks = reaching(s.tracks, e.Index())
+		t, now := &s.tracks[e.Index()], poseOf(at, nil)
+		if t.follows(e, s.riders.updates+1) { // it has a sprite too
+			continue
+		}
+		if !t.follows(e, s.riders.updates) {
+			t.entity, t.last = e, now
+		}
+		t.before, t.last, t.update = t.last, now, s.riders.updates+1
+	}
 	s.riders.update()
+}
+
+// Snap shows e where this tick leaves it, without gliding there: call it when
+// you teleport e. If e is a [components.CameraTarget], the cameras snap too.
+func (s *Sprites) Snap(e ecs.Entity) {
+	if !s.riders.World.Alive(e) {
+		return
+	}
+	if i := e.Index(); i < len(s.tracks) {
+		s.tracks[i].entity = ecs.Entity{}
+	}
+	if s.riders.snap(e); s.targets.Has(e) {
+		s.SnapCamera()
+	}
+}
+
+// Position returns where in the world the last Draw showed e, even if that was off
+// screen, or false if e has no Position. Only sprites and tile layers glide.
+func (s *Sprites) Position(e ecs.Entity) (components.Position, bool) {
+	at := s.riders.Positions.Get(e)
+	if at == nil {
+		return components.Position{}, false
+	}
+	i, now := e.Index(), poseOf(at, s.riders.Rotations.Get(e))
+	if n := s.riders.reached(i); n != nil && n.now.x == now.x && n.now.y == now.y {
+		now = n.shown
+	} else if i < len(s.tracks) && s.tracks[i].follows(e, s.riders.updates) {
+		if !s.riders.sprites.Has(e) {
+			now.angle = 0
+		}
+		now = s.tracks[i].between(now, s.alpha, s.leap)
+	}
+	return components.Position{X: now.x, Y: now.y}, true
 }
 
 // follows reports whether the given update found e. None does while e is disabled.
@@ -119,8 +173,25 @@ func (t *track) leapt(leap float32) bool {
 // quarter of the canvas's shorter side in one tick, as by wrapping, does not glide.
 // A child with an Attachment stays on its parent, wherever that is drawn.
 func (s *Sprites) Draw(c *Canvas, alpha float64) {
-	var starts [256]uint32 // counts at first
-	s.place(c, float32(min(max(alpha, 0), 1)), &starts)
+	c.mustBeDrawing()
+	view, leap := s.cameras[0].shown(c.target.Bounds(), alpha)
+	s.glide(alpha, leap)
+	s.draw(c, view)
+}
+
+// glide sets how far through the last tick things are shown.
+func (s *Sprites) glide(alpha float64, leap float32) {
+	s.alpha, s.leap = share(alpha), leap
+	s.riders.place(s.tracks, s.alpha, leap)
+}
+
+func share(alpha float64) float32 { return float32(min(max(alpha, 0), 1)) }
+
+// draw comes after glide, and takes a camera whose Zoom is set.
+func (s *Sprites) draw(c *Canvas, view components.Camera) {
+	defer c.look(c.look(components.Camera{}))
+	var starts [256]uint32 // counts at first, and ends at last
+	s.place(c, view, &starts)
 	var total uint32
 	for layer, count := range starts {
 		starts[layer] = total
@@ -135,14 +206,38 @@ func (s *Sprites) Draw(c *Canvas, alpha float64) {
 			*next++
 		}
 	}
-	for _, i := range s.order {
+	startOf := func(layer uint8) uint32 {
+		if layer == 0 {
+			return 0
+		}
+		return starts[layer-1]
+	}
+	for _, layer := range s.byY {
+		s.sortByY(s.order[startOf(layer):starts[layer]])
+	}
+	var done uint32
+	for i, l := range s.tiles.gather() {
+		next := startOf(rank(l.Layer))
+		s.paint(c, s.order[done:next])
+		done = next
+		at, _ := s.Position(l.entity)
+		s.tiles.paint(c, i, at, view)
+	}
+	clear(s.tiles.layers) // they point into the world's columns
+	s.paint(c, s.order[done:])
+}
+
+func rank(layer int8) uint8 { return uint8(int(layer) + 128) }
+
+func (s *Sprites) paint(c *Canvas, order []uint32) {
+	for _, i := range order {
 		p := &s.placed[i]
-		c.quad(&c.atlas.frames[p.frame], p.x, p.y, p.halfWidth, p.halfHeight, p.angle, p.tint)
+		c.quad(&c.atlas.frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
 	}
 }
 
-// OnScreen returns the pixel on which the last Draw centred e's sprite, or false
-// if it drew none. A health bar that is drawn there glides with the sprite.
+// OnScreen returns the pixel on which the last Draw put e's sprite's pivot, or
+// false if it drew none. A health bar that is drawn there glides with the sprite.
 func (s *Sprites) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
 	if i := e.Index(); i >= 0 && i < len(s.placed) && s.placed[i].entity == e && s.visible[i/64]>>(i%64)&1 != 0 {
 		return s.placed[i].x, s.placed[i].y, true
@@ -151,16 +246,16 @@ func (s *Sprites) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
 }
 
 // place fills placed and visible, and counts the sprites of each layer.
-func (s *Sprites) place(c *Canvas, alpha float32, counts *[256]uint32) {
+func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32) {
 	width, height := c.Size()
-	leap := min(width, height) / 4 / abs(orOne(s.camera.Zoom))
-	view := s.cameraTrack.between(s.view(), alpha, leap)
-	zoom := view.angle
+	alpha, leap, view, zoom := s.alpha, s.leap, pose{x: camera.X, y: camera.Y}, camera.Zoom
 	image, frames := components.Image(0), c.atlas.strip(0)
 	clear(s.visible)
-	s.riders.place(s.tracks, alpha, leap)
 	for e, row := range s.query.All() {
 		at, sprite, rotation := row.Get()
+		if sprite.Hidden {
+			continue
+		}
 		i, now := e.Index(), poseOf(at, rotation)
 		if n := s.riders.reached(i); n != nil {
 			if now = n.shown; rotation == nil {
@@ -174,8 +269,12 @@ func (s *Sprites) place(c *Canvas, alpha float32, counts *[256]uint32) {
 		}
 		frame, half := frames.pick(sprite.Frame), orOne(sprite.Scale)*zoom/2
 		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, c.atlas.frames[frame].width*half, c.atlas.frames[frame].height*half
+		var dx, dy float32
+		if shaped(sprite) {
+			halfWidth, halfHeight, dx, dy = shape(sprite, halfWidth, halfHeight, now.angle)
+		}
 		// Written so that a NaN or an infinity anywhere leaves the sprite out.
-		if reach := abs(halfWidth+halfHeight) + now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) {
+		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) {
 			continue
 		}
 		if i >= len(s.placed) {
@@ -184,7 +283,8 @@ func (s *Sprites) place(c *Canvas, alpha float32, counts *[256]uint32) {
 		}
 		p := &s.placed[i]
 		p.entity, p.pose, p.halfWidth, p.halfHeight = e, pose{x, y, now.angle}, halfWidth, halfHeight
-		p.frame, p.tint, p.layer = frame, orWhite(sprite.Tint), uint8(int(sprite.Layer)+128)
+		p.frame, p.tint, p.layer = frame, orWhite(sprite.Tint), rank(sprite.Layer)
+		p.dx, p.dy, p.worldY, p.additive = dx, dy, now.y, sprite.Additive
 		s.visible[uint(i)/64] |= 1 << (uint(i) % 64)
 		counts[p.layer]++
 	}

@@ -29,20 +29,30 @@ func glyphStrip() image.Image {
 	return img
 }
 
-// Pen writes text in a small built-in ASCII font. Each method returns the pen
-// moved past what it wrote, so that a line with numbers needs no formatting,
-// which would allocate:
+// Pen writes text in a small built-in ASCII font, or in a [Font]. Each method
+// returns the pen moved past what it wrote, so that a line with numbers needs no
+// formatting, which would allocate:
 //
 //	canvas.Pen(8, 8, 2, white).Text("SCORE ").Int(score)
 type Pen struct {
 	canvas            *Canvas
 	left, x, y, scale float32
-	colour            color.NRGBA
+	colour, outline   color.NRGBA
+	font              *Font
+	previous          *glyph // for kerning
 }
 
 // Pen returns a pen whose first character has its top left at x and y.
 func (c *Canvas) Pen(x, y, scale float32, colour color.NRGBA) Pen {
-	return Pen{c, x, x, y, orOne(scale), colour}
+	c.endText()
+	return Pen{canvas: c, left: x, x: x, y: y, scale: orOne(scale), colour: colour}
+}
+
+// Font returns the pen with another font, whose outline has the given colour; the
+// zero colour leaves that out. Nil is the built-in font, which has no outline.
+func (p Pen) Font(f *Font, outline color.NRGBA) Pen {
+	p.font, p.outline, p.previous = f, outline, nil
+	return p
 }
 
 // Text writes text, in which "\n" starts a new line.
@@ -73,6 +83,10 @@ func (p Pen) ascii(text []byte) Pen {
 }
 
 func (p *Pen) put(r rune) {
+	if p.font != nil {
+		p.putGlyph(r)
+		return
+	}
 	width, height := GlyphWidth*p.scale, GlyphHeight*p.scale
 	if r == '\n' {
 		p.x, p.y = p.left, p.y+height
@@ -81,7 +95,7 @@ func (p *Pen) put(r rune) {
 	if r != ' ' {
 		atlas := p.canvas.atlas
 		glyph := atlas.glyphs.first + min(uint32(r-' '), glyphCount-1)
-		p.canvas.quad(&atlas.frames[glyph], p.x+width/2, p.y+height/2, width/2, height/2, 0, p.colour)
+		p.canvas.quad(&atlas.frames[glyph], p.x+width/2, p.y+height/2, width/2, height/2, 0, p.colour, false)
 	}
 	p.x += width
 }

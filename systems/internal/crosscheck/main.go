@@ -76,6 +76,15 @@ func newSchedule(w *ecs.World, d dice, step time.Duration) *ecs.Schedule {
 		x, y := camera.ToScreen(d.position())
 		return []components.Position{{X: x, Y: y}, camera.ToWorld(x, y)}
 	}))
+	s.Add("camera follow", systems.NewCameraFollow(w, ecs.Resource[components.Camera](w)))
+	animations := ecs.NewQuery1[components.Animation](w)
+	s.Add("rates", ecs.SystemFunc(func(t ecs.Tick) {
+		for e, row := range animations.All() {
+			if uint64(e.Index()%50) == t.N {
+				row.Get().SetRate(d.in(-90, 90))
+			}
+		}
+	}))
 	s.Add("animation", systems.NewAnimation(w))
 	s.Add("delays", ecs.SystemFunc(func(t ecs.Tick) {
 		for e := range w.Entities() {
@@ -112,6 +121,11 @@ func populate(w *ecs.World, d dice) {
 			values = append(values, ecs.Value(components.Emitter{
 				Pool: shots, Count: uint16(i % 4), Interval: d.in(0.01, 0.6), Wait: d.in(0, 0.2),
 				Aim: d.in(-7, 7), Spin: d.in(-1, 1), Spread: d.in(0, 1), Speed: d.in(0, 400), Offset: d.in(0, 20),
+			}))
+		}
+		if i%100 == 1 {
+			values = append(values, ecs.Value(components.CameraTarget{
+				Width: d.in(50, 500), Height: d.in(50, 500), Bounds: components.Rect{MinX: d.in(-9, 9), MaxX: side, MaxY: d.in(0, side)},
 			}))
 		}
 		if i%4 == 0 {
