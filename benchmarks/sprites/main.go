@@ -1,6 +1,7 @@
 // Command sprites draws the same turned and tinted sprites through package
 // render and with one DrawImage each, frame about, and prints the results as
-// Markdown. It needs a display.
+// Markdown. It then draws a large and a small tile layer in the same way. It
+// needs a display.
 //
 // The times are the game thread's, up to the end of Draw. The graphics driver
 // gets the same triangles either way.
@@ -28,11 +29,12 @@ const (
 	side          = 4 // of the picture
 	warmUp        = 8 // frames
 	samples       = 25
+	tileTrial     = 0
 )
 
 // bench is the ebiten.Game that runs the trial for one count after another.
 type bench struct {
-	counts []int
+	counts []int // of sprites, or tileTrial
 	sides  [2]func(*ebiten.Image)
 	frame  int
 	times  [2][]time.Duration
@@ -44,7 +46,7 @@ func main() {
 	fmt.Print("| Sprites | render, ns each | DrawImage, ns each | Ratio | Allocations a frame, render | DrawImage |\n|--:|--:|--:|--:|--:|--:|\n")
 	ebiten.SetVsyncEnabled(false)
 	ebiten.SetTPS(ebiten.SyncWithFPS)
-	if err := ebiten.RunGame(&bench{counts: []int{500, 5_000, 50_000}}); err != nil {
+	if err := ebiten.RunGame(&bench{counts: []int{500, 5_000, 50_000, tileTrial}}); err != nil {
 		fmt.Fprintln(os.Stderr, "sprites:", err)
 		os.Exit(1)
 	}
@@ -54,18 +56,41 @@ func (b *bench) Layout(_, _ int) (int, int) { return width, height }
 
 func (b *bench) Update() (err error) {
 	if b.frame == warmUp+2*samples {
-		n := b.counts[0]
-		ours, theirs := float64(median(b.times[0]))/float64(n), float64(median(b.times[1]))/float64(n)
-		fmt.Printf("| %d | %.0f | %.0f | %.2f | %d | %d |\n", n, ours, theirs, ours/theirs, median(b.allocs[0]), median(b.allocs[1]))
+		b.report(b.counts[0])
 		*b = bench{counts: b.counts[1:]}
 	}
 	if len(b.counts) == 0 {
 		return ebiten.Termination
 	}
-	if b.frame == 0 {
+	if b.frame == 0 && b.counts[0] == tileTrial {
+		b.sides = [2]func(*ebiten.Image){tileLayer(1000), tileLayer(100)}
+	} else if b.frame == 0 {
 		b.sides, err = setUp(b.counts[0])
 	}
 	return err
+}
+
+func (b *bench) report(n int) {
+	first, second := float64(median(b.times[0])), float64(median(b.times[1]))
+	if n == tileTrial {
+		fmt.Print("\n| 1,000 × 1,000 tiles, µs a frame | 100 × 100 | Ratio |\n|--:|--:|--:|\n")
+		fmt.Printf("| %.0f | %.0f | %.2f |\n", first/1e3, second/1e3, first/second)
+		return
+	}
+	fmt.Printf("| %d | %.0f | %.0f | %.2f | %d | %d |\n", n, first/float64(n), second/float64(n), first/second, median(b.allocs[0]), median(b.allocs[1]))
+}
+
+// tileLayer returns what draws the middle of a square map of 8-pixel tiles.
+func tileLayer(columns int) func(*ebiten.Image) {
+	w, cells := ecs.NewWorld(), make([]components.Cell, columns*columns)
+	for i := range cells {
+		cells[i] = components.Cell(1 + i%64)
+	}
+	w.Spawn(ecs.Value(components.Position{}),
+		ecs.Value(components.TileLayer{Columns: columns, CellWidth: 8, CellHeight: 8, Cells: cells, Tiles: make([]components.Tile, 64)}))
+	*ecs.Resource[components.Camera](w) = components.Camera{X: float32(4*columns - width/2), Y: float32(4*columns - height/2)}
+	sprites, canvas := render.NewSprites(w), render.NewCanvas(nil)
+	return func(screen *ebiten.Image) { canvas.Draw(screen, func(c *render.Canvas) { sprites.Draw(c, 1) }) }
 }
 
 func (b *bench) Draw(screen *ebiten.Image) {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"image/color"
@@ -66,6 +67,9 @@ type letter struct {
 func NewFont(data []byte, size float64, outline int) (*Font, error) {
 	if !(size >= 1 && size <= maxFontSize) || outline < 0 || outline > maxOutline {
 		return nil, fmt.Errorf("render: a font's size must be 1 to %d and its outline 0 to %d, not %v and %d", maxFontSize, maxOutline, size, outline)
+	}
+	if len(data) == 0 { // the parser would panic
+		return nil, errors.New("render: the font's data is empty")
 	}
 	f := &Font{size: fixed.Int26_6(math.Round(size * 64)), outline: outline, glyphs: map[sfnt.GlyphIndex]*glyph{}, runes: map[rune]*glyph{}}
 	collection, err := sfnt.ParseCollection(data)

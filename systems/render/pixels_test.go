@@ -7,7 +7,12 @@ import (
 	"testing"
 )
 
-func TestAPartOfAnImageIsDrawnOnLikeAWholeOne(t *testing.T) {
+func TestAPartOfAnImageIsDrawnOnLikeAWholeOne(t *testing.T) { runWithDisplay(t, "./testdata/subimage") }
+
+func TestThePixelsOfTilesLightAndText(t *testing.T) { runWithDisplay(t, "./testdata/topdown") }
+
+func runWithDisplay(t *testing.T, program string) {
+	t.Helper()
 	if testing.Short() {
 		t.Skip("it builds a program")
 	}
@@ -29,7 +34,7 @@ func TestAPartOfAnImageIsDrawnOnLikeAWholeOne(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv("DISPLAY", fmt.Sprintf(":%d", display))
-	if out, err := exec.Command("go", "run", "./testdata/subimage").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "run", program).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 }
