@@ -20,6 +20,7 @@ import (
 	_ "github.com/respawn-ecs/respawn/pools/sizes"
 	_ "github.com/respawn-ecs/respawn/systems"
 	_ "github.com/respawn-ecs/respawn/systems/render"
+	_ "github.com/respawn-ecs/respawn/systems/tiled"
 )
 
 const module = "github.com/respawn-ecs/respawn/"
@@ -30,6 +31,7 @@ var imports = []string{
 	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/jakecoffman/cp/v2",
 	module + "components", module + "ecs", module + "ecs/ecstest", module + "pools", module + "pools/sizes", module + "systems", module + "systems/render",
+	module + "systems/tiled",
 }
 
 func must[T any](v T, err error) T {
@@ -150,7 +152,7 @@ func TestEveryLinkLeadsSomewhere(t *testing.T) {
 }
 
 func TestAServerNeedsNoCgoAndLinksNoEbitengine(t *testing.T) {
-	server := []string{module + "ecs", module + "components", module + "systems"}
+	server := []string{module + "ecs", module + "components", module + "systems", module + "systems/tiled"}
 	goTool(t, append([]string{"build"}, server...)...)
 	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") {
 		t.Errorf("a server links:\n%s", linked)

@@ -37,7 +37,7 @@ var anchors = map[string]components.Vec{
 }
 
 func (r *reader) objectLayer(layer *element, s style) ecs.Prefab {
-	drawn := false
+	_, drawn := s.properties["layer"] // the game says that its own sprites are here
 	for e := range layer.all("object") {
 		if r.err != nil {
 			return nil

@@ -49,9 +49,14 @@ type reader struct {
 }
 
 func (r *reader) failf(at *element, format string, args ...any) {
-	if r.err == nil {
-		r.err = fmt.Errorf("tiled: %s: %w", at.place(), fmt.Errorf(format, args...))
+	if r.err != nil {
+		return
 	}
+	prefix := "tiled: "
+	if at.file != "" {
+		prefix += at.place() + ": "
+	}
+	r.err = fmt.Errorf("%s%w", prefix, fmt.Errorf(format, args...))
 }
 
 func (r *reader) pastLimit(at *element, limit int, what string) {

@@ -53,11 +53,22 @@ func (p *plan) findPools(w *ecs.World) ([]*ecs.Pool, error) {
 	return from, nil
 }
 
+// registerTypes lets a world that has loaded one level open a save of any other.
+func registerTypes(w *ecs.World) {
+	ecs.Register[components.Position](w)
+	ecs.Register[components.Rotation](w)
+	ecs.Register[components.Sprite](w)
+	ecs.Register[components.Animation](w)
+	ecs.Register[components.TileLayer](w)
+	ecs.Register[components.Walls](w)
+}
+
 func (p *plan) spawn(w *ecs.World) error {
 	from, err := p.findPools(w)
 	if err != nil {
 		return err
 	}
+	registerTypes(w)
 	level := &p.level
 	level.Root = w.Spawn()
 	for i, values := range p.layers {
