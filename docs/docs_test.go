@@ -20,6 +20,7 @@ import (
 	_ "github.com/respawn-ecs/respawn/pools/sizes"
 	_ "github.com/respawn-ecs/respawn/systems"
 	_ "github.com/respawn-ecs/respawn/systems/render"
+	_ "github.com/respawn-ecs/respawn/systems/sound"
 	_ "github.com/respawn-ecs/respawn/systems/tiled"
 )
 
