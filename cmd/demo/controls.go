@@ -18,10 +18,8 @@ func (w *window) readControls() error {
 	case inpututil.IsKeyJustPressed(ebiten.KeyEscape):
 		return ebiten.Termination
 	case inpututil.IsKeyJustPressed(ebiten.KeyTab):
-		w.World.Close()
 		next := scene.Names[(slices.Index(scene.Names, w.Name)+1)%len(scene.Names)]
-		w.show(newSession(next, w.options), w.overlay.Visible)
-		w.announce("playing "+next, nil)
+		w.announce("playing "+next, w.switchTo(next))
 	case inpututil.IsKeyJustPressed(ebiten.KeyF5):
 		w.announce("saved "+w.quickSave(), w.World.SaveFile(w.quickSave()))
 	case inpututil.IsKeyJustPressed(ebiten.KeyF9):
@@ -36,6 +34,20 @@ func (w *window) readControls() error {
 		w.rewindOwed = 0
 		readPlayer(&w.Input)
 	}
+	return nil
+}
+
+// switchTo changes the scene. If it cannot, the old one goes on.
+func (w *window) switchTo(name string) error {
+	s, err := newSession(name, w.options)
+	if err != nil {
+		return err
+	}
+	old := w.World
+	if err := w.show(s, w.overlay.Visible); err != nil {
+		return err
+	}
+	old.Close()
 	return nil
 }
 
@@ -61,6 +73,7 @@ func readPlayer(in *scene.Input) {
 	in.Y = held(ebiten.KeyDown, ebiten.KeyS) - held(ebiten.KeyUp, ebiten.KeyW)
 	in.Held = ebiten.IsKeyPressed(ebiten.KeySpace)
 	in.Pressed = in.Pressed || inpututil.IsKeyJustPressed(ebiten.KeySpace)
+	in.Pause = in.Pause || inpututil.IsKeyJustPressed(ebiten.KeyP)
 	x, y := ebiten.CursorPosition()
 	here := scene.Click{Happened: true, X: float32(x), Y: float32(y)}
 	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {

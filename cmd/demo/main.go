@@ -36,7 +36,10 @@ func run(o options) error {
 	if err := o.checkPaths(); err != nil {
 		return err
 	}
-	s := newSession(o.scene, o)
+	s, err := newSession(o.scene, o)
+	if err != nil {
+		return err
+	}
 	if err := s.loadFiles(o); err != nil {
 		return err
 	}

@@ -36,7 +36,7 @@ func (o options) ticksOr(usual int64) int64 {
 }
 
 func parseOptions(args []string) (options, error) {
-	o := options{Options: scene.Options{Seed: 1, Entities: scene.DefaultEntities}, ticks: -1}
+	o := options{Options: scene.Options{Seed: 1}, ticks: -1}
 	f := flag.NewFlagSet("demo", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	number := func(name, usage string, low, high uint64, set func(uint64)) {
@@ -53,7 +53,8 @@ func parseOptions(args []string) (options, error) {
 	f.BoolVar(&o.headless, "headless", false, "run as fast as possible, with no window")
 	number("ticks", "stop after `N` ticks, counted after -load (default 3600 headless, 600 for a screenshot)", 0, math.MaxInt64, func(n uint64) { o.ticks = int64(n) })
 	number("seed", "seed the game's random numbers with `N` (default 1)", 0, math.MaxUint64, func(n uint64) { o.Seed = n })
-	number("entities", "give the swarm `N` entities (default 100000)", 1, scene.MaxEntities, func(n uint64) { o.Entities = int(n) })
+	number("entities", "give the swarm `N` entities (default 100000), and the horde as many, up to 50000 (default 5000)", 1, scene.MaxEntities, func(n uint64) { o.Entities = int(n) })
+	f.StringVar(&o.Level, "level", "", "play horde on the Tiled map in `file`")
 	f.BoolVar(&o.json, "json", false, "print the report as one JSON object")
 	f.BoolVar(&o.overlay, "overlay", false, "start with the overlay open")
 	f.BoolVar(&o.autopilot, "autopilot", true, "let the autopilot play until a control is used")
@@ -81,5 +82,13 @@ func parseOptions(args []string) (options, error) {
 		return o, errors.New("-screenshot needs a window, so it cannot go with -headless")
 	}
 	o.scene = strings.ToLower(o.scene)
+	if o.Level != "" {
+		chosen := false
+		f.Visit(func(given *flag.Flag) { chosen = chosen || given.Name == "scene" })
+		if chosen && o.scene != "horde" {
+			return o, fmt.Errorf("-level is a map for horde, so it cannot go with -scene %s", o.scene)
+		}
+		o.scene = "horde"
+	}
 	return o, scene.Check(o.scene)
 }

@@ -14,11 +14,15 @@ type session struct {
 	meter meter
 }
 
-func newSession(name string, o options) *session {
-	s := &session{Scene: scene.New(name, o.Options)}
+func newSession(name string, o options) (*session, error) {
+	game, err := scene.Open(name, o.Options)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{Scene: game}
 	s.Input.Manual = !o.autopilot
 	s.meter.world = s.World
-	return s
+	return s, nil
 }
 
 // loadFiles reads the sizes last, so that they win over a save's.

@@ -29,7 +29,7 @@ type window struct {
 	*session
 	overlay     *render.Overlay
 	options     options
-	atlas       *render.Atlas
+	speaker     *speaker
 	interrupted <-chan struct{}
 	rewinder    *rewinder
 
@@ -44,11 +44,12 @@ type window struct {
 }
 
 func runWindow(interrupted <-chan struct{}, s *session, o options) (*session, error) {
-	atlas, err := art.Atlas()
+	speaker, err := newSpeaker()
 	if err != nil {
 		return nil, err
 	}
-	w := &window{session: s, options: o, atlas: atlas, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
+	defer speaker.Close()
+	w := &window{session: s, options: o, speaker: speaker, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
 	if o.screenshot != "" {
 		w.ticksLeft = o.ticksOr(screenshotTicks)
 	}
@@ -64,13 +65,26 @@ func runWindow(interrupted <-chan struct{}, s *session, o options) (*session, er
 }
 
 // show makes s the session on screen.
-func (w *window) show(s *session, overlay bool) {
-	game := render.NewGame(s.World, s.Schedule, w.atlas, scene.Width, scene.Height)
+func (w *window) show(s *session, overlay bool) error {
+	atlas, err := art.Atlas(s.Art)
+	if err != nil {
+		return err
+	}
+	game := render.NewGame(s.World, s.Schedule, atlas, scene.Width, scene.Height)
 	game.Elapsed, game.Under, game.Over = w.elapsed, s.Under, w.paint
+	if s.Show != nil {
+		s.Show(game)
+	}
 	w.session, w.overlay, w.rewinder = s, render.NewOverlay(game, s.World, s.Schedule), newRewinder(s.World)
 	w.overlay.Visible = overlay
 	for name, pool := range s.Objects {
 		w.overlay.Watch(name, pool)
+	}
+	// A rewind runs no ticks, so it plays no sounds.
+	if s.Noisy && w.options.screenshot == "" {
+		w.speaker.Start()
+		w.overlay.Watch("voice", w.speaker)
+		s.Play = w.speaker.play
 	}
 	s.Schedule.Add("meter", ecs.SystemFunc(func(ecs.Tick) {
 		var tick time.Duration
@@ -82,6 +96,7 @@ func (w *window) show(s *session, overlay bool) {
 	}))
 	s.meter.windowed = true
 	s.meter.start()
+	return nil
 }
 
 func (w *window) Layout(_, _ int) (width, height int) { return scene.Width, scene.Height }
@@ -89,7 +104,9 @@ func (w *window) Layout(_, _ int) (width, height int) { return scene.Width, scen
 func (w *window) Update() error {
 	if !w.opened {
 		w.opened = true
-		w.show(w.session, w.options.overlay)
+		if err := w.show(w.session, w.options.overlay); err != nil {
+			return err
+		}
 	}
 	if w.done || closed(w.interrupted) {
 		return ebiten.Termination
@@ -137,7 +154,7 @@ func (w *window) rewind() error {
 }
 
 func (w *window) Draw(screen *ebiten.Image) {
-	if !w.opened {
+	if w.overlay == nil {
 		return
 	}
 	w.overlay.Draw(screen)

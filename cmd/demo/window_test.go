@@ -127,6 +127,21 @@ func TestWindowSpaceJumps(t *testing.T) {
 	})
 }
 
+func TestWindowKeysMoveAndPauseTheHero(t *testing.T) {
+	p := sitDown(t, "horde", "-autopilot=false")
+	from := placesOf(p.look(), "hero")[0]
+	p.do("keydown Left")
+	p.until(func(s *scene.Scene) bool { return placesOf(s, "hero")[0].X < from.X-20 })
+	p.do("key p")
+	before := p.look()
+	p.until(func(s *scene.Scene) bool {
+		still := s.World.Tick() > before.World.Tick() && placesOf(s, "monster")[0] == placesOf(before, "monster")[0]
+		before = s
+		return still
+	})
+	equal(t, "scene", p.quit().Scene, "horde")
+}
+
 func TestWindowMouseSwapsGems(t *testing.T) {
 	// The autopilot's first swap, played here, shows a move that scores.
 	guide := scene.New("match3", scene.Options{Seed: 1})
@@ -166,6 +181,8 @@ func TestWindowRewindsLoadsAndSwitchesScenes(t *testing.T) {
 	p.await("loaded")
 	equal(t, "it is at the saved tick again", tickOf(p.look()) > 90, true)
 	p.do("keyup r key Tab")
+	p.await("playing horde")
+	p.do("key Tab")
 	p.await("playing shooter")
 	p.do("key F9")
 	p.await("no such file")
@@ -196,10 +213,10 @@ func count(picture image.Image, test func(color.RGBA) bool) (n int) {
 func TestWindowDrawsEverySceneAndPlaysItAsHeadlessDoes(t *testing.T) {
 	startDisplay(t)
 	for _, name := range scene.Names {
-		picture, r := screenshot(t, "-scene", name, "-ticks", "300", "-entities", "5000")
+		picture, r := screenshot(t, "-scene", name, "-ticks", "300", "-entities", entities(name, "5000"))
 		equal(t, name+" size", picture.Bounds().Size(), image.Pt(scene.Width, scene.Height))
 		equal(t, name+" has bright sprites", count(picture, func(c color.RGBA) bool { return c.R > 220 }) > 500, true)
-		equal(t, name, r.Checksum, headless(t, "-scene", name, "-ticks", "300", "-entities", "5000").Checksum)
+		equal(t, name, r.Checksum, headless(t, "-scene", name, "-ticks", "300", "-entities", entities(name, "5000")).Checksum)
 	}
 	equal(t, "ticks in real time", decode(t, output(t, demo(t, "-ticks", "30", "-json"))).Checksum, headless(t, "-ticks", "30").Checksum)
 }

@@ -2,8 +2,10 @@
 package art
 
 import (
+	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/respawn-ecs/respawn/systems/render"
 )
@@ -18,9 +20,15 @@ var (
 	night  = rgb(0x0b0d20)
 )
 
-// Atlas returns every picture.
-func Atlas() (*render.Atlas, error) {
-	return render.NewAtlas(slices.Concat(effects(), ships(), gems(), course())...)
+var pictures = sync.OnceValue(func() []render.Art { return slices.Concat(effects(), ships(), gems(), course(), horde()) })
+
+// Atlas returns every picture, and a scene's own as well.
+func Atlas(own map[string]render.Art) (*render.Atlas, error) {
+	all := slices.Clone(pictures())
+	for _, name := range slices.Sorted(maps.Keys(own)) {
+		all = append(all, own[name])
+	}
+	return render.NewAtlas(all...)
 }
 
 func effects() []render.Art {

@@ -78,7 +78,7 @@ var savedByFormat1 = map[string]struct {
 }
 
 func TestSavesOfFormatVersion1OpenWholeAndPlayOn(t *testing.T) {
-	everyScene(t, func(t *testing.T, name string) {
+	everySavedScene(t, func(t *testing.T, name string) {
 		load := func(s *Scene) *Scene {
 			check(s.Load(filepath.Join("testdata", name+".v1")))
 			return s

@@ -18,6 +18,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
@@ -33,19 +34,27 @@ const (
 )
 
 // Names lists the scenes.
-var Names = []string{"shooter", "match3", "runner", "swarm"}
+var Names = []string{"shooter", "match3", "runner", "swarm", "horde"}
 
-var builders = []func(Options) *Scene{
-	func(o Options) *Scene { return newShooter(o).Scene },
-	func(o Options) *Scene { return newMatch3(o).Scene },
-	func(o Options) *Scene { return newRunner(o).Scene },
-	func(o Options) *Scene { return newSwarm(o).Scene },
+var builders = []func(Options) (*Scene, error){
+	func(o Options) (*Scene, error) { return newShooter(o).Scene, nil },
+	func(o Options) (*Scene, error) { return newMatch3(o).Scene, nil },
+	func(o Options) (*Scene, error) { return newRunner(o).Scene, nil },
+	func(o Options) (*Scene, error) { return newSwarm(o).Scene, nil },
+	func(o Options) (*Scene, error) {
+		g, err := newHorde(o)
+		if err != nil {
+			return nil, err
+		}
+		return g.Scene, nil
+	},
 }
 
 // Options are the choices at a scene's start.
 type Options struct {
 	Seed     uint64
-	Entities int // for swarm
+	Entities int    // for swarm and horde; 0 is the scene's usual number
+	Level    string // a Tiled map for horde, in place of its own
 }
 
 // Scene is one game, ready to tick.
@@ -59,6 +68,14 @@ type Scene struct {
 	Objects     map[string]sizes.Pool
 	Input       Input
 	Under, Over func(*render.Canvas)
+	// Art is its pictures, by name, beside those of package art.
+	Art map[string]render.Art
+	// Show, if there is one, sets up the game that is to draw it. It may set Over.
+	Show func(*render.Game)
+	// A Noisy scene calls Play for each sound, unless that is nil. Sounds
+	// are no part of the world, so leave it nil for ticks that are replayed.
+	Noisy bool
+	Play  func(effect noise.Effect, volume, pan float32)
 	// Points returns the player's score.
 	Points func() int
 
@@ -73,10 +90,10 @@ type Input struct {
 	// X and Y steer, from -1 to 1, and Held is the action key.
 	X, Y float32
 	Held bool
-	// These wait here for the next tick: a press of the action
-	// key, and a press and a release of the mouse button.
-	Pressed    bool
-	Grab, Drop Click
+	// These wait here for the next tick: a press of the action key or of
+	// the pause key, and a press and a release of the mouse button.
+	Pressed, Pause bool
+	Grab, Drop     Click
 }
 
 // Click is a use of the mouse button, at a point on the screen.
@@ -93,8 +110,11 @@ func Check(name string) error {
 	return nil
 }
 
-// New builds the scene of a name that [Check] accepts.
-func New(name string, o Options) *Scene {
+// New is [Open] for options that name no file.
+func New(name string, o Options) *Scene { return must(Open(name, o)) }
+
+// Open builds the scene of a name that [Check] accepts. Only a Level can fail.
+func Open(name string, o Options) (*Scene, error) {
 	return builders[slices.Index(Names, name)](o)
 }
 
@@ -118,10 +138,10 @@ func (s *Scene) Load(path string) error {
 
 func start(name string, o Options, options ...ecs.WorldOption) (*Scene, *ecs.World) {
 	w := ecs.NewWorld(options...)
-	s := &Scene{Name: name, World: w, Schedule: ecs.NewSchedule(w, Step), Objects: map[string]sizes.Pool{}}
+	s := &Scene{Name: name, World: w, Schedule: ecs.NewSchedule(w, Step), Objects: map[string]sizes.Pool{}, Art: map[string]render.Art{}}
 	s.system("input", func(ecs.Tick) {
 		s.input = s.Input
-		s.Input.Pressed, s.Input.Grab, s.Input.Drop = false, Click{}, Click{}
+		s.Input.Pressed, s.Input.Pause, s.Input.Grab, s.Input.Drop = false, false, Click{}, Click{}
 	})
 	source := state[rand.PCG](s, "random")
 	source.Seed(o.Seed, 0)

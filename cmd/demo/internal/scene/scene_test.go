@@ -12,6 +12,14 @@ import (
 
 var small = Options{Seed: 1, Entities: 3000}
 
+// sized thins the horde, whose entities cost far more than the swarm's.
+func sized(name string, o Options) Options {
+	if name == "horde" {
+		o.Entities = min(o.Entities, 150)
+	}
+	return o
+}
+
 func (s *Scene) play(ticks int) *Scene {
 	for range ticks {
 		s.Schedule.Tick()
@@ -32,10 +40,17 @@ func everyScene(t *testing.T, test func(t *testing.T, name string)) {
 	}
 }
 
+// everySavedScene leaves out those that are newer than format 1.
+func everySavedScene(t *testing.T, test func(t *testing.T, name string)) {
+	for name := range savedByFormat1 {
+		t.Run(name, func(t *testing.T) { test(t, name) })
+	}
+}
+
 func TestNoSceneAllocatesFromItsFirstTick(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
 		for seed := range uint64(3) {
-			s := New(name, Options{Seed: seed, Entities: 3000})
+			s := New(name, sized(name, Options{Seed: seed, Entities: 3000}))
 			equal(t, "allocations", ecstest.Allocs(func() { s.play(7200) }), 0)
 		}
 	})
@@ -43,15 +58,15 @@ func TestNoSceneAllocatesFromItsFirstTick(t *testing.T) {
 
 func TestTheSeedDecidesTheGame(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
-		first := New(name, small).play(900).World.Checksum()
-		equal(t, "the same seed", New(name, small).play(900).World.Checksum(), first)
-		equal(t, "another seed gives the same", New(name, Options{Seed: 2, Entities: 3000}).play(900).World.Checksum() == first, false)
+		first := New(name, sized(name, small)).play(900).World.Checksum()
+		equal(t, "the same seed", New(name, sized(name, small)).play(900).World.Checksum(), first)
+		equal(t, "another seed gives the same", New(name, sized(name, Options{Seed: 2, Entities: 3000})).play(900).World.Checksum() == first, false)
 	})
 }
 
 func TestRollingBackEightTicksOnEveryTickChangesNothing(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
-		s := New(name, small)
+		s := New(name, sized(name, small))
 		var history [8]ecs.Snapshot
 		for tick := range 1200 {
 			if tick >= 8 {
@@ -61,7 +76,7 @@ func TestRollingBackEightTicksOnEveryTickChangesNothing(t *testing.T) {
 			check(s.World.Snapshot(&history[tick%8]))
 			s.play(1)
 		}
-		straight := New(name, small).play(1200)
+		straight := New(name, sized(name, small)).play(1200)
 		equal(t, "checksum", s.World.Checksum(), straight.World.Checksum())
 		var got, want bytes.Buffer
 		check(s.World.Save(&got))
@@ -76,14 +91,14 @@ func TestEverySceneIsDeterministic(t *testing.T) {
 		ticks = 200
 	}
 	everyScene(t, func(t *testing.T, name string) {
-		s := New(name, Options{Seed: 1, Entities: 500})
+		s := New(name, sized(name, Options{Seed: 1, Entities: 500}))
 		ecstest.Deterministic(t, s.World, s.Schedule, ticks)
 	})
 }
 
 func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
-		s := New(name, Options{Seed: 1, Entities: 500})
+		s := New(name, sized(name, Options{Seed: 1, Entities: 500}))
 		check(s.Schedule.AddBefore("input", "player's hands", ecs.SystemFunc(func(t ecs.Tick) {
 			c := cell(t.N / 7 % 63)
 			s.Input = Input{Manual: true, X: float32(t.N/50%3) - 1, Held: t.N%200 < 20, Pressed: t.N%130 == 0, Grab: c.click(), Drop: (c + 1).click()}
@@ -93,7 +108,7 @@ func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
 }
 
 func TestAnotherScenesSaveIsRefused(t *testing.T) {
-	everyScene(t, func(t *testing.T, name string) {
+	everySavedScene(t, func(t *testing.T, name string) {
 		for _, other := range Names {
 			if err := New(other, small).Load(filepath.Join("testdata", name+".v1")); other != name {
 				equal(t, "it says so", err != nil && strings.Contains(err.Error(), "not a save of "+other), true)

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"cmp"
 	"image/color"
 	"math"
 	"runtime"
@@ -34,6 +35,7 @@ type swarm struct {
 }
 
 func newSwarm(o Options) *swarm {
+	o.Entities = cmp.Or(o.Entities, DefaultEntities)
 	workers := 1
 	if o.Entities > 2*DefaultEntities {
 		workers = min(runtime.GOMAXPROCS(0), 8)

@@ -1,0 +1,157 @@
+package scene
+
+import (
+	"cmp"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems"
+)
+
+// The sizes of the horde.
+const (
+	defaultMonsters = 5000
+	maxMonsters     = 50_000
+)
+
+// Collision layers. A level's walls are on the first.
+const (
+	wallBit = 1 << iota
+	heroBit
+	monsterBit
+	boltBit
+)
+
+// Drawing layers, above a level's tiles. Those who stand are sorted by Y.
+const (
+	floorLayer = 1 + iota
+	standingLayer
+	airLayer
+)
+
+type hordeState struct {
+	Size, Best int
+	Levels     [2]hordeLevel
+	hordeRun
+}
+
+// hordeRun is what a new game forgets.
+type hordeRun struct {
+	Hero, Warden       ecs.Entity
+	Stage, Clock       int // Clock is the ticks played in this stage
+	Kills, Shards      int
+	Rank               int
+	Powers             [len(powers)]int
+	Facing             vec
+	Shield, Dash, Rest int // ticks left
+	Beam               beam
+	Menu               menu
+	Ending             ending
+}
+
+type health struct{ Points, Full int }
+
+// horde is a survivors-like: the hero's weapons fire by themselves, and the
+// player moves, dashes and picks upgrades.
+type horde struct {
+	*Scene
+	*hordeState
+	monsters
+	weapons
+	pickups
+	heroes *ecs.Pool
+	sparks particles
+	flow   flowField
+	bars   healthBars
+
+	positions     *ecs.Accessor[position]
+	velocities    *ecs.Accessor[velocity]
+	sprites       *ecs.Accessor[sprite]
+	healths       *ecs.Accessor[health]
+	walls         *ecs.Accessor[components.Walls]
+	cameraTargets *ecs.Accessor[components.CameraTarget]
+	collisions    *systems.Collisions
+	contacts      *ecs.Reader[systems.Contact]
+	nearby        []ecs.Entity
+}
+
+func newHorde(o Options) (*horde, error) {
+	s, w := start("horde", o, ecs.WithHierarchy(), ecs.WithDisabling())
+	ecs.Register[health](w, ecs.SaveAs("health"))
+	size := min(cmp.Or(o.Entities, defaultMonsters), maxMonsters)
+	g := &horde{
+		Scene: s, hordeState: state[hordeState](s, "horde"),
+		monsters: newMonsters(s, size), weapons: newWeapons(s), pickups: newPickups(s), heroes: newHeroes(s), sparks: newParticles(s, 1024),
+		positions: ecs.NewAccessor[position](w), velocities: ecs.NewAccessor[velocity](w), sprites: ecs.NewAccessor[sprite](w),
+		healths: ecs.NewAccessor[health](w), walls: ecs.NewAccessor[components.Walls](w), cameraTargets: ecs.NewAccessor[components.CameraTarget](w),
+		collisions: systems.NewCollisions(w, size+maxBolts+2), contacts: ecs.EventsOf[systems.Contact](w).NewReader("hits"),
+		nearby: make([]ecs.Entity, 0, size+1),
+	}
+	g.Size = size
+	if err := g.loadLevels(o.Level); err != nil {
+		return nil, err
+	}
+	g.collisions.Reserve(8*size + 4096) // a crowd that is being crushed
+	g.hunting.Reserve(maxMissiles)
+	g.bars = newHealthBars(w, size)
+	g.restart()
+
+	playing := func() bool { return g.Menu.Kind == noMenu }
+	fighting := func() bool { return playing() && !g.Ending.Over }
+	add := func(name string, when func() bool, system ecs.System) { s.Schedule.Add(name, ecs.When(when, system)) }
+	s.playUntil(&g.Ending, "menu", g.runMenu, g.restart)
+	add("pickups", fighting, ecs.SystemFunc(g.collect))
+	add("hero", fighting, ecs.SystemFunc(g.steerHero))
+	add("muster", fighting, ecs.SystemFunc(g.muster))
+	add("chase", playing, ecs.SystemFunc(g.chase))
+	add("afflictions", playing, ecs.SystemFunc(g.afflict))
+	add("missiles", playing, ecs.SystemFunc(g.guideMissiles))
+	add("movement", playing, systems.NewMovement(w))
+	add("collisions", playing, g.collisions)
+	add("solids", playing, systems.NewSolids(w, g.collisions))
+	add("hits", playing, ecs.SystemFunc(g.hits))
+	add("weapons", fighting, ecs.SystemFunc(g.fire))
+	add("animation", playing, systems.NewAnimation(w))
+	add("lifecycle", playing, systems.NewLifecycle(w))
+	s.Schedule.Add("camera", systems.NewCameraFollow(w, ecs.Resource[components.Camera](w)))
+	s.Help, s.Points = "arrows move, SPACE dashes, P pauses", func() int { return g.Kills }
+	s.Show, s.Noisy = g.show, true
+	return g, nil
+}
+
+func (g *horde) restart() {
+	g.heroes.Clear()
+	g.hordeRun = hordeRun{Facing: vec{X: 1}, Powers: [len(powers)]int{boltPower: 1, missilePower: 1, laserPower: 1, frostPower: 1}}
+	g.Hero, _ = g.heroes.Spawn()
+	g.enterStage(0)
+}
+
+// hits reads the contacts of bolts and of the hero. Nearly all others are
+// between monsters, and are left to Solids.
+func (g *horde) hits(ecs.Tick) {
+	for c := range g.contacts.All() {
+		switch {
+		case c.A == g.Hero:
+			g.bite(c.B)
+		case c.B == g.Hero:
+			g.bite(c.A)
+		case g.bolts.Has(c.A):
+			g.strike(c.A, c.B)
+		}
+	}
+}
+
+// at returns the place of an entity that is alive.
+func (g *horde) at(e ecs.Entity) vec { return vec(*g.positions.Get(e)) }
+
+// around lists the monsters that reach into a circle, until its next call.
+func (g *horde) around(centre vec, radius float32) []ecs.Entity {
+	g.nearby = g.collisions.AppendAround(g.nearby[:0], position(centre), radius, monsterBit)
+	return g.nearby
+}
+
+// ease moves a velocity a share of the way to another. Setting it afresh would
+// throw away the braking that Solids did.
+func ease(v *velocity, to vec, share float32) {
+	v.X, v.Y = v.X+float32((to.X-v.X)*share), v.Y+float32((to.Y-v.Y)*share)
+}

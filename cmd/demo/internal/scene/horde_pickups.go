@@ -1,0 +1,86 @@
+package scene
+
+import (
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+)
+
+const (
+	shardLoot = iota
+	heartLoot
+	portalLoot
+)
+
+// A lure is how much the autopilot wants one.
+var loot = [...]struct {
+	image components.Image
+	lure  float32
+}{shardLoot: {image("shard"), 1}, heartLoot: {image("heart"), 4}, portalLoot: {image("portal"), 1000}}
+
+type pickup struct{ Kind uint8 }
+
+type pickups struct {
+	drop, open *ecs.Spawner3[position, pickup, sprite]
+	lying      *ecs.Query3[position, velocity, pickup]
+}
+
+func newPickups(s *Scene) pickups {
+	ecs.Register[pickup](s.World, ecs.SaveAs("pickup"))
+	prefab := ecs.Prefab{ecs.Value(position{}), ecs.Value(velocity{}), ecs.Value(pickup{}), ecs.Value(sprite{}), ecs.Value(components.Animation{Count: 8, Rate: 12})}
+	return pickups{
+		ecs.NewSpawner3[position, pickup, sprite](s.pool("loot", 512, pools.EvictOldest, prefab...)),
+		ecs.NewSpawner3[position, pickup, sprite](s.pool("portal", 1, pools.Reject, prefab...)), // no shard may evict it
+		ecs.NewQuery3[position, velocity, pickup](s.World),
+	}
+}
+
+func (g *horde) dropLoot(at vec, breed uint8) {
+	from, kind := g.drop, uint8(shardLoot)
+	switch roll := g.random.IntN(300); {
+	case breed == warden:
+		from, kind = g.open, portalLoot
+	case roll < 2:
+		kind = heartLoot
+	case roll >= 100 && breed != brute:
+		return
+	}
+	from.Spawn(position(at), pickup{kind}, sprite{Image: loot[kind].image, Layer: floorLayer})
+}
+
+// collect draws in the pickups near the hero. The portal drifts there from anywhere.
+func (g *horde) collect(ecs.Tick) {
+	hero, reach, leaving := g.at(g.Hero), float32(90+35*g.Powers[magnetPower]), false
+	for e, row := range g.lying.All() {
+		at, v, p := row.Get()
+		way := hero.Sub(vec(*at))
+		switch gap := way.Length(); {
+		case gap > 24 && p.Kind == portalLoot:
+			ease(v, way.Unit().Scale(30), 0.1)
+		case gap > reach:
+			ease(v, vec{}, 0.1)
+		case gap > 24:
+			ease(v, way.Unit().Scale(480), 0.15)
+		default:
+			leaving = leaving || p.Kind == portalLoot
+			if p.Kind == heartLoot {
+				g.heal(20)
+			} else {
+				g.Shards++
+			}
+			g.cue(noise.Pickup, hero)
+			g.World.Despawn(e)
+		}
+	}
+	if leaving {
+		g.heal(50)
+		g.enterStage(g.Stage + 1)
+		g.cue(noise.Rank, g.at(g.Hero))
+	}
+}
+
+func (g *horde) heal(points int) {
+	h := g.healths.Get(g.Hero)
+	h.Points = min(h.Points+points, h.Full)
+}
