@@ -63,6 +63,7 @@ type horde struct {
 	sparks particles
 	flow   flowField
 	bars   healthBars
+	snap   func(ecs.Entity) // stops a teleport from gliding; nil with no window
 
 	positions     *ecs.Accessor[position]
 	velocities    *ecs.Accessor[velocity]

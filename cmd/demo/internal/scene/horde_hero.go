@@ -70,6 +70,12 @@ func (g *horde) bite(by ecs.Entity) {
 	}
 }
 
+// clear reports whether a circle could go from one point to another without meeting a wall.
+func (g *horde) clear(from, to vec, radius float32) bool {
+	_, blocked := g.collisions.Cast(position(from), position(to), radius, wallBit)
+	return !blocked
+}
+
 // autopilot is pushed by monsters and pulled by pickups, and takes the open
 // direction that agrees best with the sum.
 func (g *horde) autopilot() Input {
@@ -85,7 +91,7 @@ func (g *horde) autopilot() Input {
 	for _, row := range g.lying.All() {
 		there, _, p := row.Get()
 		way := vec(*there).Sub(at)
-		if worth := loot[p.Kind].lure / (way.Length() + 20); worth > best {
+		if worth := loot[p.Kind].lure / (way.Length() + 20); worth > best && g.clear(at, vec(*there), 0) {
 			lure, best = way.Unit(), worth
 		}
 	}
@@ -93,8 +99,7 @@ func (g *horde) autopilot() Input {
 	in, best := Input{Pressed: biting > 1}, float32(-math.MaxFloat32)
 	for i := range 16 {
 		way := vec(heading(float32(i)*math.Pi/8, 1))
-		_, blocked := g.collisions.Cast(position(at), position(at.Add(way.Scale(36))), heroRadius-3, wallBit)
-		if score := way.Dot(wish); !blocked && score > best {
+		if score := way.Dot(wish); score > best && g.clear(at, at.Add(way.Scale(36)), heroRadius-3) {
 			in.X, in.Y, best = way.X, way.Y, score
 		}
 	}

@@ -124,6 +124,9 @@ func (g *horde) enterStage(stage int) {
 	g.World.DespawnAll(g.fleeting)
 	*g.positions.Get(g.Hero), *g.velocities.Get(g.Hero) = position(g.level().Start), velocity{}
 	g.cameraTargets.Get(g.Hero).Bounds = g.level().Bounds
+	if g.snap != nil {
+		g.snap(g.Hero)
+	}
 	g.flow.leadTo(g.level().Start, g.ground())
 	g.fillRanks(320)
 }

@@ -22,8 +22,8 @@ var breeds = [...]struct {
 	health, bite        int
 	blood               color.NRGBA
 }{
-	ghoul:  {image("ghoul"), 8, 1, 52, 10, 5, green},
-	bat:    {image("bat"), 7, 0.6, 92, 5, 3, violet},
+	ghoul:  {image("ghoul"), 8, 1, 62, 13, 5, green},
+	bat:    {image("bat"), 7, 0.6, 112, 5, 3, violet},
 	brute:  {image("brute"), 12, 4, 44, 60, 10, amber},
 	warden: {image("warden"), 22, 40, 84, 1500, 20, pink},
 }
@@ -122,7 +122,7 @@ func (g *horde) raise(breed uint8, at vec) ecs.Entity {
 func (g *horde) chase(ecs.Tick) {
 	hero := g.at(g.Hero)
 	g.flow.leadTo(hero, g.ground())
-	shamble := min(0.2+float32(g.Clock)/24000, 0.5)
+	shamble := min(0.25+float32(g.Clock)/24000, 0.5)
 	g.chasers.Chunks(func(_ []ecs.Entity, at []position, v []velocity, m []monster, look []sprite) {
 		for i := range at {
 			way, path := g.flow.from(vec(at[i]))

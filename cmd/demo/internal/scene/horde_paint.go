@@ -54,7 +54,7 @@ type hordeView struct {
 func (g *horde) show(game *render.Game) {
 	v := &hordeView{g, game, must(render.NewFont(gobold.TTF, 15, 2)), must(render.NewFont(gobold.TTF, 28, 2))}
 	game.SortByY(standingLayer)
-	game.WorldOver, g.Over = v.paintWorld, v.paint
+	game.WorldOver, g.Over, g.snap = v.paintWorld, v.paint, game.Snap
 }
 
 func paintBar(c *render.Canvas, x, y, width, height, share float32, fill color.NRGBA) {

@@ -47,7 +47,7 @@ func quietHorde(t *testing.T) *horde {
 func TestHordeMonstersFindTheirWayRoundAWallAndBite(t *testing.T) {
 	g := quietHorde(t)
 	g.raise(ghoul, vec{X: 300, Y: 72})
-	g.play(200)
+	g.play(150)
 	equal(t, "health before it arrives", g.healths.Get(g.Hero).Points, heroHealth)
 	g.play(400)
 	equal(t, "it has bitten", g.healths.Get(g.Hero).Points < heroHealth, true)
