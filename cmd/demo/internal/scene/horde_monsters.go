@@ -175,7 +175,7 @@ func (g *horde) wound(e ecs.Entity, damage int, knock vec) bool {
 		g.Kills++
 		g.Best = max(g.Best, g.Kills)
 		g.dropLoot(at, m.Breed)
-		g.sparks.burst(position(at), 3+int(3*b.mass), 90+float32(6*b.mass), b.blood)
+		g.sparks.burst(position(at), int(2*b.mass), 150+float32(6*b.mass), b.blood)
 		g.cue(noise.Kill, at)
 		g.World.Despawn(e)
 	}
