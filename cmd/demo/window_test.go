@@ -213,10 +213,10 @@ func count(picture image.Image, test func(color.RGBA) bool) (n int) {
 func TestWindowDrawsEverySceneAndPlaysItAsHeadlessDoes(t *testing.T) {
 	startDisplay(t)
 	for _, name := range scene.Names {
-		picture, r := screenshot(t, "-scene", name, "-ticks", "300", "-entities", entities(name, "5000"))
+		picture, r := screenshot(t, "-scene", name, "-ticks", "300", "-entities", "5000")
 		equal(t, name+" size", picture.Bounds().Size(), image.Pt(scene.Width, scene.Height))
 		equal(t, name+" has bright sprites", count(picture, func(c color.RGBA) bool { return c.R > 220 }) > 500, true)
-		equal(t, name, r.Checksum, headless(t, "-scene", name, "-ticks", "300", "-entities", entities(name, "5000")).Checksum)
+		equal(t, name, r.Checksum, headless(t, "-scene", name, "-ticks", "300", "-entities", "5000").Checksum)
 	}
 	equal(t, "ticks in real time", decode(t, output(t, demo(t, "-ticks", "30", "-json"))).Checksum, headless(t, "-ticks", "30").Checksum)
 }
