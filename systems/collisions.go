@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -116,9 +115,6 @@ func mustBeReservable(call, what string, n int) {
 	}
 }
 
-// withRoom returns list with a capacity of at least n.
-func withRoom[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-len(list))) }
-
 // Update sends the contacts of this tick. Those of swept colliders come last, in the order met.
 func (c *Collisions) Update(t ecs.Tick) {
 	last := c.last
@@ -153,7 +149,7 @@ func (c *Collisions) noteColliders(dt float32) {
 	c.query.Chunks(func(entities []ecs.Entity, at []components.Position, shapes []components.Collider, v []components.Velocity, swept []components.Swept, solid []components.Solid) {
 		first := len(last.Bodies)
 		last.entities = append(last.entities[:first], entities...)
-		last.Bodies = withRoom(last.Bodies, first+len(entities))[:first+len(entities)]
+		last.Bodies = space.WithRoom(last.Bodies, first+len(entities))[:first+len(entities)]
 		bodies, at, shapes := last.Bodies[first:], at[:len(entities)], shapes[:len(entities)]
 		for i, e := range entities {
 			b, shape := &bodies[i], &shapes[i]

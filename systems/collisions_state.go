@@ -53,9 +53,9 @@ func (u *lastUpdate) clear() {
 }
 
 func (u *lastUpdate) reserve(r *room) {
-	u.Bodies, u.pairs, u.timed = withRoom(u.Bodies, r.colliders), withRoom(u.pairs, r.contacts), withRoom(u.timed, r.contacts)
-	u.Walls, u.grids, u.Cells = withRoom(u.Walls, r.grids), withRoom(u.grids, r.grids), withRoom(u.Cells, r.cells)
-	u.entities = withRoom(u.entities, r.colliders)
+	u.Bodies, u.pairs, u.timed = space.WithRoom(u.Bodies, r.colliders), space.WithRoom(u.pairs, r.contacts), space.WithRoom(u.timed, r.contacts)
+	u.Walls, u.grids, u.Cells = space.WithRoom(u.Walls, r.grids), space.WithRoom(u.grids, r.grids), space.WithRoom(u.Cells, r.cells)
+	u.entities = space.WithRoom(u.entities, r.colliders)
 	u.index.Reserve(r.colliders)
 }
 

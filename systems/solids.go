@@ -36,7 +36,7 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 		solids: ecs.NewAccessor[components.Solid](w), gravities: ecs.NewAccessor[components.Gravity](w),
 	}
 	c.room.follow(func() {
-		s.movers = withRoom(s.movers, c.room.colliders)
+		s.movers = space.WithRoom(s.movers, c.room.colliders)
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
 	})
 	return s
@@ -76,7 +76,7 @@ func (s *Solids) gather(dt float64) {
 			step.AddWalls(&g.Walls, g.layer, solve.Surface{Entity: g.entity, Velocity: s.velocityOf(g.entity)})
 		}
 	}
-	s.movers = withRoom(s.movers[:0], len(last.Bodies))[:len(last.Bodies)]
+	s.movers = space.WithRoom(s.movers[:0], len(last.Bodies))[:len(last.Bodies)]
 	clear(s.movers)
 	for i := range last.Bodies {
 		if !last.Bodies[i].Solid {

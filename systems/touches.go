@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
 
 // TouchBegan is the event that two entities have a contact which they did not
@@ -60,7 +61,7 @@ func NewTouches(w *ecs.World, c *Collisions) *Touches {
 	t := &Touches{collisions: c, began: ecs.EventsOf[TouchBegan](w), ended: ecs.EventsOf[TouchEnded](w), touching: ecs.Resource[touching](w)}
 	c.room.follow(func() {
 		n := c.room.contacts
-		t.now, t.touching.List = withRoom(t.now, n), withRoom(t.touching.List, n)
+		t.now, t.touching.List = space.WithRoom(t.now, n), space.WithRoom(t.touching.List, n)
 		t.began.Reserve(n)
 		t.ended.Reserve(n)
 	})

@@ -20,7 +20,7 @@ type member struct {
 }
 
 func (s *Step) noteUnpushed() {
-	s.members = withRoom(s.members[:0], len(s.Movers))[:len(s.Movers)]
+	s.members = space.WithRoom(s.members[:0], len(s.Movers))[:len(s.Movers)]
 	for i := range s.Movers {
 		s.members[i] = member{unpushed: s.Movers[i].At, leader: int32(i)}
 	}

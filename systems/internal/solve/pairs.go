@@ -24,7 +24,7 @@ type pair struct {
 const margin = 0.25
 
 func (s *Step) findPairs() {
-	s.bodies = withRoom(s.bodies[:0], len(s.Movers))[:len(s.Movers)]
+	s.bodies = space.WithRoom(s.bodies[:0], len(s.Movers))[:len(s.Movers)]
 	for i := range s.Movers {
 		m, b := &s.Movers[i], &s.bodies[i]
 		b.X, b.Y, b.HalfWidth, b.HalfHeight, b.Layer, b.Mask = float32(m.At.X), float32(m.At.Y), float32(m.Half.X), float32(m.Half.Y), m.layer, m.mask
@@ -32,7 +32,7 @@ func (s *Step) findPairs() {
 	}
 	s.index.Build(s.bodies)
 	s.found = s.index.AppendPairs(s.found[:0])
-	s.pairs = withRoom(s.pairs[:0], len(s.found))
+	s.pairs = space.WithRoom(s.pairs[:0], len(s.found))
 	for _, found := range s.found {
 		a, b := &s.Movers[found.A], &s.Movers[found.B]
 		p := pair{a: found.A, b: found.B, circles: a.Half.Add(b.Half) == space.Vec{}}

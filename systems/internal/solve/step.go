@@ -11,7 +11,6 @@ package solve
 
 import (
 	"math"
-	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
@@ -78,17 +77,15 @@ type walls struct {
 	layer uint32
 }
 
-func withRoom[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-len(list))) }
-
 // Reserve makes room for some solids, with some contacts among them, and some grids of walls.
 func (s *Step) Reserve(solids, contacts, grids int) {
-	s.Movers, s.bodies, s.walls = withRoom(s.Movers, solids), withRoom(s.bodies, solids), withRoom(s.walls, grids)
-	s.fixed, s.surfaces = withRoom(s.fixed, solids), withRoom(s.surfaces, solids)
-	s.members = withRoom(s.members, solids)
+	s.Movers, s.bodies, s.walls = space.WithRoom(s.Movers, solids), space.WithRoom(s.bodies, solids), space.WithRoom(s.walls, grids)
+	s.fixed, s.surfaces = space.WithRoom(s.fixed, solids), space.WithRoom(s.surfaces, solids)
+	s.members = space.WithRoom(s.members, solids)
 	s.index.Reserve(solids)
 	s.fixedIndex.Reserve(solids)
 	pairs := 2*contacts + 4*solids // those that nearly touch count too
-	s.found, s.pairs, s.rests = withRoom(s.found, pairs), withRoom(s.pairs, pairs), withRoom(s.rests, pairs)
+	s.found, s.pairs, s.rests = space.WithRoom(s.found, pairs), space.WithRoom(s.pairs, pairs), space.WithRoom(s.rests, pairs)
 }
 
 // Reset forgets the solids.

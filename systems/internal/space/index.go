@@ -59,12 +59,12 @@ func (x *Index) Reserve(n int) {
 		x.kinds, x.byCount = make([]kind, 0, min(maxKinds+usualClasses, max(n, usualClasses))), make([]uint16, 0, maxKinds+usualClasses)
 		x.classes = make([]class, 0, usualClasses)
 	}
-	x.unsorted, x.entries = withRoom(x.unsorted, n), withRoom(x.entries, n)
-	x.starts = withRoom(x.starts, 2*cellsPerBody*n+spareCells*usualClasses+1)
+	x.unsorted, x.entries = WithRoom(x.unsorted, n), WithRoom(x.entries, n)
+	x.starts = WithRoom(x.starts, 2*cellsPerBody*n+spareCells*usualClasses+1)
 }
 
-// withRoom returns list with a capacity of at least n.
-func withRoom[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-len(list))) }
+// WithRoom returns list with a capacity of at least n.
+func WithRoom[T any](list []T, n int) []T { return slices.Grow(list, max(0, n-len(list))) }
 
 // Build sorts the bodies, which must not change until the next Build. It leaves
 // out those that are not Valid.
@@ -138,7 +138,7 @@ func (x *Index) count(cells []entry) {
 		x.classes[i].layOut(total)
 		total += x.classes[i].cells
 	}
-	x.starts = withRoom(x.starts[:0], int(total)+1)[:total+1]
+	x.starts = WithRoom(x.starts[:0], int(total)+1)[:total+1]
 	clear(x.starts)
 	starts, unsorted := x.starts, x.unsorted
 	for i := 0; i < len(unsorted); { // a run of one kind at a time
