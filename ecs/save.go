@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/internal/replace"
 )
 
 // Save writes what [World.Snapshot] copies, in a versioned, checksummed format
@@ -28,7 +29,7 @@ func (w *World) Save(out io.Writer) error {
 func (w *World) SaveFile(path string) error {
 	file, err := encode(w)
 	if err == nil {
-		return failed("Save: "+path, savefile.WriteFile(path, file))
+		return failed("Save: "+path, replace.File(path, file))
 	}
 	return failed("Save", err)
 }

@@ -5,7 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+
+	"github.com/respawn-ecs/respawn/internal/replace"
 )
 
 // checkPaths finds, before the run and without changing any file, an output
@@ -43,8 +44,8 @@ func samePath(a, b string) bool {
 	if info, err := os.Stat(a); err == nil && info.Mode().IsRegular() {
 		return sameFile(a, b)
 	}
-	folderA, nameA := followLinks(a)
-	folderB, nameB := followLinks(b)
+	folderA, nameA := replace.FollowLinks(a)
+	folderB, nameB := replace.FollowLinks(b)
 	return nameA == nameB && sameFile(folderA+".", folderB+".")
 }
 
@@ -52,22 +53,6 @@ func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
 	infoB, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
-// followLinks splits the path of the file that path leads to, which need not
-// exist. It never cleans a path, since "link/.." is not ".".
-func followLinks(path string) (folder, name string) {
-	for range 255 { // more links than any system follows
-		folder, name = filepath.Split(path)
-		target, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if path = target; !filepath.IsAbs(target) {
-			path = folder + target
-		}
-	}
-	return folder, name
 }
 
 func checkWritable(path string, replaced bool) error {
@@ -88,7 +73,7 @@ func checkWritable(path string, replaced bool) error {
 			return err
 		}
 	}
-	folder, _ := followLinks(path)
+	folder, _ := replace.FollowLinks(path)
 	f, err := os.CreateTemp(folder+".", ".demo")
 	if err != nil {
 		return err

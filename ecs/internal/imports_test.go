@@ -19,9 +19,8 @@ const (
 	root   = "../.."
 	inner  = "ecs/internal/"
 
-	arche  = "github.com/mlange-42/arche/ecs"
-	cbor   = "github.com/fxamacker/cbor/v2"
-	atomic = "github.com/natefinch/atomic"
+	arche = "github.com/mlange-42/arche/ecs"
+	cbor  = "github.com/fxamacker/cbor/v2"
 )
 
 // mayImport is all that each package under ecs/internal may import beyond the
@@ -37,7 +36,7 @@ var mayImport = map[string][]string{
 	"loops":      {},
 	"watch":      {inner + "table", inner + "value", "pools"},
 	"queue":      {inner + "value"},
-	"savefile":   {inner + "fault", cbor, atomic},
+	"savefile":   {inner + "fault", cbor},
 	"table":      {inner + "fault", inner + "loops", inner + "value", "pools"},
 	"value":      {"pools"},
 	"workers":    {},
@@ -45,7 +44,7 @@ var mayImport = map[string][]string{
 
 // layers are the library, from the bottom. Each includes the directories below it
 // that are not listed.
-var layers = []string{"pools", "ecs", "components", "systems", "systems/render"}
+var layers = []string{"internal", "pools", "ecs", "components", "systems", "systems/render"}
 
 // layerOf returns -1 for a package outside the library.
 func layerOf(dir string) int {

@@ -26,6 +26,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 
+	"github.com/respawn-ecs/respawn/internal/replace"
 	"github.com/respawn-ecs/respawn/pools"
 )
 
@@ -63,7 +64,7 @@ func Write(path string, named map[string]Pool) error {
 			return fmt.Errorf("sizes: pool %q: %w", name, err)
 		}
 	}
-	if err := replaceFile(path, out.Bytes()); err != nil {
+	if err := replace.File(path, &out); err != nil {
 		return fmt.Errorf("sizes: %s: %w", path, err)
 	}
 	return nil

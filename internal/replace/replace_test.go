@@ -1,6 +1,6 @@
 //go:build unix
 
-package savefile_test
+package replace_test
 
 import (
 	"errors"
@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/internal/replace"
 )
 
 func TestWritingThroughLinksReplacesTheirTarget(t *testing.T) {
@@ -32,7 +32,7 @@ func TestWritingThroughLinksReplacesTheirTarget(t *testing.T) {
 			if !dangling {
 				ok(t, os.WriteFile("real/target", []byte("old"), 0o666))
 			}
-			ok(t, savefile.WriteFile(path, strings.NewReader("new")))
+			ok(t, replace.File(path, strings.NewReader("new")))
 			if text, err := os.ReadFile("real/target"); string(text) != "new" {
 				t.Errorf("%s, dangling %v: the target holds %q, %v", path, dangling, text, err)
 			}
@@ -50,7 +50,7 @@ func TestANewFileObeysTheUmaskAndAnOldOneKeepsItsMode(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o027))
 	ok(t, os.WriteFile("private", nil, 0o600), os.WriteFile("shared", nil, 0o600), os.Chmod("shared", 0o666), os.Symlink("private", "link"))
 	for path, want := range map[string]fs.FileMode{"new": 0o640, strings.Repeat("n", 255): 0o640, "private": 0o600, "shared": 0o666, "link": 0o600} {
-		ok(t, savefile.WriteFile(path, strings.NewReader("new")))
+		ok(t, replace.File(path, strings.NewReader("new")))
 		info, err := os.Stat(path)
 		ok(t, err)
 		if info.Mode() != want {
@@ -63,11 +63,11 @@ func TestAPathThatLeadsToNoPlainFileIsAnError(t *testing.T) {
 	t.Chdir(t.TempDir())
 	ok(t, os.Symlink("missing/file", "astray"), os.Symlink("loop", "loop"), syscall.Mkfifo("pipe", 0o666), os.Symlink("pipe", "piped"))
 	for path, want := range map[string]error{"missing/file": fs.ErrNotExist, "astray": fs.ErrNotExist, "": fs.ErrNotExist, "loop": syscall.ELOOP} {
-		if err := savefile.WriteFile(path, strings.NewReader("new")); !errors.Is(err, want) {
+		if err := replace.File(path, strings.NewReader("new")); !errors.Is(err, want) {
 			t.Errorf("%q gave %v, want %v", path, err, want)
 		}
 	}
-	if err := savefile.WriteFile("piped", strings.NewReader("new")); err == nil || !strings.Contains(err.Error(), "not a plain file") {
+	if err := replace.File("piped", strings.NewReader("new")); err == nil || !strings.Contains(err.Error(), "not a plain file") {
 		t.Errorf("a link to a pipe gave %v", err)
 	}
 	if left, _ := os.ReadDir("."); len(left) != 4 {
@@ -78,9 +78,16 @@ func TestAPathThatLeadsToNoPlainFileIsAnError(t *testing.T) {
 func TestAWriteThatIsCutShortLeavesTheOldFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	ok(t, os.WriteFile("save", []byte("old"), 0o666))
-	err := savefile.WriteFile("save", io.MultiReader(strings.NewReader("half"), iotest.ErrReader(io.ErrClosedPipe)))
+	err := replace.File("save", io.MultiReader(strings.NewReader("half"), iotest.ErrReader(io.ErrClosedPipe)))
 	text, _ := os.ReadFile("save")
 	if left, _ := os.ReadDir("."); !errors.Is(err, io.ErrClosedPipe) || string(text) != "old" || len(left) != 1 {
 		t.Errorf("got %v, the file holds %q, and the folder %v", err, text, left)
+	}
+}
+
+func ok(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
 	}
 }

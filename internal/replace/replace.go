@@ -1,4 +1,6 @@
-package savefile
+// Package replace writes a file whole or not at all, for saves and sizes files.
+// It may not know what is in the file.
+package replace
 
 import (
 	"cmp"
@@ -13,10 +15,10 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// WriteFile writes all of r to path, or leaves the old file: it fills a new file
+// File writes all of r to path, or leaves the old file: it fills a new file
 // beside the old one, and renames it. Like os.Create, it follows symbolic links,
 // keeps the mode of an existing file, and gives a new one 0666 less the umask.
-func WriteFile(path string, r io.Reader) error {
+func File(path string, r io.Reader) error {
 	mode := fs.FileMode(0o666)
 	old, err := os.Stat(path)
 	switch {
@@ -28,7 +30,7 @@ func WriteFile(path string, r io.Reader) error {
 	default:
 		mode = old.Mode()
 	}
-	folder, name := followLinks(path)
+	folder, name := FollowLinks(path)
 	// os.CreateTemp would give the mode 0600, whatever the umask.
 	f, err := os.OpenFile(fmt.Sprintf("%s.%x.tmp", folder, rand.Uint64()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
@@ -47,9 +49,9 @@ func WriteFile(path string, r io.Reader) error {
 	return err
 }
 
-// followLinks splits the path of the file that path leads to, which need not
+// FollowLinks splits the path of the file that path leads to, which need not
 // exist. It never cleans a path, since "link/.." is not ".".
-func followLinks(path string) (folder, name string) {
+func FollowLinks(path string) (folder, name string) {
 	for range 255 { // more links than any system follows
 		folder, name = filepath.Split(path)
 		target, err := os.Readlink(path)
