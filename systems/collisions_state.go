@@ -107,7 +107,7 @@ func (u *lastUpdate) addWallPairs(walls int32) {
 }
 
 func (g *grid) meets(b *space.Body) (met bool) {
-	if b.Mask&g.layer != 0 && b.Valid() {
+	if b.Mask&g.layer != 0 && (b.Swept || g.AnyIn(b.Bounds())) && b.Valid() {
 		_, met = g.Meet(b)
 	}
 	return met

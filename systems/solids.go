@@ -106,7 +106,7 @@ func (s *Solids) gather(dt float64) {
 	for i := range step.Movers {
 		m := &step.Movers[i]
 		if g := s.gravities.Get(m.Entity); g != nil {
-			m.Fall(wide(components.Vec{X: g.X, Y: g.Y}), s.platformUnder(g), dt)
+			step.Fall(m, wide(components.Vec{X: g.X, Y: g.Y}), s.platformUnder(g), dt)
 		}
 	}
 }

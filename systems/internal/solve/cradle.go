@@ -38,6 +38,9 @@ func (m *Mover) lean(normal space.Vec, gap float64, on *Surface) {
 
 // findCradled stops the movers that are cradled.
 func (s *Step) findCradled() {
+	for i := range s.Movers {
+		s.Movers[i].At = s.places[i]
+	}
 	for i := range s.pairs {
 		p := s.pairs[i]
 		if a, b := &s.Movers[p.a], &s.Movers[p.b]; a.still() && b.still() {
@@ -54,7 +57,7 @@ func (s *Step) findCradled() {
 		s.eachObstacle(m, m.drop, m.lean)
 		left, right := m.supports[0], m.supports[1]
 		if m.cradled = left.surface != nil && right.surface != nil && left.lift+right.lift > leastLift; m.cradled {
-			m.Velocity = m.carried
+			s.velocities[i] = m.carried
 		}
 	}
 }

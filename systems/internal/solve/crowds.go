@@ -15,15 +15,14 @@ const leastCrowd = 16
 // touch each other. Its leader holds the sums.
 type member struct {
 	unpushed      space.Vec
+	give, leeway  float64 // those of the mover
 	leader, count int32
 	against, push float64
 }
 
-func (s *Step) noteUnpushed() {
-	s.members = space.WithRoom(s.members[:0], len(s.Movers))[:len(s.Movers)]
-	for i := range s.Movers {
-		s.members[i] = member{unpushed: s.Movers[i].At, leader: int32(i)}
-	}
+// join makes it a crowd of one.
+func (e *member) join(m *Mover, i int32) {
+	e.unpushed, e.give, e.leeway, e.leader, e.count, e.against, e.push = m.At, m.give, m.leeway, i, 0, 0, 0
 }
 
 func (s *Step) leaderOf(i int32) int32 {
@@ -35,21 +34,23 @@ func (s *Step) leaderOf(i int32) int32 {
 
 func (s *Step) brakeCrowds() {
 	for i := range s.pairs {
-		if p := &s.pairs[i]; s.Movers[p.a].down == (space.Vec{}) && s.Movers[p.b].down == (space.Vec{}) {
+		if p := &s.pairs[i]; !s.anyFalling || s.Movers[p.a].down == (space.Vec{}) && s.Movers[p.b].down == (space.Vec{}) {
 			a, b := s.leaderOf(p.a), s.leaderOf(p.b)
 			s.members[max(a, b)].leader = min(a, b)
 		}
 	}
-	for i := range s.Movers {
-		m, crowd := &s.Movers[i], &s.members[s.leaderOf(int32(i))]
-		push := m.At.Sub(s.members[i].unpushed)
+	for i := range s.members {
+		m := &s.members[i]
+		m.leader = s.members[m.leader].leader // which is earlier, and so names the crowd's by now
+		crowd, push := &s.members[m.leader], s.places[i].Sub(m.unpushed)
 		crowd.count++
-		crowd.against -= m.Velocity.Dot(push) / m.give
+		crowd.against -= s.velocities[i].Dot(push) / m.give
 		crowd.push += push.Dot(push) / m.give
 	}
-	for i := range s.Movers {
-		if m, crowd := &s.Movers[i], &s.members[s.leaderOf(int32(i))]; crowd.count >= leastCrowd && crowd.against > 0 && crowd.push > 0 {
-			m.Velocity = m.Velocity.Add(m.At.Sub(s.members[i].unpushed).Scale(crowd.against / crowd.push))
+	for i := range s.members {
+		m := &s.members[i]
+		if crowd := &s.members[m.leader]; crowd.count >= leastCrowd && crowd.against > 0 && crowd.push > 0 {
+			s.velocities[i] = s.velocities[i].Add(s.places[i].Sub(m.unpushed).Scale(crowd.against / crowd.push))
 		}
 	}
 }

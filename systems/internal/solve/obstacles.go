@@ -28,8 +28,30 @@ func (s *Step) eachFixed(m *Mover, area space.Box, visit func(*space.Body, *Surf
 	})
 }
 
+// findLeeway looks once for obstacles near a short path, which spares most movers every later look.
+func (s *Step) findLeeway(m *Mover) {
+	reach := m.Half.Add(space.Vec{X: m.Radius, Y: m.Radius})
+	path, leeway := m.start.Sub(m.At), float64(margin*min(reach.X, reach.Y))
+	if !(math.Abs(path.X) <= reach.X && math.Abs(path.Y) <= reach.Y) {
+		return
+	}
+	around := leeway + float64(4*m.slack)
+	area := space.Box{Min: m.At, Max: m.At}.Grown(reach.Add(space.Vec{X: around, Y: around})).Along(path)
+	for i := range s.walls {
+		if w := &s.walls[i]; m.mask&w.layer != 0 && w.AnyIn(area) {
+			return
+		}
+	}
+	m.leeway = leeway
+	s.eachFixed(m, area, func(*space.Body, *Surface) { m.leeway = 0 })
+}
+
 // followPath takes m from the start of its path as far towards the end as it can go.
 func (s *Step) followPath(m *Mover) {
+	if s.findLeeway(m); m.leeway > 0 {
+		m.clear = m.At
+		return
+	}
 	end := m.At
 	m.At = m.start
 	s.leaveWalls(m)
@@ -138,8 +160,22 @@ func (s *Step) firstInWay(m *Mover, path space.Vec, mode slideMode) (first space
 	return first, in
 }
 
-// holdBack takes back as much of a push as obstacles forbid, and reports whether that was any.
-func (s *Step) holdBack(m *Mover) bool { return m.At != m.clear && s.slide(m, m.At, allObstacles) }
+// holdBack takes back as much of the pushes as obstacles forbid, and reports whether that was any.
+func (s *Step) holdBack() (held bool) {
+	for i, at := range s.places {
+		member := &s.members[i]
+		if push := at.Sub(member.unpushed); push.Dot(push) < float64(member.leeway*member.leeway) {
+			continue
+		}
+		m := &s.Movers[i]
+		member.leeway, m.leeway = 0, 0
+		if at != m.clear {
+			held = s.slide(m, at, allObstacles) || held
+			s.places[i] = m.At
+		}
+	}
+	return held
+}
 
 // eachObstacle visits the surfaces of obstacles that are within a distance of m. It
 // leaves out the corner of a fixed solid that only continues a flat surface which m is on.

@@ -1,9 +1,7 @@
 package solve
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
@@ -15,31 +13,50 @@ type pair struct {
 	// sided is set for two flat sides that were apart when the tick began. They
 	// are parted that way again, though another way may be shorter by now.
 	sided   bool
-	touched bool
+	touches uint8     // 1 if they have touched, and otherwise 0
 	normal  space.Vec // from b to a
 	rebound float64   // the speed at which they are to part
+
+	reach, slack   float64 // the sums of their radii and of their slacks
+	shareA, shareB float64 // the part of a push that each takes
 }
 
-// margin is the share of its size by which a mover is enlarged to find its pairs.
+// margin is the share of its size by which a mover is enlarged, to find the movers
+// and obstacles that a push may bring it to.
 const margin = 0.25
 
+// enlarge sets b to the body by which m's pairs are found.
+func (m *Mover) enlarge(b *space.Body) {
+	b.X, b.Y, b.HalfWidth, b.HalfHeight, b.Layer, b.Mask = float32(m.At.X), float32(m.At.Y), float32(m.Half.X), float32(m.Half.Y), m.layer, m.mask
+	b.Radius = float32(m.Radius + float64(margin*(min(m.Half.X, m.Half.Y)+m.Radius)))
+}
+
 func (s *Step) findPairs() {
-	s.bodies = space.WithRoom(s.bodies[:0], len(s.Movers))[:len(s.Movers)]
-	for i := range s.Movers {
-		m, b := &s.Movers[i], &s.bodies[i]
-		b.X, b.Y, b.HalfWidth, b.HalfHeight, b.Layer, b.Mask = float32(m.At.X), float32(m.At.Y), float32(m.Half.X), float32(m.Half.Y), m.layer, m.mask
-		b.Radius = float32(m.Radius + float64(margin*min(m.Reach().X, m.Reach().Y)))
-	}
 	s.index.Build(s.bodies)
 	s.found = s.index.AppendPairs(s.found[:0])
-	s.pairs = space.WithRoom(s.pairs[:0], len(s.found))
-	for _, found := range s.found {
-		a, b := &s.Movers[found.A], &s.Movers[found.B]
-		p := pair{a: found.A, b: found.B, circles: a.Half.Add(b.Half) == space.Vec{}}
-		if p.circles && !a.OneWay && !b.OneWay || p.chooseSide(a, b) {
-			s.pairs = append(s.pairs, p)
+	pairs, n := space.WithRoom(s.pairs[:0], len(s.found))[:len(s.found)], 0
+	// Pairs that were found together share movers, and each would have to wait for
+	// the last one's result. So they are dealt in turn from a few distant stretches.
+	stretch := max(shortestStretch, (len(s.found)+stretches-1)/stretches)
+	for first := range min(stretch, len(s.found)) {
+		for i := first; i < len(s.found); i += stretch {
+			if s.begin(&pairs[n], s.found[i]) {
+				n++
+			}
 		}
 	}
+	s.pairs = pairs[:n]
+}
+
+// A short list stays in its order, in which a push reaches further through a crowd.
+const stretches, shortestStretch = 8, 1024
+
+// begin sets p to a pair that was found, and reports whether the two stop each other at all.
+func (s *Step) begin(p *pair, found space.Pair) bool {
+	a, b := &s.Movers[found.A], &s.Movers[found.B]
+	p.a, p.b, p.circles, p.sided, p.touches, p.normal, p.rebound = found.A, found.B, a.Half.Add(b.Half) == space.Vec{}, false, 0, space.Vec{}, 0
+	p.reach, p.slack, p.shareA, p.shareB = a.Radius+b.Radius, a.slack+b.slack, a.give/(a.give+b.give), b.give/(a.give+b.give)
+	return p.circles && !a.OneWay && !b.OneWay || p.chooseSide(a, b)
 }
 
 // chooseSide reports whether the two stop each other at all.
@@ -70,105 +87,43 @@ func (p *pair) separation(a, b *Mover) (normal space.Vec, gap float64) {
 	return normal, gap
 }
 
-// pushApart parts each pair once, and reports whether any overlapped.
-func (s *Step) pushApart() (pushed bool) {
-	movers := s.Movers
+// pushApart parts each pair once, and reports whether any overlapped. For circles
+// no branch depends on whether they do, since it would often be mispredicted.
+func (s *Step) pushApart() bool {
+	places, pushes := s.places, 0
 	for i := range s.pairs {
 		p := &s.pairs[i]
-		a, b := &movers[p.a], &movers[p.b]
-		var normal space.Vec
+		a, b := places[p.a], places[p.b]
 		var gap float64
-		between, slack := a.At.Sub(b.At), a.slack+b.slack
-		if squared, reach := between.Dot(between), a.Radius+b.Radius; !p.circles || squared == 0 {
-			normal, gap = p.separation(a, b)
-		} else if squared > float64((reach+slack)*(reach+slack)) {
-			continue
+		if between := a.Sub(b); p.circles && between.Dot(between) > 0 {
+			distance := between.Length()
+			p.normal, gap = between.Scale(1/distance), distance-p.reach
 		} else {
-			distance := math.Sqrt(squared)
-			normal, gap = between.Scale(1/distance), distance-reach
+			gap = s.measure(p)
 		}
-		if gap > slack || !p.circles && a.MeetsAtCorner(b.Shape, slack) && gap > -slack {
-			continue
-		}
-		if p.normal, p.touched = normal, true; gap < -slack {
-			push := normal.Scale(-gap / (a.give + b.give))
-			a.At, b.At, pushed = a.At.Add(push.Scale(a.give)), b.At.Sub(push.Scale(b.give)), true
-		}
+		overlaps := space.Bit(gap < -p.slack)
+		p.touches, pushes = p.touches|uint8(space.Bit(gap <= p.slack)), pushes|overlaps
+		p.part(places, float64(-gap*float64(overlaps)))
 	}
-	return pushed
+	return pushes != 0
 }
 
-// exchanges is how many times each pair that touched shares its velocities.
-const exchanges = 3
-
-func (s *Step) shareVelocities() {
-	s.pairs = slices.DeleteFunc(s.pairs, func(p pair) bool { return !p.touched })
-	// Pairs bounce one after another, since all at once could make energy.
-	for i := range s.pairs {
-		p := &s.pairs[i]
-		if a, b := &s.Movers[p.a], &s.Movers[p.b]; a.Bounce+b.Bounce > 0 {
-			closing := b.Velocity.Sub(a.Velocity).Dot(p.normal)
-			if p.rebound = min(a.rebound(closing, 2, p.normal, &b.Surface), b.rebound(closing, 2, p.normal.Scale(-1), &a.Surface)); p.rebound > 0 {
-				impulse := p.normal.Scale((closing + p.rebound) / (a.give + b.give))
-				a.Velocity, b.Velocity = a.Velocity.Add(impulse.Scale(a.give)), b.Velocity.Sub(impulse.Scale(b.give))
-			}
-		}
+// measure returns the gap of a pair of any shapes and sets its normal, if they
+// touch. Otherwise it returns a huge gap.
+func (s *Step) measure(p *pair) (gap float64) {
+	a, b := &s.Movers[p.a], &s.Movers[p.b]
+	a.At, b.At = s.places[p.a], s.places[p.b]
+	normal, gap := p.separation(a, b)
+	if gap > p.slack || !p.circles && a.MeetsAtCorner(b.Shape, p.slack) && gap > -p.slack {
+		return math.MaxFloat32
 	}
-	s.brakeCrowds()
-	for range exchanges {
-		for i := range s.pairs {
-			p := &s.pairs[i]
-			a, b := &s.Movers[p.a], &s.Movers[p.b]
-			if closing := b.Velocity.Sub(a.Velocity).Dot(p.normal); closing > 0 {
-				impulse := p.normal.Scale(closing / (a.give + b.give))
-				a.Velocity, b.Velocity = a.Velocity.Add(impulse.Scale(a.give)), b.Velocity.Sub(impulse.Scale(b.give))
-			}
-		}
-	}
+	p.normal = normal
+	return gap
 }
 
-// level is the cosine of the steepest slope on which a mover bounces as if the one below were fixed.
-const level = 0.999
-
-// rest is a pair in which one lies on the other.
-type rest struct {
-	depth float64 // how far down the upper one is
-	pair  int32
-}
-
-// stack sets each mover that lies on one that stands on something exactly on that
-// one, as if it were fixed. The lowest go first.
-func (s *Step) stack() {
-	s.rests = s.rests[:0]
-	for i := range s.pairs {
-		p := &s.pairs[i]
-		if s.Movers[p.b].standsOn(p.normal.Scale(-1)) {
-			p.a, p.b, p.normal = p.b, p.a, p.normal.Scale(-1)
-		}
-		if upper := &s.Movers[p.a]; upper.standsOn(p.normal) {
-			s.rests = append(s.rests, rest{upper.At.Dot(upper.down), int32(i)})
-		}
-	}
-	slices.SortFunc(s.rests, func(a, b rest) int {
-		if a.depth != b.depth {
-			return cmp.Compare(b.depth, a.depth)
-		}
-		return cmp.Compare(a.pair, b.pair)
-	})
-	for _, r := range s.rests {
-		p := &s.pairs[r.pair]
-		upper, lower := &s.Movers[p.a], &s.Movers[p.b]
-		normal, gap := p.separation(upper, lower)
-		if !lower.borne || !upper.standsOn(normal) || gap > upper.slack+lower.slack && !upper.Ground.IsZero() {
-			continue
-		}
-		under, rebound := lower.Surface, p.rebound
-		if lower.Ground.IsZero() || normal.Dot(upper.down) > -level { // what it gained would count twice
-			under.Velocity, rebound = lower.carried, 0
-		}
-		upper.leave(normal, &under, rebound)
-		if landed := upper.land(normal, &under); gap < -upper.slack || landed && gap > upper.slack && !upper.cradled {
-			upper.blocked = s.slide(upper, upper.At.Sub(normal.Scale(gap)), allObstacles) || upper.blocked
-		}
-	}
+// part moves the two places, or velocities, of a pair apart by an amount.
+func (p *pair) part(of []space.Vec, amount float64) {
+	a, b, toA, toB := &of[p.a], &of[p.b], float64(amount*p.shareA), float64(amount*p.shareB)
+	a.X, a.Y = a.X+float64(p.normal.X*toA), a.Y+float64(p.normal.Y*toA)
+	b.X, b.Y = b.X-float64(p.normal.X*toB), b.Y-float64(p.normal.Y*toB)
 }

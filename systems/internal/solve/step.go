@@ -11,6 +11,7 @@ package solve
 
 import (
 	"math"
+	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
@@ -38,6 +39,7 @@ type Mover struct {
 	swept, halted bool
 	start         space.Vec // where its path began
 	clear         space.Vec // the last place that it reached past no obstacle
+	leeway        float64   // how far it can be pushed from the end of its path, and still be near no obstacle
 	blocked       bool      // it is beside walls
 
 	down         space.Vec // the way of its gravity, if it has any
@@ -61,6 +63,8 @@ type Step struct {
 	fixedIndex  space.Index
 	anyPlatform bool
 	anySwept    bool
+	anyFalling  bool
+	anyBouncing bool
 
 	bodies []space.Body // of the movers, a little enlarged
 	index  space.Index
@@ -68,7 +72,10 @@ type Step struct {
 	pairs  []pair
 	rests  []rest
 
-	members []member // by mover
+	// These go by mover. The loops over pairs work on them in place of Movers,
+	// which for a large crowd would not fit in the processor's cache.
+	places, velocities []space.Vec
+	members            []member
 }
 
 type walls struct {
@@ -81,7 +88,7 @@ type walls struct {
 func (s *Step) Reserve(solids, contacts, grids int) {
 	s.Movers, s.bodies, s.walls = space.WithRoom(s.Movers, solids), space.WithRoom(s.bodies, solids), space.WithRoom(s.walls, grids)
 	s.fixed, s.surfaces = space.WithRoom(s.fixed, solids), space.WithRoom(s.surfaces, solids)
-	s.members = space.WithRoom(s.members, solids)
+	s.members, s.places, s.velocities = space.WithRoom(s.members, solids), space.WithRoom(s.places, solids), space.WithRoom(s.velocities, solids)
 	s.index.Reserve(solids)
 	s.fixedIndex.Reserve(solids)
 	pairs := 2*contacts + 4*solids // those that nearly touch count too
@@ -91,7 +98,7 @@ func (s *Step) Reserve(solids, contacts, grids int) {
 // Reset forgets the solids.
 func (s *Step) Reset() {
 	s.Movers, s.walls, s.fixed, s.surfaces, s.anyPlatform = s.Movers[:0], s.walls[:0], s.fixed[:0], s.surfaces[:0], false
-	s.anySwept = false
+	s.anySwept, s.anyFalling, s.anyBouncing = false, false, false
 }
 
 // AddWalls adds a grid.
@@ -110,19 +117,23 @@ func (s *Step) AddFixed(b *space.Body, surface Surface) {
 // AnyPlatform reports whether an obstacle is moving.
 func (s *Step) AnyPlatform() bool { return s.anyPlatform }
 
-// AddMover adds a valid body. A mass that is not positive is 1.
+// AddMover adds a valid body. A mass that is not positive is 1. It sets the fields
+// one by one, since copying a struct that has just been written stalls the processor.
 func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) {
-	s.Movers = append(s.Movers, Mover{})
+	s.Movers = slices.Grow(s.Movers, 1)[:len(s.Movers)+1]
 	m := &s.Movers[len(s.Movers)-1]
-	m.Shape, m.Surface, m.give, m.layer, m.mask, m.swept = b.Shape(), surface, 1, b.Layer, b.Mask, b.Swept
-	s.anySwept = s.anySwept || b.Swept
+	*m = Mover{}
+	at, half, radius := space.Vec{X: float64(b.X), Y: float64(b.Y)}, space.Vec{X: float64(b.HalfWidth), Y: float64(b.HalfHeight)}, float64(b.Radius)
+	m.At, m.Half, m.Radius, m.give, m.layer, m.mask, m.swept = at, half, radius, 1, b.Layer, b.Mask, b.Swept
+	m.Entity, m.Velocity, m.Bounce, m.OneWay = surface.Entity, surface.Velocity, surface.Bounce, surface.OneWay
+	s.anySwept, s.anyBouncing = s.anySwept || b.Swept, s.anyBouncing || surface.Bounce > 0
 	if mass > 0 {
 		m.give = 1 / min(mass, math.MaxFloat32)
 	}
-	m.start = m.At.Sub(space.Vec{X: float64(b.DX), Y: float64(b.DY)})
-	far, reach := m.start.Abs(), m.Reach()
+	start := at.Sub(space.Vec{X: float64(b.DX), Y: float64(b.DY)})
+	far, reach := start.Abs(), half.Add(space.Vec{X: radius, Y: radius})
 	m.slack = float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
-	m.start = space.Vec{X: m.noLater(m.start.X, m.At.X), Y: m.noLater(m.start.Y, m.At.Y)}
+	m.start = space.Vec{X: m.noLater(start.X, at.X), Y: m.noLater(start.Y, at.Y)}
 	if reach.X < m.slack+m.slack || reach.Y < m.slack+m.slack {
 		m.Shape = widened(m.Shape, m.slack)
 	}
@@ -145,8 +156,9 @@ func (m *Mover) noLater(start, end float64) float64 {
 
 // Fall tells a mover its gravity, which its velocity already includes, and the
 // velocity of the platform that carries it.
-func (m *Mover) Fall(gravity, platform space.Vec, dt float64) {
+func (s *Step) Fall(m *Mover, gravity, platform space.Vec, dt float64) {
 	if pull := gravity.Length(); pull > 0 && gravity.Finite() && platform.Scale(dt).Finite() {
+		s.anyFalling = true
 		m.down, m.fall, m.carried = space.Vec{X: gravity.X / pull, Y: gravity.Y / pull}, float64(pull*dt), platform
 		m.At, m.Velocity = m.At.Add(platform.Scale(dt)), m.Velocity.Add(platform)
 		m.drop, m.idle = float64(2*m.fall*dt)+m.slack, m.start.Add(platform.Scale(dt))
@@ -167,32 +179,52 @@ func (s *Step) Solve() {
 	}
 	s.fixedIndex.Build(s.fixed)
 	obstacles := len(s.walls)+len(s.fixed) > 0
-	for i := 0; obstacles && i < len(s.Movers); i++ {
-		s.followPath(&s.Movers[i])
-	}
+	s.followPaths(obstacles)
 	s.findPairs()
-	s.noteUnpushed()
 	for round, pushed := 0, true; round < rounds && pushed; round++ {
 		for n := 0; n < pushesInRound && pushed; n++ {
 			pushed = s.pushApart()
 		}
-		for i := 0; obstacles && i < len(s.Movers); i++ {
-			pushed = s.holdBack(&s.Movers[i]) || pushed
-		}
+		pushed = obstacles && s.holdBack() || pushed
 	}
-	if obstacles {
+	standing := obstacles && s.anyFalling
+	if standing {
 		s.findCradled()
 	}
 	s.shareVelocities()
-	for i := 0; obstacles && i < len(s.Movers); i++ {
-		s.touchObstacles(&s.Movers[i])
-		s.Movers[i].stayCradled()
-	}
-	if obstacles {
-		s.stack()
-	}
 	for i := range s.Movers {
-		s.finish(&s.Movers[i])
+		m := &s.Movers[i]
+		m.At, m.clear, m.Velocity = s.places[i], s.places[i], s.velocities[i]
+		if obstacles && m.leeway == 0 {
+			s.touchObstacles(m)
+		}
+		if standing {
+			m.stayCradled()
+		} else {
+			s.finish(m)
+		}
+	}
+	if standing {
+		s.stack()
+		for i := range s.Movers {
+			s.finish(&s.Movers[i])
+		}
+	}
+}
+
+// followPaths moves each mover along its path, and fills the lists that go by mover.
+func (s *Step) followPaths(obstacles bool) {
+	n := len(s.Movers)
+	s.bodies, s.members = space.WithRoom(s.bodies[:0], n)[:n], space.WithRoom(s.members[:0], n)[:n]
+	s.places, s.velocities = space.WithRoom(s.places[:0], n)[:n], space.WithRoom(s.velocities[:0], n)[:n]
+	for i := range s.Movers {
+		m := &s.Movers[i]
+		if obstacles {
+			s.followPath(m)
+		}
+		m.enlarge(&s.bodies[i])
+		s.places[i], s.velocities[i] = m.At, m.Velocity
+		s.members[i].join(m, int32(i))
 	}
 }
 
@@ -214,48 +246,4 @@ func rounded(x float64) float64 {
 		return math.Copysign(math.MaxFloat32, x)
 	}
 	return float64(float32(x))
-}
-
-// steepest is the cosine of the steepest slope that can be stood on, a little over 45 degrees.
-const steepest = 0.7
-
-// standsOn reports whether a surface with this normal can bear m.
-func (m *Mover) standsOn(normal space.Vec) bool { return normal.Dot(m.down) < -steepest }
-
-// rebound returns the speed at which m leaves a surface that it closes on at some
-// speed. That includes some ticks of gravity from after they met, which would make
-// each bounce higher than the last. A slow meeting is no bounce, or nothing would rest.
-func (m *Mover) rebound(closing, ticks float64, normal space.Vec, other *Surface) float64 {
-	if closing <= m.fall+m.fall {
-		return 0
-	}
-	return float64((closing + float64(ticks*m.fall*normal.Dot(m.down))) * max(m.Bounce, other.Bounce))
-}
-
-// leave makes m's speed away from a surface, that does not give way, at least some speed.
-func (m *Mover) leave(normal space.Vec, other *Surface, speed float64) {
-	if lacking := speed - m.Velocity.Sub(other.Velocity).Dot(normal); lacking > 0 {
-		m.Velocity = m.Velocity.Add(normal.Scale(lacking))
-	}
-}
-
-// hit changes m's velocity for meeting a surface that does not give way, after a fraction of its path.
-func (m *Mover) hit(normal space.Vec, fraction float64, other *Surface) {
-	if closing := other.Velocity.Sub(m.Velocity).Dot(normal); closing > 0 {
-		m.leave(normal, other, m.rebound(closing, 2-fraction, normal, other))
-	}
-}
-
-// land makes a surface that m touches its ground, if it can bear m and m is not leaving it.
-func (m *Mover) land(normal space.Vec, other *Surface) bool {
-	if !m.standsOn(normal) {
-		return false
-	}
-	if m.borne = true; 2*m.Velocity.Sub(other.Velocity).Dot(normal) > m.fall {
-		return false
-	}
-	if m.Ground.IsZero() || normal.Dot(m.down) < m.groundNormal.Dot(m.down) {
-		m.Ground, m.groundNormal = other.Entity, normal
-	}
-	return true
 }

@@ -20,8 +20,14 @@ func (b *Body) Shape() Shape {
 
 // Valid reports whether every measure is finite, and no size negative.
 func (b *Body) Valid() bool {
-	s := b.Shape()
-	return s.At.Add(s.Reach()).Add(Vec{float64(b.DX), float64(b.DY)}).Finite() && b.HalfWidth >= 0 && b.HalfHeight >= 0 && b.Radius >= 0
+	sum := (float64(b.X) + float64(b.Y)) + (float64(b.DX) + float64(b.DY)) + (float64(b.HalfWidth) + float64(b.HalfHeight) + float64(b.Radius))
+	return sum-sum == 0 && b.HalfWidth >= 0 && b.HalfHeight >= 0 && b.Radius >= 0
+}
+
+// Bounds returns the least box around the body at the end of its path.
+func (b *Body) Bounds() Box {
+	x, y, reachX, reachY := float64(b.X), float64(b.Y), float64(b.HalfWidth)+float64(b.Radius), float64(b.HalfHeight)+float64(b.Radius)
+	return Box{Vec{x - reachX, y - reachY}, Vec{x + reachX, y + reachY}}
 }
 
 // Matches reports whether either body's mask has a bit of the other's layer.

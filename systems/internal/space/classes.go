@@ -47,11 +47,9 @@ type extent struct {
 var noExtent = extent{minX: math.MaxFloat32, minY: math.MaxFloat32, maxX: -math.MaxFloat32, maxY: -math.MaxFloat32, circles: math.MaxUint32}
 
 func (e *extent) merge(o *extent) {
-	*e = extent{
-		e.count + o.count, e.layer | o.layer, e.mask | o.mask,
-		lesser(e.minX, o.minX), lesser(e.minY, o.minY), greater(e.maxX, o.maxX), greater(e.maxY, o.maxY),
-		greater(e.reachX, o.reachX), greater(e.reachY, o.reachY), e.circles & o.circles,
-	}
+	e.count, e.layer, e.mask, e.circles = e.count+o.count, e.layer|o.layer, e.mask|o.mask, e.circles&o.circles
+	e.minX, e.minY, e.maxX, e.maxY = lesser(e.minX, o.minX), lesser(e.minY, o.minY), greater(e.maxX, o.maxX), greater(e.maxY, o.maxY)
+	e.reachX, e.reachY = greater(e.reachX, o.reachX), greater(e.reachY, o.reachY)
 }
 
 func (e *extent) matches(o *extent) bool { return (e.mask&o.layer)|(o.mask&e.layer) != 0 }

@@ -106,7 +106,7 @@ func (f *pairFinder) withinCircles(i, end, last, row int32) int32 {
 // touchesCircle is Shape.Touches for circles, as 1 or 0.
 func (e *entry) touchesCircle(x, y, radius float64) uint64 {
 	dx, dy, reach := x-float64(e.x), y-float64(e.y), radius+float64(e.radius)
-	return uint64(bit(float64(dx*dx)+float64(dy*dy) <= float64(reach*reach)))
+	return uint64(Bit(float64(dx*dx)+float64(dy*dy) <= float64(reach*reach)))
 }
 
 func (f *pairFinder) between(seekers, sought *class) {
@@ -134,10 +134,11 @@ func (e *entry) box() Box {
 
 // overlaps is 1 if the boxes do, and otherwise 0.
 func (e *entry) overlaps(o *entry) int {
-	return bit(math.Abs(float64(e.x-o.x)) <= float64(e.reachX+o.reachX)) & bit(math.Abs(float64(e.y-o.y)) <= float64(e.reachY+o.reachY))
+	return Bit(math.Abs(float64(e.x-o.x)) <= float64(e.reachX+o.reachX)) & Bit(math.Abs(float64(e.y-o.y)) <= float64(e.reachY+o.reachY))
 }
 
-func bit(b bool) int {
+// Bit returns 1 for true and 0 for false, with no branch.
+func Bit(b bool) int {
 	if b {
 		return 1
 	}
@@ -186,13 +187,13 @@ func (f *pairFinder) testExactly() {
 		case !a.Matches(b):
 		case a.Swept || b.Swept:
 			_, met := a.Meet(b)
-			touch = bit(met)
+			touch = Bit(met)
 		case math.Float32bits(a.HalfWidth)|math.Float32bits(a.HalfHeight)|math.Float32bits(b.HalfWidth)|math.Float32bits(b.HalfHeight) == 0:
 			// Touches, for circles.
 			gap, reach := Vec{float64(a.X) - float64(b.X), float64(a.Y) - float64(b.Y)}, float64(a.Radius)+float64(b.Radius)
-			touch = bit(gap.Dot(gap) <= float64(reach*reach))
+			touch = Bit(gap.Dot(gap) <= float64(reach*reach))
 		default:
-			touch = bit(a.Shape().Touches(b.Shape()))
+			touch = Bit(a.Shape().Touches(b.Shape()))
 		}
 		nearby[n] = p
 		n += touch

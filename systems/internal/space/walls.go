@@ -80,10 +80,25 @@ func (w *Walls) eachFilled(area Box, visit func(spot) (more bool)) {
 	}
 }
 
-// AnyIn reports whether a filled cell touches an area.
-func (w *Walls) AnyIn(area Box) (found bool) {
-	w.eachFilled(area, func(spot) bool { found = true; return false })
-	return found
+// AnyIn reports whether a filled cell touches an area. It is eachFilled written
+// flat, since nearly every body asks it in every tick.
+func (w *Walls) AnyIn(area Box) bool {
+	columns := float64(min(w.Columns, len(w.Filled)))
+	left, right := (area.Min.X-w.At.X)/w.Cell.X-cellSlack, (area.Max.X-w.At.X)/w.Cell.X+cellSlack
+	top, bottom := (area.Min.Y-w.At.Y)/w.Cell.Y-cellSlack, (area.Max.Y-w.At.Y)/w.Cell.Y+cellSlack
+	if !(left < columns && right >= 0 && top < float64(len(w.Filled)) && bottom >= 0) {
+		return false
+	}
+	first, last := int64(greater(left, 0)), int64(lesser(right, columns-1))
+	step, cells := int64(columns), int64(len(w.Filled))
+	for row, end := step*int64(greater(top, 0)), min(cells-1, step*int64(lesser(bottom, float64(cells)))); row <= end; row += step {
+		for i := row + first; i <= min(row+last, cells-1); i++ {
+			if w.Filled[i] {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // EachSurface visits the pieces of the surface that are within a distance of s, or

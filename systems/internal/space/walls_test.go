@@ -79,3 +79,16 @@ func TestWhatLandsOnASeamMeetsTheFloor(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyInFindsWhatVisitingTheCellsDoes(t *testing.T) {
+	r := rand.New(rand.NewPCG(7, 8))
+	edges := []float64{math.Inf(-1), -1e300, -9, -4, -0.5, 0, 1, 4, 7.5, 8, 20, 36, 55, 480, 1e300, math.Inf(1), math.NaN()}
+	edge := func() float64 { return edges[r.IntN(len(edges))] }
+	for range 20_000 {
+		w, area, want := randomWalls(r, Vec{-4, 0}, Vec{4, 4}), Box{Vec{edge(), edge()}, Vec{edge(), edge()}}, false
+		w.eachFilled(area, func(spot) bool { want = true; return false })
+		if got := w.AnyIn(area); got != want {
+			t.Fatalf("%v in %+v: got %v", area, w, got)
+		}
+	}
+}
