@@ -1,15 +1,17 @@
 package ecs
 
+//go:generate go run ./internal/replace/copy.go
+
 import (
 	"io"
 	"slices"
 	"strings"
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/replace"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/internal/replace"
 )
 
 // Save writes what [World.Snapshot] copies, in a versioned, checksummed format

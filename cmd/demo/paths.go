@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/respawn-ecs/respawn/internal/replace"
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/replace"
 )
 
 // checkPaths finds, before the run and without changing any file, an output

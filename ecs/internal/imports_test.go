@@ -36,6 +36,7 @@ var mayImport = map[string][]string{
 	"loops":      {},
 	"watch":      {inner + "table", inner + "value", "pools"},
 	"queue":      {inner + "value"},
+	"replace":    {"github.com/natefinch/atomic"},
 	"savefile":   {inner + "fault", cbor},
 	"table":      {inner + "fault", inner + "loops", inner + "value", "pools"},
 	"value":      {"pools"},
@@ -44,7 +45,7 @@ var mayImport = map[string][]string{
 
 // layers are the library, from the bottom. Each includes the directories below it
 // that are not listed.
-var layers = []string{"internal", "pools", "ecs", "components", "systems", "systems/render"}
+var layers = []string{"pools", "ecs", "components", "systems", "systems/render"}
 
 // layerOf returns -1 for a package outside the library.
 func layerOf(dir string) int {

@@ -26,8 +26,8 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"github.com/respawn-ecs/respawn/internal/replace"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/internal/replace"
 )
 
 // MaxFileSize is the largest file that Load reads.

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"github.com/respawn-ecs/respawn/internal/replace"
+	"github.com/respawn-ecs/respawn/ecs/internal/replace"
 )
 
 func TestWritingThroughLinksReplacesTheirTarget(t *testing.T) {
