@@ -1,31 +1,53 @@
-// Package ecs is an entity-component-system whose entities are pooled. A pool
-// that is fully warmed never allocates to spawn or despawn.
+// Package ecs is an entity-component-system whose entities are pooled.
 //
-// By task:
+// An entity is one thing in a game, such as a bullet. Its data are components,
+// which are values of your own Go types, and a [World] holds them all. A system
+// is code that runs once in each tick, or step of the game. It usually loops over
+// a query, which finds the entities that have certain components. A [Pool] makes
+// entities as copies of a [Prefab] and reuses their memory, so one that has made
+// room for all of them never allocates to spawn or despawn. The manual in the
+// module's docs folder begins with these ideas, in ideas.md.
 //
-//   - Start: [NewWorld], [NewPool], [Prefab], [Value].
-//   - Spawn: [Pool.Spawn], [NewSpawner2], [Spawner2.SpawnBatch], [World.Spawn].
-//   - Loop over entities: [NewQuery2], [Query2.All], [Query2.Chunks].
-//   - Add and remove without moving rows: [Spare]. Change many at once:
-//     [Accessor.SetAll], [Accessor.RemoveAll], [World.DespawnAll].
-//   - Reach one entity: [NewAccessor]. Keep one value for the world: [Resource].
-//   - Run systems: [NewSchedule]. Pass messages between them: [EventsOf].
-//   - Parents and children: [World.SetParent].
-//   - Other links between entities: [RelationOf].
+// # A first game
+//
+//   - Make a world and a pool: [NewWorld], [NewPool], [Prefab], [Value].
+//   - Create entities: [Pool.Spawn], [NewSpawner2], [World.Spawn]. Destroy one:
+//     [World.Despawn].
+//   - Loop over entities: [NewQuery2], [Query2.All], [With], [Without].
+//   - Read, add or remove one entity's component: [NewAccessor].
+//   - Keep one value for the whole world, such as the score: [Resource].
+//   - Run systems: [NewSchedule]. Pause one: [When].
+//   - Pass messages between systems: [EventsOf].
+//
+// # A larger game
+//
+//   - Add and remove status effects without allocating: [Spare].
+//   - Run code when something happens: [Pool.OnSpawn], [Accessor.OnAdd].
+//   - Make parts that die with their parent: [World.SetParent]. Link entities in
+//     other ways: [RelationOf].
 //   - Find what has changed: [NewWatcher].
-//   - Switch an entity off: [World.SetEnabled]. Pause a system: [When].
+//   - Hide an entity from queries: [World.SetEnabled].
+//   - Work on many at once: [Query2.Chunks], [Query2.ParallelChunks],
+//     [Spawner2.SpawnBatch], [Accessor.SetAll], [World.DespawnAll].
+//   - Save and load: [World.SaveFile], [World.LoadFile], [Register].
+//   - Go back in time: [World.Snapshot], [World.Restore]. Keep two machines in
+//     step: [World.Checksum], [Local].
+//
+// # Tools
+//
+//   - Define pools in a file: package prefabs. Look inside a running world:
+//     package inspect. Test for allocations and determinism: package ecstest.
 //   - Work without knowing the types: [World.Components], [ValueOf], [World.Clone].
-//   - Roll back: [World.Snapshot]. Keep on disk: [World.Save], [Register].
-//   - Keep peers in step: [World.Checksum], [Local].
-//   - Tell errors apart: [ErrLimit] and its neighbours.
+//   - Tell errors apart: [ErrLimit] and the others that are declared with it.
 //   - Run code written for Arche: [World.Arche].
 //
 // # Inside a loop
 //
-// A loop is a query's All or Chunks, a list such as Children, or a hook. The same calls work
-// inside one as outside, and take effect at once, except that queries see new
-// entities and changed component sets only after the outermost loop ends. What
-// a loop has handed out stays valid until it ends.
+// A loop is a query's All or Chunks, a list such as Children, or a hook, which is
+// a function given to a method such as OnSpawn. The same calls work inside one as
+// outside, and take effect at once, except that queries see new entities and
+// changed component sets only after the outermost loop ends. What a loop has
+// handed out stays valid until it ends.
 //
 // # The way of a spawn
 //

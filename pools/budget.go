@@ -5,8 +5,10 @@ import (
 	"math"
 )
 
-// Budget applies a [Config] and keeps the [Stats]. It only counts: the pool
-// around it makes and drops whatever the counts stand for.
+// Budget is a building block, exported for package ecs. To limit a pool, use [Config].
+//
+// It applies a Config and keeps the [Stats]. It only counts: the pool around it
+// makes and drops whatever the counts stand for.
 type Budget struct {
 	idle int
 	made int // live plus idle

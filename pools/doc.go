@@ -1,15 +1,26 @@
-// Package pools recycles objects under a budget, and knows nothing of entities.
+// Package pools keeps objects for reuse, so that a running program need not
+// allocate them. It knows nothing of entities; for those, see ecs.Pool.
 //
-// By task:
+// # The three pools
 //
-//   - Reuse objects of one type: [New], [Pool], [Ref].
-//   - Reuse objects of many kinds under one idle budget: [NewShared].
-//   - Share a pool between goroutines: [NewSync].
-//   - Set limits: [Config]. Read what happened: [Stats].
+//   - [Pool], from [New], holds objects of one type. Start here.
+//   - [Shared], from [NewShared], holds many kinds of object, chosen by a key.
+//   - [Sync], from [NewSync], is a Pool that many goroutines may use at once.
+//
+// Each hands out a reference to an object, such as a [Ref]. The object is live
+// until the reference is recycled, and then idle until it is handed out again.
+//
+// # By task
+//
+//   - Say how many to make up front, and how many may be live: [Config], [Overflow].
+//   - Prepare an object, and clean it between uses: [Hooks].
+//   - See how a pool has been used: [Stats].
 //   - Find the right size: [Advise], and package sizes to keep it in a file.
 //   - Find what was never given back: [Pool.TrackLeaks].
 //
-// [Slots], [Rows], [List] and [Budget] are the parts that these pools and
-// package ecs are built from. They trust their caller, and only a program that
-// builds a new sort of pool needs them.
+// # Building blocks
+//
+// You can skip [Budget], [Handle], [Link], [List], [Rows] and [Slots]. They are
+// exported only so that package ecs can build its pools from them, and they trust
+// their caller to use them correctly.
 package pools

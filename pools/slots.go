@@ -1,6 +1,8 @@
 package pools
 
-// Handle names one life of one slot: the index in the low 32 bits, and the
+// Handle is a building block, exported for package ecs. A pool hands out a [Ref].
+//
+// It names one life of one slot: the index in the low 32 bits, and the
 // slot's generation, which is odd, in the high 32. Zero names nothing.
 type Handle uint64
 
@@ -21,7 +23,9 @@ type slot[T any] struct {
 	value      T
 }
 
-// Slots issues generational handles, each with a value of type T. The most
+// Slots is a building block, exported for package ecs.
+//
+// It issues generational handles, each with a value of type T. The most
 // recently released slot is reused first, then fresh ones in index order, so
 // the handles do not depend on the capacity. The zero value is empty.
 type Slots[T any] struct {

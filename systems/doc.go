@@ -1,11 +1,25 @@
-// Package systems holds the stock systems, which act on package components. Add
-// those that a game needs to its schedule; this order suits most:
+// Package systems holds the stock systems: ready-made game logic, which acts on
+// the entities that have the types of package components. Make each with its New
+// function, and add it to an [ecs.Schedule].
 //
-//	[Emitters], [Movement], [Follow], [Bounds], [Collisions], [Touches], [Solids],
-//	[Animation], [Lifecycle], [CameraFollow]
+// By task, in an order that suits most schedules:
 //
-// All of their state is in the world, so snapshots and saves include it. None
-// allocates, except to pass its own high-water mark, and all give the same bits
-// on every platform. This package draws nothing and links no Ebitengine; see
-// package render for that.
+//   - Fire bullets or particles: [Emitters].
+//   - Move things by their velocity: [Movement].
+//   - Keep a child, such as a turret, on its parent: [Follow].
+//   - Despawn, wrap or bounce what leaves a region: [Bounds].
+//   - Find what overlaps: [Collisions], which sends a [Contact] for each pair.
+//     Cast a ray or search an area: [Collisions.Cast], [Collisions.AppendAround].
+//   - Hear when a contact begins and ends: [Touches].
+//   - Fall, stand, push and stop at walls: [Solids].
+//   - Step through a sprite's frames: [Animation].
+//   - Despawn after a time: [Lifecycle].
+//   - Keep the camera on the player: [CameraFollow].
+//
+// All of their state is in the world, so snapshots and saves include it. One
+// allocates only when it has more to handle than ever before, and all give the
+// same bits on every platform.
+//
+// This package links no Ebitengine. Under it, package render draws, package
+// sound plays clips, and package tiled loads levels.
 package systems
