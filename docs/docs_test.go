@@ -1,6 +1,7 @@
 package docs_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -28,11 +29,13 @@ const module = "github.com/respawn-ecs/respawn/"
 
 // A page with no package clause gets those of these imports that it uses.
 var imports = []string{
-	"errors", "fmt", "image", "image/color", "io", "io/fs", "maps", "math/rand/v2", "runtime/pprof", "slices", "testing", "time",
+	"bytes", "errors", "fmt", "image", "image/color", "io", "io/fs", "log", "maps", "math/rand/v2", "net/http", "os",
+	"runtime/pprof", "slices", "strings", "testing", "time",
 	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/jakecoffman/cp/v2",
-	module + "components", module + "ecs", module + "ecs/ecstest", module + "pools", module + "pools/sizes", module + "systems", module + "systems/render",
-	module + "systems/tiled",
+	module + "components", module + "ecs", module + "ecs/ecstest", module + "ecs/inspect", module + "ecs/prefabs",
+	module + "pools", module + "pools/sizes",
+	module + "systems", module + "systems/render", module + "systems/sound", module + "systems/tiled",
 }
 
 func must[T any](v T, err error) T {
@@ -80,22 +83,23 @@ func goTool(t *testing.T, args ...string) string {
 	return string(out)
 }
 
-// source returns a page's Go blocks as one file, or "" if it has none.
+// source returns a page's Go blocks as one file of package page.
 func source(page string) string {
 	code := blocks(page, "go")
-	if code == "" || strings.HasPrefix(code, "package ") {
-		return code
+	if clause := regexp.MustCompile(`^package \w+`).FindString(code); clause != "" {
+		return "package page" + code[len(clause):]
 	}
 	return withImports(code)
 }
 
-// compile gives a go command the files, by name, as a package of this module.
-// It returns the file made.
+// compile gives a go command the files, by path, as if they lay in a folder
+// of this module. It returns the program made from those at the top.
 func compile(t *testing.T, files map[string]string, command ...string) string {
 	dir, replace := t.TempDir(), map[string]string{}
 	for name, code := range files {
-		replace[must(filepath.Abs("page/"+name))] = filepath.Join(dir, name)
-		must(name, os.WriteFile(filepath.Join(dir, name), []byte(code), 0o600))
+		file := filepath.Join(dir, strings.ReplaceAll(name, "/", "_")) // a compiler's error names this
+		replace[must(filepath.Abs("page/"+name))] = file
+		must(file, os.WriteFile(file, []byte(code), 0o600))
 	}
 	overlay, built := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "page.exe")
 	must(overlay, os.WriteFile(overlay, must(json.Marshal(map[string]any{"Replace": replace})), 0o600))
@@ -103,29 +107,35 @@ func compile(t *testing.T, files map[string]string, command ...string) string {
 	return built
 }
 
-func build(t *testing.T, code string) string {
-	return compile(t, map[string]string{"page.go": code}, "build")
-}
-
-func TestTheCodeOfEveryPageCompiles(t *testing.T) {
+// Each page is a package, with the tests in testdata/NAME_test.go if it has any.
+// Linking is what takes the time, so they all go into one program. Each page's
+// tests still get a process of their own, since allocations are counted for the
+// whole process, and an empty folder.
+func TestTheCodeOfEveryPageCompilesAndPassesItsTests(t *testing.T) {
+	files, head, body := map[string]string{}, "package page\nimport \"testing\"\n", ""
 	for _, page := range pages() {
-		if code := source(page); code != "" {
-			t.Run(path.Base(page), func(t *testing.T) { build(t, code) })
-		}
+		name := strings.TrimSuffix(path.Base(page), ".md")
+		files[name+"/page/page.go"] = source(page)
+		head += fmt.Sprintf("import _ %q\n", module+"docs/page/"+name+"/page")
 	}
-}
+	tested := must(filepath.Glob("testdata/*_test.go"))
+	for i, file := range tested {
+		dir, tests := strings.TrimSuffix(filepath.Base(file), "_test.go")+"/page", read(file)
+		files[dir+"/tests.go"], files[dir+"/helpers.go"] = tests, read("testdata/helpers.go")
+		head += fmt.Sprintf("import page%d %q\n", i, module+"docs/page/"+dir)
+		body += fmt.Sprintf("func Test%d(t *testing.T) {\n", i)
+		// Examples and fuzz tests fail to compile here, rather than go unrun.
+		for _, m := range regexp.MustCompile(`(?m)^func ((?:Test|Example|Fuzz)\w*)`).FindAllStringSubmatch(tests, -1) {
+			body += fmt.Sprintf("t.Run(%q, page%d.%[1]s)\n", m[1], i)
+		}
+		body += "}\n"
+	}
+	files["page_test.go"] = head + body
+	program := compile(t, files, "test", "-c", "-vet=off")
 
-// Each testdata/NAME_test.go is joined to the code of NAME.md, and run in an empty folder.
-func TestTheCodeOfAPagePassesItsTests(t *testing.T) {
-	for _, tests := range must(filepath.Glob("testdata/*_test.go")) {
-		page := strings.TrimSuffix(filepath.Base(tests), "_test.go") + ".md"
-		t.Run(page, func(t *testing.T) {
-			files := map[string]string{
-				"page.go":      strings.Replace(source(page), "package main\n", "package page\n", 1),
-				"page_test.go": read(tests),
-				"helpers.go":   read("testdata/helpers.go"),
-			}
-			cmd := exec.Command(compile(t, files, "test", "-c", "-vet=off"), "-test.timeout=1m")
+	for i, file := range tested {
+		t.Run(filepath.Base(file), func(t *testing.T) {
+			cmd := exec.Command(program, fmt.Sprintf("-test.run=^Test%d$", i), "-test.timeout=1m")
 			cmd.Dir = t.TempDir()
 			if out, err := cmd.CombinedOutput(); err != nil {
 				t.Fatalf("%v\n%s", err, out)
@@ -135,19 +145,34 @@ func TestTheCodeOfAPagePassesItsTests(t *testing.T) {
 }
 
 func TestTheFirstProgramPrintsWhatTheReadmeSays(t *testing.T) {
-	got := string(must(exec.Command(build(t, blocks("../README.md", "go"))).Output()))
-	if want := blocks("../README.md", "text"); got != want {
+	program := compile(t, map[string]string{"main.go": blocks("../README.md", "go")}, "build")
+	if got, want := string(must(exec.Command(program).Output())), blocks("../README.md", "text"); got != want {
 		t.Fatalf("got %q, want %q", got, want)
 	}
 }
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
 	for _, page := range pages() {
-		for _, m := range regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png))(#[\w-]+)?\)`).FindAllStringSubmatch(read(page), -1) {
-			headings := strings.NewReplacer("# ", "#", " ", "-", ",", "").Replace(strings.ToLower(read(filepath.Join(filepath.Dir(page), m[1]))))
-			if m[2] != "" && !strings.Contains(headings, m[2]+"\n") {
-				t.Errorf("%s: %s has no heading %s", page, m[1], m[2])
+		for _, m := range regexp.MustCompile(`\]\(([\w./-]+\.(?:md|png|go))?(#[\w-]+)?\)`).FindAllStringSubmatch(read(page), -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(m[1], path.Base(page)))
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if m[2] != "" && !strings.Contains(anchors(target), m[2]+"\n") {
+				t.Errorf("%s: %s has no heading %s", page, target, m[2])
 			}
+		}
+	}
+}
+
+// anchors returns a page with each heading written as a link to it is.
+func anchors(page string) string {
+	return strings.NewReplacer("# ", "#", " ", "-", ",", "", "'", "", "`", "").Replace(strings.ToLower(read(page)))
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
+	for _, page := range must(filepath.Glob("*.md")) {
+		if !strings.Contains(read("../README.md"), "](docs/"+page+")") {
+			t.Errorf("the README has no link to %s", page)
 		}
 	}
 }

@@ -28,3 +28,11 @@ func TestOnlyTheEnabledShipsAtAPortCount(t *testing.T) {
 	}
 	equal(t, "sources, the disabled too", listed, 3)
 }
+
+func TestTheDeadAreRemovedInsideTheLoop(t *testing.T) {
+	w := ecs.NewWorld()
+	w.Spawn(ecs.Value(Health{}))
+	living := w.Spawn(ecs.Value(Health{Points: 1}))
+	removeDead(w)(ecs.Tick{})
+	equal(t, "only the living is left", w.Len() == 1 && w.Alive(living), true)
+}

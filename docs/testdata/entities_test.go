@@ -5,6 +5,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 func TestACopiedPathSharesNothing(t *testing.T) {
@@ -58,4 +59,41 @@ func TestAnEnemyThatBurnsThaws(t *testing.T) {
 	ecs.NewAccessor[Burn](w).Set(hot, Burn{})
 	thaw(w)(ecs.Tick{})
 	equal(t, "frozen", [2]bool{frozen.Has(hot), frozen.Has(cold)}, [2]bool{false, true})
+}
+
+func TestADeadHandleDoesNotReachTheNextEntity(t *testing.T) {
+	w := ecs.NewWorld()
+	before, after := lifeAndDeath(w)
+	equal(t, "alive before and after", [2]bool{before, after}, [2]bool{true, false})
+	for e := range w.Entities() {
+		equal(t, "the reused ID", e.Index(), 1)
+		equal(t, "its description", describe(w, e), "*page.Health &{Points:10}\n")
+	}
+}
+
+func TestAnEnemyDropsACoinUntilTheHookIsCancelled(t *testing.T) {
+	w, at := ecs.NewWorld(), components.Position{X: 3}
+	enemies, err := ecs.NewPool(w, "enemy", ecs.Prefab{ecs.Value(at)}, pools.Config{})
+	ok(t, err)
+	cancel := dropCoins(w, enemies, ecs.NewSpawner1[components.Position](newPool(t, w)))
+	for range 2 {
+		enemies.Spawn()
+		enemies.Clear()
+		cancel()
+	}
+	equal(t, "coins", w.Len(), 1)
+	for e := range w.Entities() {
+		equal(t, "its place", *ecs.NewAccessor[components.Position](w).Get(e), at)
+	}
+}
+
+func TestHooksRunInTheOrderOfTheTable(t *testing.T) {
+	w, order := ecs.NewWorld(), ""
+	p, positions := newPool(t, w), ecs.NewAccessor[components.Position](w)
+	for i, add := range []func(func(ecs.Entity)) func(){positions.OnRemove, w.OnDespawn, p.OnDespawn, p.OnSpawn, w.OnSpawn, positions.OnAdd} {
+		add(func(ecs.Entity) { order += "654321"[i : i+1] })
+	}
+	e, _ := p.Spawn()
+	w.Despawn(e)
+	equal(t, "the order", order, "123456")
 }

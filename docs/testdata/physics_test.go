@@ -108,3 +108,11 @@ func TestARigidBodyMovesItsEntityAndLeavesWithIt(t *testing.T) {
 	w.Despawn(e)
 	equal(t, "it is in the space", space.ContainsBody(body) || space.ContainsShape(shape), false)
 }
+
+func TestTheHeroLandsOnTheFloor(t *testing.T) {
+	w, s, _ := game()
+	hero := heroOnAFloor(w)
+	play(s, 60)
+	equal(t, "its place", *ecs.NewAccessor[components.Position](w).Get(hero), components.Position{Y: 88})
+	equal(t, "in the air", ecs.NewAccessor[components.Gravity](w).Get(hero).Ground.IsZero(), false)
+}

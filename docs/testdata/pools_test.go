@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
 )
 
 func TestAPacketComesBackEmptyAndAHugeOneIsDropped(t *testing.T) {
@@ -30,4 +31,18 @@ func TestAMeasuredRunRemovesTheNextRunsMisses(t *testing.T) {
 		}, measuring))
 		equal(t, "it misses", bullets.Stats().Misses > 0, measuring)
 	}
+}
+
+func TestANewSparkReplacesTheOldestWithoutAllocating(t *testing.T) {
+	w := ecs.NewWorld()
+	sparks, err := newSparks(w)
+	ok(t, err)
+	oldest, _ := sparks.Spawn()
+	equal(t, "allocations", ecstest.Allocs(func() {
+		for range 1000 {
+			sparks.Spawn()
+		}
+	}), 0)
+	equal(t, "sparks", w.Len(), 1000)
+	equal(t, "the oldest is alive", w.Alive(oldest), false)
 }

@@ -24,5 +24,5 @@ func TestTheLeakReportNamesWhoSpawned(t *testing.T) {
 	bullets.Spawn()
 	var out strings.Builder
 	ok(t, report(&out))
-	equal(t, "this test is in "+out.String(), strings.Contains(out.String(), t.Name()), true)
+	equal(t, "this test is in "+out.String(), strings.Contains(out.String(), "TestTheLeakReportNamesWhoSpawned"), true)
 }

@@ -399,3 +399,13 @@ func TestARollbackUndoesAShrinkBetweenTicks(t *testing.T) {
 	equal(t, "Shrink changes the next handle", next(true, 0) != next(false, 0), true)
 	equal(t, "the next handle after a rollback", next(true, 2), next(false, 0))
 }
+
+func TestASavedGameResumes(t *testing.T) {
+	old := ecs.NewWorld()
+	registerTypes(old)
+	e := old.Spawn(ecs.Value(Health{7}))
+	ok(t, saveGame(old))
+	w, err := resumeGame(registerTypes)
+	ok(t, err)
+	equal(t, "health", *ecs.NewAccessor[Health](w).Get(e), Health{7})
+}

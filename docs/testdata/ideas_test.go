@@ -1,0 +1,9 @@
+package page
+
+import "testing"
+
+func TestOnlyTheRatThatWasNotPoisonedSurvives(t *testing.T) {
+	n, err := survivors()
+	ok(t, err)
+	equal(t, "rats", n, 1)
+}

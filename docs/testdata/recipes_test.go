@@ -1,0 +1,163 @@
+package page
+
+import (
+	"math"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/sound"
+)
+
+type game struct {
+	*ecs.World
+	*ecs.Schedule
+	hero     ecs.Entity
+	coins    *ecs.Pool
+	restarts int
+}
+
+func emptyGame() *game {
+	w := ecs.NewWorld()
+	return &game{World: w, Schedule: ecs.NewSchedule(w, time.Second/60)}
+}
+
+// platformer returns a game whose hero stands on a floor, at 8, 8.
+func platformer(t *testing.T) *game {
+	g := emptyGame()
+	g.coins = newPool(t, g.World)
+	g.hero = g.Spawn(ecs.Value(components.Position{}), ecs.Value(components.Velocity{}), ecs.Value(components.Gravity{Y: 1000}),
+		ecs.Value(components.Collider{HalfWidth: 4, HalfHeight: 8}), ecs.Value(components.Solid{}), ecs.Value(Jumper{}))
+	addSystems(g.World, g.Schedule, func() { g.restarts++ })
+	ok(t, g.enter("@", "#"))
+	g.play(10)
+	return g
+}
+
+func (g *game) enter(rows ...string) error {
+	return enter(g.World, g.hero, ecs.NewSpawner1[components.Position](g.coins), rows...)
+}
+
+func (g *game) play(ticks int, keys ...ebiten.Key) {
+	ecs.EventsOf[ebiten.Key](g.World).SendAll(keys)
+	for range ticks {
+		g.Schedule.Tick()
+	}
+}
+
+func (g *game) at() *components.Position {
+	return ecs.NewAccessor[components.Position](g.World).Get(g.hero)
+}
+
+func (g *game) rising() bool { return ecs.NewAccessor[components.Velocity](g.World).Get(g.hero).Y < 0 }
+
+func TestAJumpRisesAboutEightyUnitsAndCannotBeRepeatedInTheAir(t *testing.T) {
+	g, top := platformer(t), float32(8)
+	for range 30 {
+		g.play(1, ebiten.KeySpace)
+		top = min(top, g.at().Y)
+	}
+	equal(t, "about 80 units", math.Abs(float64(8-top-80)) < 4, true)
+	g.play(60)
+	equal(t, "where it lands", *g.at(), components.Position{X: 8, Y: 8})
+}
+
+func TestAJumpMayBeALittleEarlyOrLate(t *testing.T) {
+	for height, want := range map[float32]bool{4: true, 40: false} {
+		g := platformer(t)
+		g.at().Y -= height
+		ecs.NewAccessor[components.Gravity](g.World).Set(g.hero, components.Gravity{Y: 1000})
+		ecs.NewAccessor[Jumper](g.World).Set(g.hero, Jumper{})
+		g.play(2)
+		g.play(22, ebiten.KeySpace)
+		equal(t, "it jumped on landing", g.rising(), want)
+	}
+	for late, want := range map[int]bool{5: true, 6: false} {
+		g := platformer(t)
+		g.at().X = 100
+		g.play(late)
+		g.play(1, ebiten.KeySpace)
+		equal(t, "it jumped after the ledge", g.rising(), want)
+	}
+}
+
+func TestAPauseStopsTheGameAndDropsItsKeys(t *testing.T) {
+	g := platformer(t)
+	g.play(2, ebiten.KeyEscape, ebiten.KeySpace)
+	g.play(2, ebiten.KeyEscape)
+	equal(t, "it jumped", g.rising(), false)
+
+	g.play(5, ebiten.KeySpace)
+	before := *g.at()
+	g.play(30, ebiten.KeyEscape)
+	equal(t, "its place during the pause", *g.at(), before)
+	g.play(1, ebiten.KeyEnter)
+	equal(t, "it goes on", g.at().Y < before.Y && g.restarts == 0, true)
+
+	g.play(1, ebiten.KeyDown, ebiten.KeyEnter) // the menu is closed
+	g.play(1, ebiten.KeyEscape, ebiten.KeyDown, ebiten.KeyEnter)
+	equal(t, "restarts", g.restarts, 1)
+	equal(t, "open", ecs.Resource[Menu](g.World).Open, false)
+}
+
+func TestTheCameraTrailsTheHeroWithinTheLevel(t *testing.T) {
+	g := emptyGame()
+	g.hero = g.Spawn(ecs.Value(components.Position{X: 1000}))
+	addCamera(g.World, g.Schedule, g.hero, components.Rect{MaxX: 2000, MaxY: 1000})
+	camera := ecs.Resource[components.Camera](g.World)
+	g.at().X += 100
+	g.play(1)
+	equal(t, "after a tick", *camera, components.Camera{X: 1010 - 320})
+	g.play(120)
+	g.Despawn(g.hero)
+	g.play(1)
+	equal(t, "in the end", math.Round(float64(camera.X)), 1100-320)
+}
+
+func TestEnteringALevelUnloadsTheLastAndKeepsTheHero(t *testing.T) {
+	g := platformer(t)
+	ok(t, g.enter("@ooo", "####"))
+	ok(t, g.enter("o.@", "...", "###"))
+	equal(t, "coins", g.coins.Stats().Live, 1)
+	equal(t, "the hero, the root and the coin", g.Len(), 3)
+	g.play(60)
+	equal(t, "where the hero lands", *g.at(), components.Position{X: 40, Y: 24})
+	ok(t, g.coins.Configure(pools.Config{Max: 1}))
+	equal(t, "too many coins fail", g.enter("oo") != nil, true)
+}
+
+func TestAFreezeLastsItsTicksAndAllocatesNothing(t *testing.T) {
+	g := emptyGame()
+	prefab := ecs.Prefab{ecs.Value(components.Position{}), ecs.Value(components.Velocity{X: 60}), ecs.Spare[Frozen]()}
+	enemies, err := ecs.NewPool(g.World, "enemy", prefab, pools.Config{Warm: 1, Max: 1})
+	ok(t, err)
+	addFreezing(g.World, g.Schedule)
+	g.hero, _ = enemies.Spawn()
+	frozen := ecs.NewAccessor[Frozen](g.World)
+	equal(t, "allocations", ecstest.Allocs(func() { frozen.Set(g.hero, Frozen{Ticks: 60}) }), 0)
+	ecstest.NoAllocs(t, g.Schedule, 60)
+	equal(t, "x while frozen", g.at().X, 0)
+	g.play(1)
+	equal(t, "it moves a tick later", g.at().X > 0, true)
+}
+
+func TestANoiseAtTheLeftOfTheScreenIsHeardOnTheLeft(t *testing.T) {
+	clip, err := sound.NewClip(48000, 1, slices.Repeat([]float32{0.5}, 4800))
+	ok(t, err)
+	mixer, err := sound.NewMixer(pools.Config{Max: 4})
+	ok(t, err)
+	w := ecs.NewWorld()
+	system := playNoises(w, mixer, clip)
+	ecs.Resource[components.Camera](w).X = 1000
+	ecs.EventsOf[Noise](w).Send(Noise{At: components.Position{X: 1000}})
+	system(ecs.Tick{})
+	out := make([]float32, 2000)
+	mixer.Mix(out)
+	equal(t, "left and right", [2]float32(out[1998:]), [2]float32{0.5, 0})
+}
