@@ -108,9 +108,11 @@ func compile(t *testing.T, files map[string]string, command ...string) string {
 }
 
 // Each page is a package, with the tests in testdata/NAME_test.go if it has any.
-// Linking is what takes the time, so they all go into one program. Each page's
-// tests still get a process of their own, since allocations are counted for the
-// whole process, and an empty folder.
+// Those can use testdata/helpers.go, and pageTOML, which is the page's TOML blocks.
+//
+// Linking is what takes the time, so all pages go into one program. Each page's
+// tests still get an empty folder and a process of their own, since allocations
+// are counted for the whole process.
 func TestTheCodeOfEveryPageCompilesAndPassesItsTests(t *testing.T) {
 	files, head, body := map[string]string{}, "package page\nimport \"testing\"\n", ""
 	for _, page := range pages() {
@@ -120,8 +122,10 @@ func TestTheCodeOfEveryPageCompilesAndPassesItsTests(t *testing.T) {
 	}
 	tested := must(filepath.Glob("testdata/*_test.go"))
 	for i, file := range tested {
-		dir, tests := strings.TrimSuffix(filepath.Base(file), "_test.go")+"/page", read(file)
-		files[dir+"/tests.go"], files[dir+"/helpers.go"] = tests, read("testdata/helpers.go")
+		name := strings.TrimSuffix(filepath.Base(file), "_test.go")
+		dir, tests := name+"/page", read(file)
+		files[dir+"/tests.go"] = tests
+		files[dir+"/helpers.go"] = read("testdata/helpers.go") + fmt.Sprintf("const pageTOML = %q\n", blocks(name+".md", "toml"))
 		head += fmt.Sprintf("import page%d %q\n", i, module+"docs/page/"+dir)
 		body += fmt.Sprintf("func Test%d(t *testing.T) {\n", i)
 		// Examples and fuzz tests fail to compile here, rather than go unrun.

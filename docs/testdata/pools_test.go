@@ -1,6 +1,7 @@
 package page
 
 import (
+	"os"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -45,4 +46,13 @@ func TestANewSparkReplacesTheOldestWithoutAllocating(t *testing.T) {
 	}), 0)
 	equal(t, "sparks", w.Len(), 1000)
 	equal(t, "the oldest is alive", w.Alive(oldest), false)
+}
+
+func TestThePagesSizesFileSetsTheBudget(t *testing.T) {
+	t.Chdir(t.TempDir())
+	ok(t, os.WriteFile("sizes.toml", []byte(pageTOML), 0o600))
+	w := ecs.NewWorld()
+	bullets := newPool(t, w)
+	ok(t, playWithSizes(w, func() {}, false))
+	equal(t, "idle and Max", [2]int{bullets.Stats().Idle, bullets.Config().Max}, [2]int{1200, 4096})
 }

@@ -123,7 +123,9 @@ func TestTheCameraTrailsTheHeroWithinTheLevel(t *testing.T) {
 func TestEnteringALevelUnloadsTheLastAndKeepsTheHero(t *testing.T) {
 	g := platformer(t)
 	ok(t, g.enter("@ooo", "####"))
+	g.play(1, ebiten.KeySpace)
 	ok(t, g.enter("o.@", "...", "###"))
+	equal(t, "the hero goes on rising", g.rising(), false)
 	equal(t, "coins", g.coins.Stats().Live, 1)
 	equal(t, "the hero, the root and the coin", g.Len(), 3)
 	g.play(60)
