@@ -60,10 +60,10 @@ func blocks(page, language string) (joined string) {
 }
 
 func withImports(code string) string {
-	head := "package page\n"
+	head, uncommented := "package page\n", regexp.MustCompile(`(?m)(^|\s)//.*`).ReplaceAllString(code, "")
 	for _, full := range imports {
 		name := path.Base(strings.TrimSuffix(strings.Replace(full, "arche/ecs", "arche", 1), "/v2"))
-		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(code) {
+		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(uncommented) {
 			head += fmt.Sprintf("import %s %q\n", name, full)
 		}
 	}
