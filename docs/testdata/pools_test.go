@@ -1,9 +1,11 @@
 package page
 
 import (
+	"os"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
 )
 
 func TestAPacketComesBackEmptyAndAHugeOneIsDropped(t *testing.T) {
@@ -30,4 +32,27 @@ func TestAMeasuredRunRemovesTheNextRunsMisses(t *testing.T) {
 		}, measuring))
 		equal(t, "it misses", bullets.Stats().Misses > 0, measuring)
 	}
+}
+
+func TestANewSparkReplacesTheOldestWithoutAllocating(t *testing.T) {
+	w := ecs.NewWorld()
+	sparks, err := newSparks(w)
+	ok(t, err)
+	oldest, _ := sparks.Spawn()
+	equal(t, "allocations", ecstest.Allocs(func() {
+		for range 1000 {
+			sparks.Spawn()
+		}
+	}), 0)
+	equal(t, "sparks", w.Len(), 1000)
+	equal(t, "the oldest is alive", w.Alive(oldest), false)
+}
+
+func TestThePagesSizesFileSetsTheBudget(t *testing.T) {
+	t.Chdir(t.TempDir())
+	ok(t, os.WriteFile("sizes.toml", []byte(pageTOML), 0o600))
+	w := ecs.NewWorld()
+	bullets := newPool(t, w)
+	ok(t, playWithSizes(w, func() {}, false))
+	equal(t, "idle and Max", [2]int{bullets.Stats().Idle, bullets.Config().Max}, [2]int{1200, 4096})
 }
