@@ -1,0 +1,41 @@
+package components
+
+import (
+	"fmt"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// Register makes the stock components and [Camera] known to a world by name, for
+// prefab files, tools and [ecs.World.Load]. It takes none of the world's room for
+// component types, and may be called more than once.
+func Register(w *ecs.World) {
+	ecs.Register[Animation](w)
+	ecs.Register[Attachment](w)
+	ecs.Register[Bounded](w)
+	ecs.Register[Camera](w)
+	ecs.Register[CameraTarget](w)
+	ecs.Register[Collider](w)
+	ecs.Register[Emitter](w)
+	ecs.Register[Gravity](w)
+	ecs.Register[Lifetime](w)
+	ecs.Register[Position](w)
+	ecs.Register[Rotation](w)
+	ecs.Register[Solid](w)
+	ecs.Register[Sprite](w)
+	ecs.Register[Swept](w)
+	ecs.Register[TileLayer](w)
+	ecs.Register[Velocity](w)
+	ecs.Register[Walls](w)
+}
+
+// The stock types must not gain MarshalText or UnmarshalText. The first would change
+// their bytes in saves, and the second would stop JSON from reading their numbers.
+
+// String returns the name of the constant.
+func (e Edge) String() string {
+	if e > Bounce {
+		return fmt.Sprintf("Edge(%d)", uint8(e))
+	}
+	return [...]string{"Despawn", "Wrap", "Bounce"}[e]
+}
