@@ -34,12 +34,17 @@ func (w *World) Arche(fn func(*arche.World)) {
 		w.resources.offer(r)
 	}
 	defer w.unwind(w.enter())
-	defer func(pools int) {
+	for _, p := range w.pools {
+		p.refitted = false
+	}
+	defer func() {
 		w.resources.takeBack()
-		for _, p := range w.pools[pools:] { // made during the loan
-			p.home.WidenAll()
+		for _, p := range w.pools {
+			if p.refitted { // its own rows were away at the time
+				p.home.WidenAll()
+			}
 		}
-	}(len(w.pools))
+	}()
 	defer w.resources.lender.Lend(&w.store)()
 	fn(w.resources.lender.World())
 }

@@ -4,6 +4,7 @@
 // By task:
 //
 //   - Start: [NewWorld], [NewPool], [Prefab], [Value].
+//   - Change what a pool spawns: [Pool.SetPrefab], [World.CheckPools].
 //   - Spawn: [Pool.Spawn], [NewSpawner2], [Spawner2.SpawnBatch], [World.Spawn].
 //   - Loop over entities: [NewQuery2], [Query2.All], [Query2.Chunks].
 //   - Add and remove without moving rows: [Spare]. Change many at once:

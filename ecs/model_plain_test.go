@@ -59,6 +59,8 @@ func (s modelState) copied() (c modelState) {
 type model struct {
 	modelState
 	saved        modelState
+	prefabs      prefabEdits // no part of the state
+	spares       bool
 	depth        int
 	visits       [][]visit
 	hooks        map[int]*func(string, int)
@@ -71,8 +73,8 @@ type model struct {
 	text         description
 }
 
-func newModel(visits [][]visit, calls []*changesCall) *model {
-	m := &model{visits: visits, changesCalls: calls, hooks: map[int]*func(string, int){}}
+func newModel(visits [][]visit, calls []*changesCall, spares bool) *model {
+	m := &model{spares: spares, visits: visits, changesCalls: calls, hooks: map[int]*func(string, int){}}
 	for _, spec := range modelPools {
 		m.pools = append(m.pools, modelPool{config: spec.config, stats: pools.Stats{Idle: spec.config.Warm}, trimTo: math.MaxInt})
 	}
@@ -86,7 +88,7 @@ func (m *model) lend()            {}
 
 func (m *model) reload(fresh bool) bool {
 	if m.depth == 0 && fresh {
-		m.saved = modelState{}
+		m.saved, m.spares = modelState{}, !m.spares
 		for _, w := range m.watchers {
 			clear(w.reported)
 		}
@@ -167,10 +169,7 @@ func (m *model) admit(pool int) bool {
 func (m *model) create(pool, value int) int {
 	values := map[int]int{1: value}
 	if pool != noPool {
-		clear(values)
-		for _, k := range modelPools[pool].kinds {
-			values[k] = shown(k, prefabValue)
-		}
+		values = m.prefabs.values(pool)
 	}
 	values[0] = value
 	return m.createWith(pool, values)

@@ -18,7 +18,7 @@ import (
 // and the two must report the same after every step. Entities are known by the
 // order of their birth. Where the order of a loop is free, the model checks the
 // order that the world chose. Every script starts once on a world with spares and
-// once on one without; the model knows nothing of them.
+// once on one without; the model knows only that a new prefab may switch one on or off.
 //
 // A new operation needs a method of subject, on both worldSubject and model, and
 // a line in actions; a larger feature has all of those in a file of its own.
@@ -57,6 +57,7 @@ const prefabValue = 7
 
 type subject interface {
 	untypedSubject
+	prefabSubject
 	relationSubject
 	watcherSubject
 	born() int
@@ -241,8 +242,9 @@ func agree(t fataler, script []byte) {
 type fataler interface{ Fatalf(string, ...any) }
 
 func agreeOn(t fataler, world *worldSubject, script []byte) {
+	spares := world.spares
 	got := play(world, script)
-	want := play(newModel(world.visits, world.changesCalls), script)
+	want := play(newModel(world.visits, world.changesCalls, spares), script)
 	if !slices.Equal(got, want) {
 		i := 0
 		for i < len(got) && i < len(want) && got[i] == want[i] {

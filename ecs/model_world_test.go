@@ -71,6 +71,7 @@ type worldSubject struct {
 	spawners  []*ecs.Spawner1[Position]
 	relations [relationKinds]worldRelation
 	spares    bool
+	prefabs   prefabEdits
 	queries   []worldQuery // by filter
 	handles   []ecs.Entity
 	listeners []listener // in the order added
@@ -115,11 +116,7 @@ func (s *worldSubject) makeWorld(spares bool) {
 	}
 	s.relations = worldRelations(w)
 	for i, spec := range modelPools {
-		var prefab ecs.Prefab
-		for _, k := range spec.kinds {
-			prefab = append(prefab, s.kinds[k].value(prefabValue))
-		}
-		p, err := ecs.NewPool(w, strconv.Itoa(i), s.withSpares(prefab, spec.spares...), spec.config)
+		p, err := ecs.NewPool(w, strconv.Itoa(i), s.prefab(i), spec.config)
 		check(err)
 		s.pools, s.spawners = append(s.pools, p), append(s.spawners, ecs.NewSpawner1[Position](p))
 	}

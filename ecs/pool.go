@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"weak"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
@@ -39,6 +40,9 @@ type Pool struct {
 	onSpawn, onDespawn hooks
 	inHook             int
 	leaks              *leaks
+
+	spawners []weak.Pointer[spawner] // kept only if the prefab has spares
+	refitted bool                    // its buffers have been fitted since World.Arche last began
 }
 
 // NewPool returns a pool with c.Warm idle entities. Its name must be unique in
@@ -54,14 +58,7 @@ func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error
 	if p.evicts {
 		w.ages.Track(int(p.index), name)
 	}
-	p.home.AddModels(p.prefab)
-	for i := range p.prefab { // Clone's copies get buffers as long as the prefab's
-		if c := &p.prefab[i]; c.Deep {
-			if originals := &w.types.inColumn(c).originals; originals.Len == 0 {
-				c.Clone(originals.Base, c.Base, 1)
-			}
-		}
-	}
+	p.fitBuffers()
 	p.plain.init(p)
 	p.choosePaths()
 	p.WarmUp(c.Warm)
@@ -70,13 +67,8 @@ func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error
 
 func (p *Pool) prepare(prefab Prefab, c pools.Config) (err error) {
 	w := p.world
-	switch {
-	case p.name == "":
-		return errors.New("a pool needs a name")
-	case w.byName[p.name] != nil:
-		return errors.New("the world already has a pool of that name")
-	case len(w.pools) > MaxPools:
-		return fault.Limit("past the limit of %d pools in a world", MaxPools)
+	if err = checkNewPool(p.name, w.byName[p.name] != nil, len(w.pools)-1); err != nil {
+		return err
 	}
 	if p.budget, err = pools.NewBudget(c, pools.Stats{}); err != nil {
 		return budgetError(c, err)
@@ -90,6 +82,18 @@ func (p *Pool) prepare(prefab Prefab, c pools.Config) (err error) {
 		return err
 	}
 	return p.checkWarm(c)
+}
+
+func checkNewPool(name string, taken bool, others int) error {
+	switch {
+	case name == "":
+		return errors.New("a pool needs a name")
+	case taken:
+		return errors.New("the world already has a pool of that name")
+	case others >= MaxPools:
+		return fault.Limit("past the limit of %d pools in a world", MaxPools)
+	}
+	return nil
 }
 
 // budgetError gives package pools' objection to c its kind.

@@ -42,6 +42,7 @@ func (s *spawner) init(p *Pool, given ...*component) {
 		return to
 	}
 	*s = spawner{pool: p, world: p.world, main: aim(&p.home.Block), staged: aim(&p.home.Stage)}
+	p.remember(s)
 }
 
 // occupy gives a new entity an ID and the first parked row of b.
