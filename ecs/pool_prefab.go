@@ -30,7 +30,8 @@ func (p *Pool) Prefab() (prefab Prefab) {
 // SetPrefab changes the values that later spawns get, by any call or spawner, and
 // which spares they start with. The types, and which of them are spares, must be
 // the pool's own. Live entities keep their values. It works inside loops and hooks,
-// and after an error the pool is unchanged.
+// and after an error the pool is unchanged. A spawner that was copied by value does
+// not learn of a change to the spares, so keep the pointer.
 //
 // A prefab is set-up, not state: snapshots, saves and checksums leave it out, and
 // Restore and Load do not undo this call.

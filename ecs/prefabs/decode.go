@@ -1,0 +1,135 @@
+package prefabs
+
+import (
+	"reflect"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// decoder writes a file's values over Go values. It replaces what those point to
+// and never writes there, since that may belong to the game or to another prefab.
+type decoder struct {
+	world      *ecs.World
+	pools      *names
+	left       allowance
+	structs    map[reflect.Type]*fields
+	parsed     map[text]reflect.Value
+	metNewPool bool
+}
+
+func newDecoder(w *ecs.World, pools *names, memory int64) *decoder {
+	return &decoder{world: w, pools: pools, left: allowance{maxValues, memory}, structs: map[reflect.Type]*fields{}, parsed: map[text]reflect.Value{}}
+}
+
+// component is decode, except that {} leaves a value of any type as it is.
+func (d *decoder) component(n node, v reflect.Value) error {
+	if table, isTable := n.value.(map[string]any); isTable && len(table) == 0 {
+		return nil
+	}
+	return d.decode(n, v)
+}
+
+func (d *decoder) decode(n node, v reflect.Value) error {
+	// Long text takes time to look up, so it counts as several values.
+	written, _ := n.value.(string)
+	if err := d.left.spend(1+len(written)/64, 0); err != nil {
+		return n.blame(err)
+	}
+	if done, err := d.decodeText(n, v); done {
+		return err
+	}
+	switch v.Kind() {
+	case reflect.Struct:
+		return d.decodeStruct(n, v)
+	case reflect.Array, reflect.Slice:
+		return d.decodeList(n, v)
+	case reflect.Map:
+		return d.decodeMap(n, v)
+	case reflect.Pointer:
+		if v.Type().Elem().Kind() == reflect.Pointer { // which could be its own type
+			return n.errorf("a file cannot give a pointer to a pointer")
+		}
+		if err := d.repoint(v); err != nil {
+			return n.blame(err)
+		}
+		return d.decode(n, v.Elem())
+	}
+	return n.setScalar(v)
+}
+
+// repoint makes v point to a copy of what it did, or to a zero value.
+func (d *decoder) repoint(v reflect.Value) error {
+	if err := d.left.spend(0, int64(v.Type().Elem().Size())); err != nil {
+		return err
+	}
+	copied := reflect.New(v.Type().Elem())
+	if !v.IsNil() {
+		copied.Elem().Set(v.Elem())
+	}
+	v.Set(copied)
+	return nil
+}
+
+// decodeList replaces the whole of an array or slice.
+func (d *decoder) decodeList(n node, v reflect.Value) error {
+	elements, isArray := n.elements()
+	switch {
+	case !isArray:
+		return n.mustBe("an array")
+	case v.Kind() == reflect.Array && len(elements) > v.Len():
+		return n.errorf("it has %d elements, and there is room for %d", len(elements), v.Len())
+	}
+	if v.SetZero(); v.Kind() == reflect.Slice && len(elements) > 0 {
+		if err := d.left.spend(0, int64(len(elements))*int64(v.Type().Elem().Size())); err != nil {
+			return n.blame(err)
+		}
+		v.Set(reflect.MakeSlice(v.Type(), len(elements), len(elements)))
+	}
+	for i, element := range elements {
+		if err := d.decode(element, v.Index(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// decodeMap merges key by key. The keys are data, so their letter case counts.
+func (d *decoder) decodeMap(n node, v reflect.Value) error {
+	table, isTable := n.value.(map[string]any)
+	if !isTable {
+		return n.mustBe("a table")
+	}
+	typ := v.Type()
+	if len(table) == 0 {
+		return nil
+	}
+	if typ.Key().Kind() == reflect.Pointer {
+		return n.errorf("a file cannot give a map whose keys are pointers")
+	}
+	// A map keeps about half of its room empty, and has room for at least eight.
+	if err := d.left.spend(v.Len(), 2*int64(max(4, v.Len()+len(table)))*int64(typ.Key().Size()+typ.Elem().Size())); err != nil {
+		return n.blame(err)
+	}
+	merged, seen := reflect.MakeMap(typ), once[any]{}
+	for key, value := range v.Seq2() {
+		merged.SetMapIndex(key, value)
+	}
+	for entry := range n.entries() {
+		key, value := reflect.New(typ.Key()).Elem(), reflect.New(typ.Elem()).Elem()
+		if err := d.decode(entry.keyFor(typ.Key()), key); err != nil {
+			return err
+		}
+		if err := seen.note(key.Interface(), entry.key); err != nil {
+			return entry.blame(err)
+		}
+		if old := merged.MapIndex(key); old.IsValid() {
+			value.Set(old)
+		}
+		if err := d.decode(entry, value); err != nil {
+			return err
+		}
+		merged.SetMapIndex(key, value)
+	}
+	v.Set(merged)
+	return nil
+}

@@ -1,0 +1,7 @@
+package prefabs
+
+// ReadWithin is Read with a lower limit on memory.
+var ReadWithin = read
+
+// Pending reports whether the next Poll has something to say.
+func (f *Watcher) Pending() bool { return f.pending.Load() != nil }

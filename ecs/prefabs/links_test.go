@@ -1,0 +1,17 @@
+//go:build !wasm
+
+package prefabs_test
+
+import (
+	"os/exec"
+	"regexp"
+	"testing"
+)
+
+func TestOnlyThisPackageLinksTOMLAndItLinksNoWindowOrServer(t *testing.T) {
+	for dir, unwanted := range map[string]string{".": "ebiten|net/http", "..": "toml|fsnotify|levenshtein", "../../components": "toml|fsnotify|levenshtein"} {
+		linked, err := exec.Command("go", "list", "-deps", dir).Output()
+		ok(t, err)
+		equal(t, dir, string(regexp.MustCompile(unwanted).Find(linked)), "")
+	}
+}

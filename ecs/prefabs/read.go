@@ -1,0 +1,115 @@
+package prefabs
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// Read makes a pool for each table of a file, in any order of reference. For a pool
+// that exists it changes the budget, and the values that later spawns get; a
+// different set of components, or overflow, is an error. Live entities keep their
+// values, and so does a pool that the file does not name.
+//
+// Whatever a table leaves out is as it would be had no file been read before: as
+// the code gave it, or else zero.
+//
+// After any error the world is unchanged. [errors.Is] tells [ecs.ErrUnknownType],
+// [ecs.ErrUnknownPool] and [ecs.ErrLimit] apart.
+func Read(w *ecs.World, r io.Reader) error {
+	data, err := contents(r)
+	if err == nil {
+		err = read(w, data, maxMemory)
+	}
+	if err != nil {
+		return fmt.Errorf("prefabs: %w", err)
+	}
+	return nil
+}
+
+func read(w *ecs.World, data []byte, memory int64) error {
+	f, err := parse(data)
+	if err != nil {
+		return err
+	}
+	tables, err := readTables(f, typeNames{w, map[string]reflect.Type{}})
+	if err != nil || len(tables) == 0 {
+		return err
+	}
+	changes, known, err := match(w, tables)
+	if err != nil {
+		return err
+	}
+	d := newDecoder(w, known, memory)
+	plans := make([]ecs.PoolPlan, len(changes))
+	for i, c := range changes {
+		if err := c.build(d); err != nil {
+			return err
+		}
+		plans[i] = c.PoolPlan
+	}
+	if i, err := w.CheckPools(plans...); err != nil {
+		return changes[i].table.blame(err)
+	}
+	if err := checkMemory(w, changes, &d.left); err != nil {
+		return err
+	}
+	d.left = allowance{maxValues, memory}
+	return apply(w, changes, d)
+}
+
+// match pairs each table with its pool. It also returns the names of all the
+// pools that there will be.
+func match(w *ecs.World, tables []*table) (changes []*change, known *names, err error) {
+	history, err := findHistory(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	known = newNames("pool")
+	known.kind = ecs.ErrUnknownPool
+	for p := range w.Pools() {
+		known.add(p.Name())
+	}
+	for _, t := range tables {
+		if !known.has(t.key) {
+			known.add(t.key)
+		}
+		i, err := known.find(t.key)
+		if err != nil {
+			return nil, nil, t.blame(err)
+		}
+		c, err := newChange(t, known.list[i], w.PoolNamed(known.list[i]), history)
+		if err != nil {
+			return nil, nil, err
+		}
+		changes = append(changes, c)
+	}
+	return changes, known, nil
+}
+
+// apply carries out changes that have been checked, and so meets no error.
+func apply(w *ecs.World, changes []*change, d *decoder) (err error) {
+	history := makeHistory(w)
+	for _, c := range changes {
+		if c.pool == nil {
+			c.pool, err = ecs.NewPool(w, c.Name, c.Prefab, c.Config)
+		} else {
+			err = errors.Join(c.pool.SetPrefab(c.Prefab), c.resize())
+		}
+		if err != nil {
+			return c.table.blame(err)
+		}
+		history[c.pool] = c.original
+	}
+	for _, c := range changes {
+		if c.namesNewPool { // which was nil the first time
+			if err := errors.Join(c.build(d), c.pool.SetPrefab(c.Prefab)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
