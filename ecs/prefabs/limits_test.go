@@ -48,7 +48,7 @@ func TestAFilePastALimitIsRefusedBeforeItTakesMemory(t *testing.T) {
 		{"32 tables", tables(32, "t%d.extends = 't%d'") + "[t32]"},
 		{"is a cycle", tables(4000, "t%d.extends = 't%d'") + "t4000.extends = 't0'"},
 		{"1048576 values", tables(4000, "t%d.extends = 'base' # %d") + "[base]\n" + steps(5000)},
-		{"line 2: [a] warm: ", "[a]\nwarm = 30_000_000\ncomponents.Sprite = {}"},
+		{"line 2: [a] warm: ", "[a]\nwarm = 20_000_000\ncomponents.Sprite = {}"},
 		{"[b] warm: ", "a.warm = 10_000_000\nb.warm = 10_000_000"},
 		{"1 GiB", "[a]\nwarm = 1000\ncomponents.Large = {}"},
 		{"1 GiB", "a.components.Larges = [" + strings.Repeat("{},", 2000) + "]"},

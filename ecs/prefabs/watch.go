@@ -103,8 +103,10 @@ func (f *Watcher) listen() {
 			if f.onRoute(e.Name) {
 				f.settled.Reset(quiet)
 			}
-		case <-f.events.Errors: // events may have been lost
-			f.settled.Reset(quiet)
+		case err := <-f.events.Errors:
+			if err != nil { // events may have been lost
+				f.settled.Reset(quiet)
+			}
 		}
 	}
 }
