@@ -13,6 +13,7 @@
 //     [Animation] (Animation).
 //   - Choose what is on screen: [Camera], [CameraTarget] (CameraFollow).
 //   - Do arithmetic that is the same on every platform: [Vec], [Sincos], [Atan2].
+//   - Let a prefab file name these types: [Register].
 //
 // Lengths are in world units, which are pixels at a zoom of 1, with Y pointing
 // down. Times are in seconds. Angles are in radians, clockwise from the X axis.

@@ -18,6 +18,7 @@ import (
 
 	// A change to these must not be met with a cached result.
 	_ "github.com/respawn-ecs/respawn/ecs/ecstest"
+	_ "github.com/respawn-ecs/respawn/ecs/prefabs"
 	_ "github.com/respawn-ecs/respawn/pools/sizes"
 	_ "github.com/respawn-ecs/respawn/systems"
 	_ "github.com/respawn-ecs/respawn/systems/render"

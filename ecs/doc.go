@@ -37,6 +37,7 @@
 //
 //   - Define pools in a file: package prefabs. Look inside a running world:
 //     package inspect. Test for allocations and determinism: package ecstest.
+//   - Change what a pool spawns: [Pool.SetPrefab], [World.CheckPools].
 //   - Work without knowing the types: [World.Components], [ValueOf], [World.Clone].
 //   - Tell errors apart: [ErrLimit] and the others that are declared with it.
 //   - Run code written for Arche: [World.Arche].

@@ -3,6 +3,7 @@ package page
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -162,4 +163,18 @@ func TestANoiseAtTheLeftOfTheScreenIsHeardOnTheLeft(t *testing.T) {
 	out := make([]float32, 2000)
 	mixer.Mix(out)
 	equal(t, "left and right", [2]float32(out[1998:]), [2]float32{0.5, 0})
+}
+
+func TestTheDataFileMakesAPoolForEachTable(t *testing.T) {
+	w := ecs.NewWorld()
+	bats, err := readMonsters(w, strings.NewReader(pageTOML))
+	ok(t, err)
+	for pool, points := range map[*ecs.Pool]int{bats: 10, w.PoolNamed("giant-bat"): 50} {
+		e, _ := pool.Spawn()
+		equal(t, "health", ecs.NewAccessor[Health](w).Get(e).Points, points)
+		equal(t, "speed", ecs.NewAccessor[components.Velocity](w).Get(e).X, 40)
+		equal(t, "Max", pool.Config().Max, 100)
+	}
+	_, err = readMonsters(ecs.NewWorld(), strings.NewReader(""))
+	equal(t, "a file with no bat fails", err != nil, true)
 }
