@@ -2,8 +2,11 @@ package components
 
 import (
 	"hash/crc32"
+	"image"
 	"image/color"
 	"math"
+
+	"github.com/respawn-ecs/respawn/ecs"
 )
 
 // Image refers to a picture in an atlas. It is a hash of the picture's name, so
@@ -12,6 +15,19 @@ type Image uint32
 
 // ImageNamed returns the Image for a name. Call it once and keep the result.
 func ImageNamed(name string) Image { return Image(crc32.ChecksumIEEE([]byte(name))) }
+
+// Art is one picture for an atlas. It is no component, and is declared here so that
+// code that links no renderer can make it.
+type Art struct {
+	_ struct{}
+	// Name is what [ImageNamed] knows it by.
+	Name string
+	// Image holds its frames side by side, all of one width. Pass a decoded
+	// image rather than an *ebiten.Image, which cannot be read before the game runs.
+	Image image.Image
+	// Frames is how many there are; 0 is 1.
+	Frames int
+}
 
 // Sprite draws a picture at Position, centred unless it has a pivot. A zero Scale
 // or Tint means "unchanged", so set Hidden at the end of a shrink or a fade.
@@ -78,6 +94,14 @@ func (a *Animation) SetRate(rate float32) {
 		passed = last - frame + (passed - frame)
 	}
 	a.Rate, a.Elapsed = rate, canonical(float32(passed/speed(rate)))
+}
+
+// Teleported is an event that has the renderer show Entity where this tick leaves it,
+// without gliding there. If Entity is zero or has a [CameraTarget], the cameras do not
+// glide either. With no renderer, sending it does nothing.
+type Teleported struct {
+	_      struct{}
+	Entity ecs.Entity
 }
 
 // CameraTarget has the CameraFollow system keep its entity in the middle of the screen.

@@ -45,3 +45,16 @@ func (w *Walls) CopyFrom(src *Walls) {
 	*w = *src
 	w.Filled = filled
 }
+
+// CellAt returns the index in Filled of the cell that holds p, given the grid's top
+// left corner. Outside the grid it returns false with the nearest cell, or 0 if there are none.
+func (w *Walls) CellAt(corner, p Position) (cell int, inside bool) {
+	return cellAt(Vec(p).Sub(Vec(corner)), w.CellWidth, w.CellHeight, w.Columns, len(w.Filled))
+}
+
+// CellCentre returns the middle of a cell, given the grid's top left corner.
+func (w *Walls) CellCentre(corner Position, cell int) Position {
+	columns := max(w.Columns, 1)
+	x, y := float32(cell%columns)+0.5, float32(cell/columns)+0.5
+	return Position(Vec(corner).Add(Vec{float32(x * w.CellWidth), float32(y * w.CellHeight)}))
+}

@@ -47,8 +47,10 @@ func (t *cameraTrack) note() {
 func (t *cameraTrack) shown(area image.Rectangle, alpha float64) (camera components.Camera, leap float32) {
 	view := t.now()
 	leap = float32(min(area.Dx(), area.Dy())) / 4 / abs(view.angle)
-	if !t.snapped {
+	if !t.snapped && t.glides(view, leap) {
+		zoom := view.angle - (view.angle-t.before.angle)*(1-share(alpha)) // unlike an angle, it has no short way round
 		view = t.between(view, share(alpha), leap)
+		view.angle = zoom
 	}
 	return components.Camera{X: view.x, Y: view.y, Zoom: view.angle}, leap
 }
@@ -81,15 +83,9 @@ func (s *Sprites) trackOnly(views []View) {
 // between the last two ticks. Give it to [Canvas.Through], and keep it for the cursor.
 func (s *Sprites) Camera(c *Canvas, alpha float64) components.Camera {
 	c.mustBeDrawing()
+	s.readTeleports()
 	camera, _ := s.cameras[0].shown(c.target.Bounds(), alpha)
 	return camera
-}
-
-// SnapCamera shows every camera where this tick leaves it, without gliding there.
-func (s *Sprites) SnapCamera() {
-	for i := range s.cameras {
-		s.cameras[i].snapped = true
-	}
 }
 
 // Camera returns the camera of the frame that is being drawn, or else of the one on
@@ -119,6 +115,7 @@ func (g *Game) ToWorld(x, y int) components.Position {
 
 // aim fixes the views and their cameras for a frame.
 func (g *Game) aim(screen *ebiten.Image) {
+	g.sprites.readTeleports()
 	g.shown, g.current, g.origin = g.shown[:0], 0, screen.Bounds().Min
 	whole, views := screen.Bounds().Sub(g.origin), g.Views
 	if len(views) == 0 {

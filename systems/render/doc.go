@@ -7,7 +7,7 @@
 //   - Draw a top-down level: [components.TileLayer], [Game.SortByY].
 //   - Paint and pick in the world: [Game].WorldOver, [Game.Position], [Game.ToWorld].
 //   - Split the screen: [View].
-//   - Teleport without gliding: [Game.Snap], [Game.SnapCamera].
+//   - Teleport without gliding: [components.Teleported].
 //   - Draw sprites from an ebiten.Game of your own: [NewSprites].
 //   - Watch pools, systems and frames live: [NewOverlay].
 //

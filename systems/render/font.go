@@ -96,6 +96,8 @@ func (f *Font) Measure(text string) (width, height float32) {
 		if r == '\n' {
 			x, height, previous = 0, height+f.height, nil
 			continue
+		} else if unwritten(r) {
+			continue
 		}
 		g := f.glyph(r)
 		x += f.kern(previous, g) + g.advance
@@ -103,6 +105,10 @@ func (f *Font) Measure(text string) (width, height float32) {
 	}
 	return width, height
 }
+
+// unwritten reports whether r is what saving adds to text: the first half of a
+// Windows line ending, or a byte order mark.
+func unwritten(r rune) bool { return r == '\r' || r == '\ufeff' }
 
 // kern, like an advance, is in whole pixels, so that text stays sharp.
 func (f *Font) kern(left, right *glyph) float32 {
@@ -190,6 +196,8 @@ func (p *Pen) putGlyph(r rune) {
 	c, f := p.canvas, p.font
 	if c.mustBeDrawing(); r == '\n' {
 		p.x, p.y, p.previous = p.left, p.y+f.height*p.scale, nil
+		return
+	} else if unwritten(r) {
 		return
 	}
 	g := f.glyph(r)

@@ -106,11 +106,5 @@ func (g *Game) Position(e ecs.Entity) (components.Position, bool) { return g.spr
 // SortByY is [Sprites.SortByY].
 func (g *Game) SortByY(layers ...int8) { g.sprites.SortByY(layers...) }
 
-// Snap is [Sprites.Snap].
-func (g *Game) Snap(e ecs.Entity) { g.sprites.Snap(e) }
-
-// SnapCamera is [Sprites.SnapCamera].
-func (g *Game) SnapCamera() { g.sprites.SnapCamera() }
-
 // Layout returns the size that the game was made with.
 func (g *Game) Layout(_, _ int) (width, height int) { return g.width, g.height }

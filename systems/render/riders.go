@@ -28,7 +28,7 @@ type node struct {
 	track             // of its offset from the parent; for a root, of its pose
 	left   pose       // where that tick left it in the world
 
-	snapped uint64 // the update after it was last given to Snap
+	snapped uint64 // the update after it was last teleported
 
 	// As of the walk that last reached it:
 	walk       uint64

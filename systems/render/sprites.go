@@ -18,9 +18,10 @@ import (
 // It is also a system. Last in the schedule, it notes where each tick leaves
 // things, so that Draw can show them between ticks. A [Game] sets that up.
 type Sprites struct {
-	query   *ecs.Query3[components.Position, components.Sprite, components.Rotation]
-	tiles   tiles
-	targets *ecs.Accessor[components.CameraTarget]
+	query     *ecs.Query3[components.Position, components.Sprite, components.Rotation]
+	tiles     tiles
+	targets   *ecs.Accessor[components.CameraTarget]
+	teleports *ecs.Reader[components.Teleported]
 
 	tracks      []track       // by entity index
 	cameras     []cameraTrack // the world's is first
@@ -63,6 +64,7 @@ func NewSprites(w *ecs.World) *Sprites {
 		tiles: newTiles(w), targets: ecs.NewAccessor[components.CameraTarget](w),
 		riders: newRiders(w),
 	}
+	s.listen(w)
 	s.trackOf(ecs.Resource[components.Camera](w))
 	return s
 }
@@ -76,6 +78,7 @@ func poseOf(at *components.Position, rotation *components.Rotation) pose {
 
 // Update notes where this tick has left each sprite.
 func (s *Sprites) Update(tick ecs.Tick) {
+	s.readTeleports()
 	for i := range s.cameras {
 		s.cameras[i].note()
 	}
@@ -102,20 +105,6 @@ func (s *Sprites) Update(tick ecs.Tick) {
 		t.before, t.last, t.update = t.last, now, s.riders.updates+1
 	}
 	s.riders.update()
-}
-
-// Snap shows e where this tick leaves it, without gliding there: call it when
-// you teleport e. If e is a [components.CameraTarget], the cameras snap too.
-func (s *Sprites) Snap(e ecs.Entity) {
-	if !s.riders.World.Alive(e) {
-		return
-	}
-	if i := e.Index(); i < len(s.tracks) {
-		s.tracks[i].entity = ecs.Entity{}
-	}
-	if s.riders.snap(e); s.targets.Has(e) {
-		s.SnapCamera()
-	}
 }
 
 // Position returns where in the world the last Draw showed e, even if that was off
@@ -152,7 +141,7 @@ func reaching[T any](list []T, i int) []T {
 // itself for a thing that leapt, or that has been moved since that tick.
 func (t *track) between(now pose, alpha, leap float32) pose {
 	dx, dy, turn := now.x-t.before.x, now.y-t.before.y, now.angle-t.before.angle
-	if t.last != now || t.leapt(leap) {
+	if !t.glides(now, leap) {
 		return now
 	}
 	if turn > math.Pi || turn < -math.Pi { // the short way round
@@ -161,6 +150,8 @@ func (t *track) between(now pose, alpha, leap float32) pose {
 	back := 1 - alpha
 	return pose{now.x - dx*back, now.y - dy*back, now.angle - turn*back}
 }
+
+func (t *track) glides(now pose, leap float32) bool { return t.last == now && !t.leapt(leap) }
 
 // leapt reports whether the last tick moved it further than leap.
 func (t *track) leapt(leap float32) bool {
@@ -174,6 +165,7 @@ func (t *track) leapt(leap float32) bool {
 // A child with an Attachment stays on its parent, wherever that is drawn.
 func (s *Sprites) Draw(c *Canvas, alpha float64) {
 	c.mustBeDrawing()
+	s.readTeleports()
 	view, leap := s.cameras[0].shown(c.target.Bounds(), alpha)
 	s.glide(alpha, leap)
 	s.draw(c, view)

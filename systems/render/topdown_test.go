@@ -1,7 +1,9 @@
 package render
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"image"
 	"image/color"
 	"math"
@@ -139,7 +141,7 @@ func TestEachViewHasItsOwnGlidingCamera(t *testing.T) {
 	}
 }
 
-func TestASnappedEntityItsChildAndItsCameraDoNotGlide(t *testing.T) {
+func TestATeleportedEntityItsChildAndItsCameraDoNotGlide(t *testing.T) {
 	for _, inTick := range []bool{true, false} {
 		s := newStudio(t)
 		s.schedule.Add("follow", systems.NewFollow(s.world))
@@ -150,8 +152,7 @@ func TestASnappedEntityItsChildAndItsCameraDoNotGlide(t *testing.T) {
 		}
 		teleport := func() {
 			ecs.NewAccessor[position](s.world).Get(hero).X = 40
-			s.Snap(hero)
-			s.Snap(ecs.Entity{})
+			ecs.EventsOf[components.Teleported](s.world).Send(components.Teleported{Entity: hero})
 		}
 		s.schedule.Add("teleport", ecs.SystemFunc(func(ecs.Tick) {
 			if inTick && s.world.Len() == 3 {
@@ -170,6 +171,37 @@ func TestASnappedEntityItsChildAndItsCameraDoNotGlide(t *testing.T) {
 			near(t, "hero", centre(quads[0]).X, 200)
 			near(t, "hat", centre(quads[1]).X, 205)
 		}
+	}
+}
+
+func TestACameraGlidesThroughALargeZoomUnlessItIsTeleported(t *testing.T) {
+	s := newStudio(t)
+	camera := ecs.Resource[components.Camera](s.world)
+	s.schedule.Add("zoom", ecs.SystemFunc(func(ecs.Tick) { camera.Zoom += 5 }))
+	s.frame(t, 2*step+step/2)
+	near(t, "halfway from 5 to 10", s.Camera().Zoom, 7.5)
+	ecs.EventsOf[components.Teleported](s.world).Send(components.Teleported{})
+	s.frame(t, 0)
+	near(t, "after a cut", s.Camera().Zoom, 10)
+}
+
+func TestRenderersAndTeleportsLeaveNoTraceInChecksumsOrSaves(t *testing.T) {
+	shown, server := ecs.NewWorld(), ecs.NewWorld()
+	NewSprites(shown)
+	NewSprites(shown)
+	var saves [2]bytes.Buffer
+	for i, w := range []*ecs.World{shown, server} {
+		ecs.Resource[components.Camera](w)
+		ecs.EventsOf[components.Teleported](w).Send(components.Teleported{Entity: w.Spawn()})
+		if err := w.Save(&saves[i]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if shown.Checksum() != server.Checksum() {
+		t.Error("the checksums differ")
+	}
+	if err := errors.Join(server.Load(&saves[0]), shown.Load(&saves[1])); err != nil {
+		t.Error(err)
 	}
 }
 
@@ -266,6 +298,19 @@ func TestOutlinesGoUnderAllOfAPensTextAndTextKeepsItsPlaceInTheOrder(t *testing.
 	}
 }
 
+func TestTextFromAWindowsFileIsWrittenLikeCleanText(t *testing.T) {
+	s, f := newStudio(t), newFont(t)
+	write := func(text string) ([]quad, float32) {
+		s.Over = func(c *Canvas) { c.Pen(0, 0, 1, textColour).Font(f, panelColour).Text(text) }
+		width, _ := f.Measure(text)
+		return slices.Clone(s.frame(t, 0)), width
+	}
+	want, wantWidth := write("Ж\nλ")
+	if got, width := write("\ufeffЖ\r\nλ"); !slices.Equal(got, want) || width != wantWidth {
+		t.Errorf("%d quads, %v wide; want %d and %v", len(got), width, len(want), wantWidth)
+	}
+}
+
 func TestBadFontsAreRefused(t *testing.T) {
 	for _, c := range []struct {
 		data    []byte
@@ -295,6 +340,7 @@ func TestATopDownFrameAllocatesNothing(t *testing.T) {
 	s.canvas.submit = func([]ebiten.Vertex) {}
 	if n := ecstest.Allocs(func() {
 		for range 20 {
+			ecs.EventsOf[components.Teleported](s.world).Send(components.Teleported{})
 			_ = s.Update()
 			s.Draw(s.screen)
 			s.ToWorld(1, 1)

@@ -14,10 +14,14 @@ func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
 func (r *reader) locate(from *element, reference string) string {
 	reference = slashed(strings.TrimSpace(reference))
 	name := path.Join(path.Dir(from.file), reference)
+	if path.IsAbs(reference) {
+		name = path.Clean(reference)
+	}
+	_, anywhere := r.files.(disk)
 	switch {
 	case reference == "":
 		r.failf(from, "<%s> names no file; give it one", from.name)
-	case path.IsAbs(reference) || strings.HasPrefix(reference[1:], ":/") || !fs.ValidPath(name):
+	case strings.HasPrefix(reference[1:], ":/") || !anywhere && !fs.ValidPath(name):
 		r.failf(from, "%q is outside the files given; move it in and refer to it by a relative path, or load from a folder higher up", reference)
 	default:
 		return spelling(r.files, name)
@@ -29,6 +33,9 @@ func (r *reader) locate(from *element, reference string) string {
 // Windows or macOS may differ, and the names of pictures must not.
 func spelling(files fs.FS, name string) string {
 	found := "."
+	if path.IsAbs(name) {
+		found = "/"
+	}
 	for part := range strings.SplitSeq(name, "/") {
 		entries, _ := fs.ReadDir(files, found) // if it cannot be listed, the name stands
 		i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name() == part })

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -58,6 +60,7 @@ func TestAnErrorSaysWhatToChangeAndLeavesTheWorldAlone(t *testing.T) {
 		{picture(`C:\art\wide.png`), "relative path", nil},
 		{tmx(`width="5000" height="5000"`), "16777216 cells", ecs.ErrLimit},
 		{tmx(`infinite="1"`, `<layer><data><chunk x="-9000" y="-9000" width="1" height="1"/><chunk width="1" height="1"/></data></layer>`), "9001 by 9001", ecs.ErrLimit},
+		{tmx(`infinite="1"`, `<layer><data><chunk x="-9000" y="-9000" width="1" height="1"><tile/></chunk></data></layer><layer><data><chunk width="1" height="1"><tile/></chunk></data></layer>`), "9001 by 9001", ecs.ErrLimit},
 		{small(strings.Repeat("<group>", 200)), "inside each other", ecs.ErrLimit},
 		{small(strings.Repeat(`<objectgroup><object gid="1"/></objectgroup>`, 229)), "past 127", ecs.ErrLimit},
 		{data(`<data encoding="base64" compression="zstd">` + packed("zstd", make([]uint32, 1<<20)...) + `</data>`), "goes past the 6 cells", nil},
@@ -81,6 +84,22 @@ func TestAnErrorSaysWhatToChangeAndLeavesTheWorldAlone(t *testing.T) {
 		same(t, c.says, w.Checksum(), before)
 	}
 	if _, err := tiled.Load(ecs.NewWorld(), project(""), "b.tmx"); !errors.Is(err, fs.ErrNotExist) || !strings.HasPrefix(err.Error(), "tiled: open b.tmx") {
+		t.Error(err)
+	}
+}
+
+func TestLoadFileTakesAnyPathAndFollowsReferencesOutOfItsFolder(t *testing.T) {
+	dir := t.TempDir()
+	must(0, os.CopyFS(dir, project(strings.Replace(sample, "../art/tall.png", filepath.Join(dir, "art", "Tall.png")[len(filepath.VolumeName(dir)):], 1))))
+	t.Chdir(filepath.Join(dir, "maps"))
+	for path, sheet := range map[string]string{
+		"a.tmx": "../sets/img", "../maps/./A.tmx": "../sets/img", filepath.Join(dir, "maps", "a.tmx"): filepath.Base(dir) + "/sets/img",
+	} {
+		level := must(tiled.LoadFile(ecs.NewWorld(), path))
+		same(t, path, len(level.Objects) == 4 && strings.Contains(level.Pictures[0].Name, sheet), true)
+	}
+	gone := filepath.Join(dir, "gone.tmx")
+	if _, err := tiled.LoadFile(ecs.NewWorld(), gone); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), gone) {
 		t.Error(err)
 	}
 }

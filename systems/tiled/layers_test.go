@@ -26,6 +26,7 @@ func TestChunksAtNegativeCoordinatesLoadInTheirPlaces(t *testing.T) {
 	same(t, "corner", get[components.Position](w, level.Layers[0].Entity), components.Position{X: -16, Y: -8})
 	same(t, "cells", get[components.TileLayer](w, level.Layers[0].Entity).Cells, []components.Cell{1, 2, 0, 0, 0, 0, 2, 1})
 	same(t, "walls", wallsOf(w), map[components.Position]string{{X: -16, Y: -8}: ".#....#."})
+	same(t, "as one grid", level.Walls().Filled, []bool{1: true, 6: true, 7: false})
 }
 
 func wallsOf(w *ecs.World) map[components.Position]string {
@@ -41,10 +42,13 @@ func wallsOf(w *ecs.World) map[components.Position]string {
 
 func TestSolidTilesAndLayersFillOneGridForEachOffset(t *testing.T) {
 	w := ecs.NewWorld()
-	load(t, w, small(layer("", 3, 2|flipY, 1, 1, 1, 1, 1),
+	level := load(t, w, small(layer("", 3, 2|flipY, 1, 1, 1, 1, 1),
 		`<group visible="0">`, property("Solid", "True"), layer("", 3, 0, 0, 0, 0, 0, 1), `</group>`,
 		layer(`offsetx="3"`, 3, 0, 2, 0, 0, 0, 0)))
 	same(t, "walls", wallsOf(w), map[components.Position]string{{}: "#....#", {X: 3}: ".#...."})
+	same(t, "as one grid", level.Walls(), components.Walls{Columns: 3, CellWidth: 8, CellHeight: 8, Filled: []bool{true, true, false, false, false, true}})
+	same(t, "moved by over half a cell, and partly off the map", load(t, w, small(layer(`offsetx="5"`, 3, 2, 0, 2, 0, 0, 0))).Walls().Filled, []bool{1: true, 5: false})
+	same(t, "with none", load(t, w, small()).Walls().Filled, make([]bool, 6))
 }
 
 func TestLayersAreDrawnInTheOrderOfTheFile(t *testing.T) {

@@ -22,8 +22,13 @@ type Level struct {
 	// Layers and Objects are in the order of the file, the lowest layer first.
 	Layers  []Layer
 	Objects []Object
-	// Pictures is what an atlas needs to draw the level.
-	Pictures []Picture
+	// Pictures is what an atlas needs to draw the level. The name of each comes
+	// from its file and its place in that, so it is the same in every level.
+	Pictures []components.Art
+
+	cell   image.Point     // the size of the map's cells
+	grid   image.Rectangle // the map, in cells
+	solids []solidCells
 }
 
 // Layer is a layer of tiles, of objects or of one image. A group is none: it
@@ -74,15 +79,6 @@ const (
 	Tile      Shape = "tile"
 )
 
-// Picture has the fields of a render.Art. Its name comes from its file and its
-// place in that, so it is the same in every level.
-type Picture struct {
-	_      struct{}
-	Name   string
-	Image  image.Image
-	Frames int
-}
-
 // Load spawns the map at name in files, which must also hold all that the map
 // refers to. After an error the world is unchanged, unless a hook of the game's
 // used up a pool's room part of the way through; what was spawned is then despawned.
@@ -101,8 +97,8 @@ func Load(w *ecs.World, files fs.FS, name string) (*Level, error) {
 }
 
 // Pictures returns the pictures of the named maps, each once. It needs no world.
-func Pictures(files fs.FS, names ...string) ([]Picture, error) {
-	var all []Picture
+func Pictures(files fs.FS, names ...string) ([]components.Art, error) {
+	var all []components.Art
 	seen := map[string]bool{}
 	for _, name := range names {
 		p, err := read(files, name)

@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"io/fs"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -54,16 +55,17 @@ func read(files fs.FS, name string) (*plan, error) {
 	r.cell = image.Pt(r.whole(m, "tilewidth", 1), r.whole(m, "tileheight", 1))
 	if r.infinite = r.flag(m, "infinite", false); !r.infinite {
 		r.grid = image.Rect(0, 0, r.whole(m, "width", 1), r.whole(m, "height", 1))
-		r.spend(m, new(int), r.grid.Size(), maxCells, "cells")
 	} else {
 		r.grid = r.extent(m)
 	}
+	r.spend(m, new(int), r.grid.Size(), maxCells, "cells")
 	from, to := r.corner(r.grid.Min), r.corner(r.grid.Max)
 	r.level.Bounds = components.Rect{MinX: from.X, MinY: from.Y, MaxX: to.X, MaxY: to.Y}
 	r.level.Background = r.colour(m, "backgroundcolor", color.NRGBA{})
 	r.level.Properties = r.properties(m, nil)
 	r.tilesets = r.readTilesets(m)
 	r.readLayers(m, style{tint: white, opacity: 1})
+	r.level.cell, r.level.grid, r.level.solids = r.cell, r.grid, slices.Clone(r.solids)
 	r.planWalls(m)
 	return &r.plan, r.err
 }

@@ -40,11 +40,7 @@ func draw(dir, name string) error {
 	if err != nil {
 		return err
 	}
-	var art []render.Art
-	for _, p := range level.Pictures {
-		art = append(art, render.Art{Name: p.Name, Image: p.Image, Frames: p.Frames})
-	}
-	atlas, err := render.NewAtlas(art...)
+	atlas, err := render.NewAtlas(level.Pictures...)
 	if err != nil {
 		return err
 	}

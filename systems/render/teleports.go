@@ -1,0 +1,39 @@
+package render
+
+import (
+	"fmt"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// usualTeleports is how many can wait before the queue has to grow.
+const usualTeleports = 64
+
+// listen makes the queue local, so that a world with a renderer has the same
+// checksums and saves as one without. A world may have several renderers.
+func (s *Sprites) listen(w *ecs.World) {
+	ecs.Register[components.Teleported](w, ecs.Local())
+	queue := ecs.EventsOf[components.Teleported](w)
+	queue.Reserve(usualTeleports)
+	s.teleports = queue.NewReader(fmt.Sprintf("render %p", s))
+}
+
+// readTeleports forgets where the teleported were. Drawing calls it too, for
+// those that were sent between ticks.
+func (s *Sprites) readTeleports() {
+	for t := range s.teleports.All() {
+		e := t.Entity
+		if s.riders.World.Alive(e) {
+			if i := e.Index(); i < len(s.tracks) {
+				s.tracks[i].entity = ecs.Entity{}
+			}
+			s.riders.snap(e)
+		}
+		if e.IsZero() || s.targets.Has(e) {
+			for i := range s.cameras {
+				s.cameras[i].snapped = true
+			}
+		}
+	}
+}
