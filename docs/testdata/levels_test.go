@@ -7,6 +7,7 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/tiled"
 )
 
 func TestEnteringALevelUnloadsTheLast(t *testing.T) {
@@ -19,4 +20,11 @@ func TestEnteringALevelUnloadsTheLast(t *testing.T) {
 	ok(t, enter(w, files, "a.tmx"))
 	equal(t, "heroes", heroes.Stats().Live, 1)
 	equal(t, "start", ecs.Resource[Stage](w).Start, components.Position{X: 3, Y: 5})
+}
+
+func TestOpenGroundIsTheMiddleOfEachCellOfAMapWithNoWalls(t *testing.T) {
+	files := fstest.MapFS{"a.tmx": {Data: []byte(`<map width="2" height="1" tilewidth="8" tileheight="6"/>`)}}
+	level, err := tiled.Load(ecs.NewWorld(), files, "a.tmx")
+	ok(t, err)
+	equal(t, "open ground", [2]components.Position(openGround(level)), [2]components.Position{{X: 4, Y: 3}, {X: 12, Y: 3}})
 }

@@ -120,6 +120,9 @@ func (f *Font) kern(left, right *glyph) float32 {
 }
 
 func (f *Font) glyph(r rune) *glyph {
+	if r == '\t' { // which few fonts have
+		r = ' '
+	}
 	if g := f.runes[r]; g != nil {
 		return g
 	}

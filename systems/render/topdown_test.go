@@ -298,15 +298,15 @@ func TestOutlinesGoUnderAllOfAPensTextAndTextKeepsItsPlaceInTheOrder(t *testing.
 	}
 }
 
-func TestTextFromAWindowsFileIsWrittenLikeCleanText(t *testing.T) {
+func TestTextFromAFileIsWrittenLikeCleanText(t *testing.T) {
 	s, f := newStudio(t), newFont(t)
 	write := func(text string) ([]quad, float32) {
 		s.Over = func(c *Canvas) { c.Pen(0, 0, 1, textColour).Font(f, panelColour).Text(text) }
 		width, _ := f.Measure(text)
 		return slices.Clone(s.frame(t, 0)), width
 	}
-	want, wantWidth := write("Ж\nλ")
-	if got, width := write("\ufeffЖ\r\nλ"); !slices.Equal(got, want) || width != wantWidth {
+	want, wantWidth := write("Ж\n λ")
+	if got, width := write("\ufeffЖ\r\n\tλ"); !slices.Equal(got, want) || width != wantWidth {
 		t.Errorf("%d quads, %v wide; want %d and %v", len(got), width, len(want), wantWidth)
 	}
 }

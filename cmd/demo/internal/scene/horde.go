@@ -40,13 +40,13 @@ type hordeRun struct {
 	Hero, Warden       ecs.Entity
 	Stage, Clock       int // Clock is the ticks played in this stage
 	Kills, Shards      int
+	Hunters            int // the monsters that are within huntingRange
 	Rank               int
 	Powers             [len(powers)]int
 	Facing             vec
 	Shield, Dash, Rest int // ticks left
 	Beam               beam
 	Menu               menu
-	Ending             ending
 }
 
 type health struct{ Points, Full int }
@@ -63,7 +63,6 @@ type horde struct {
 	sparks particles
 	flow   flowField
 	bars   healthBars
-	snap   func(ecs.Entity) // stops a teleport from gliding; nil with no window
 
 	positions     *ecs.Accessor[position]
 	velocities    *ecs.Accessor[velocity]
@@ -97,14 +96,14 @@ func newHorde(o Options) (*horde, error) {
 	g.bars = newHealthBars(w, size)
 	g.restart()
 
-	playing := func() bool { return g.Menu.Kind == noMenu }
-	fighting := func() bool { return playing() && !g.Ending.Over }
+	playing := func() bool { return g.Menu.Kind == noMenu || g.Menu.Kind == overMenu }
+	fighting := func() bool { return g.Menu.Kind == noMenu }
 	add := func(name string, when func() bool, system ecs.System) { s.Schedule.Add(name, ecs.When(when, system)) }
-	s.playUntil(&g.Ending, "menu", g.runMenu, g.restart)
+	s.system("menu", g.runMenu)
 	add("pickups", fighting, ecs.SystemFunc(g.collect))
 	add("hero", fighting, ecs.SystemFunc(g.steerHero))
-	add("muster", fighting, ecs.SystemFunc(g.muster))
 	add("chase", playing, ecs.SystemFunc(g.chase))
+	add("muster", fighting, ecs.SystemFunc(g.muster))
 	add("afflictions", playing, ecs.SystemFunc(g.afflict))
 	add("missiles", playing, ecs.SystemFunc(g.guideMissiles))
 	add("movement", playing, systems.NewMovement(w))

@@ -7,27 +7,19 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 )
 
+// On a larger map than this, only the cells nearest to the hero have a path.
+const searchedCells = 256 * 256
+
 // ground is a level's grid of walls, and where its top left corner lies.
 type ground struct {
 	components.Walls
-	corner vec
-}
-
-// point returns a place in a cell, given as shares of the cell's width and height.
-func (g *ground) point(cell int, x, y float32) vec {
-	x, y = float32(cell%g.Columns)+float32(x), float32(cell/g.Columns)+float32(y)
-	return g.corner.Add(vec{X: float32(x * g.CellWidth), Y: float32(y * g.CellHeight)})
-}
-
-func (g *ground) blocks(at vec) bool {
-	x, y := (at.X-g.corner.X)/g.CellWidth, (at.Y-g.corner.Y)/g.CellHeight
-	return x >= 0 && x < float32(g.Columns) && y >= 0 && y < float32(len(g.Filled)/g.Columns) && g.Filled[int(y)*g.Columns+int(x)]
+	corner position
 }
 
 // openNear returns the middle of the open cell that is nearest to a point.
 func (g *ground) openNear(at vec) (best vec, ok bool) {
 	for i, filled := range g.Filled {
-		if p := g.point(i, 0.5, 0.5); !filled && (!ok || p.Sub(at).Length() < best.Sub(at).Length()) {
+		if p := vec(g.CellCentre(g.corner, i)); !filled && (!ok || p.Sub(at).Length() < best.Sub(at).Length()) {
 			best, ok = p, true
 		}
 	}
@@ -52,21 +44,17 @@ func (f *flowField) reserve(cells int) {
 	f.Filled, f.cells, f.reached = slices.Grow(f.Filled[:0], cells), slices.Grow(f.cells[:0], cells), slices.Grow(f.reached[:0], cells)
 }
 
-// cellAt returns the cell that holds a point, or else the nearest.
-func (f *flowField) cellAt(at vec) int {
-	x, y := (at.X-f.corner.X)/f.CellWidth, (at.Y-f.corner.Y)/f.CellHeight
-	return int(min(max(y, 0), float32(f.rows-1)))*f.Columns + int(min(max(x, 0), float32(f.Columns-1)))
-}
-
 // from returns which way to go from a point, and about how long the path is.
-func (f *flowField) from(at vec) (way vec, path float32) {
-	c := &f.cells[f.cellAt(at)]
-	return c.way, float32(c.steps) * f.CellWidth * 0.8
+func (f *flowField) from(at position) (way vec, path float32) {
+	cell, _ := f.CellAt(f.corner, at)
+	return f.cells[cell].way, float32(f.cells[cell].steps) * f.CellWidth * 0.8
 }
 
 // somewhere returns a random point that has a path to the goal.
 func (f *flowField) somewhere(random *rand.Rand) vec {
-	return f.point(int(f.reached[random.IntN(len(f.reached))]), random.Float32(), random.Float32())
+	middle := f.CellCentre(f.corner, int(f.reached[random.IntN(len(f.reached))]))
+	x, y := float32(random.Float32())-0.5, float32(random.Float32())-0.5
+	return vec(middle).Add(vec{X: x * f.CellWidth, Y: y * f.CellHeight})
 }
 
 func (f *flowField) open(x, y int) bool {
@@ -75,16 +63,18 @@ func (f *flowField) open(x, y int) bool {
 
 // leadTo searches outwards from the goal, unless that and the walls are as before.
 func (f *flowField) leadTo(goal vec, g ground) {
+	cell, _ := g.CellAt(g.corner, position(goal))
 	same := f.Columns == g.Columns && slices.Equal(f.Filled, g.Filled)
 	f.CopyFrom(&g.Walls)
-	f.corner, f.rows = g.corner, len(g.Filled)/g.Columns
-	if same && f.goal == f.cellAt(goal) {
+	if f.corner, f.rows = g.corner, len(g.Filled)/g.Columns; same && f.goal == cell {
 		return
 	}
-	f.goal, f.cells = f.cellAt(goal), slices.Grow(f.cells[:0], len(g.Filled))[:len(g.Filled)]
-	clear(f.cells)
+	for _, i := range f.reached {
+		f.cells[i] = flowCell{}
+	}
+	f.goal, f.cells = cell, slices.Grow(f.cells[:0], len(g.Filled))[:len(g.Filled)]
 	f.cells[f.goal].steps, f.reached = 1, append(f.reached[:0], int32(f.goal))
-	for next := 0; next < len(f.reached); next++ {
+	for next := 0; next < min(len(f.reached), searchedCells); next++ {
 		i := int(f.reached[next])
 		x, y, here := i%f.Columns, i/f.Columns, &f.cells[i]
 		var downhill, last vec

@@ -1,8 +1,6 @@
 package scene
 
 import (
-	"math"
-
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -12,7 +10,7 @@ import (
 const (
 	heroHealth, heroRadius = 100, 11
 	dashTicks, restTicks   = 14, 90
-	biteTicks              = 24 // the hero is bitten at most once in this many
+	biteTicks              = 45 // the hero is bitten at most once in this many
 )
 
 func newHeroes(s *Scene) *ecs.Pool {
@@ -55,53 +53,20 @@ func (g *horde) steerHero(ecs.Tick) {
 // bite is the hero's contact with something, which may be a wall.
 func (g *horde) bite(by ecs.Entity) {
 	m := g.kinds.Get(by)
-	if m == nil || g.Shield > 0 || g.Ending.Over {
+	if m == nil || g.Shield > 0 || g.Menu.Kind == overMenu {
 		return
 	}
 	h, at := g.healths.Get(g.Hero), g.at(g.Hero)
-	h.Points, g.Shield = max(0, h.Points-breeds[m.Breed].bite-2*g.Stage), biteTicks
-	g.Ending.Over = h.Points == 0
+	h.Points, g.Shield = max(0, h.Points-breeds[m.Breed].bite-g.Stage), biteTicks
 	g.sparks.burst(position(at), 12, 160, pink)
 	g.cue(noise.Hurt, at)
-	if g.Ending.Over {
+	for _, e := range g.around(at, 70) { // room to get away
+		g.wound(e, 0, g.at(e).Sub(at).Unit().Scale(300))
+	}
+	if h.Points == 0 {
+		g.openMenu(overMenu)
 		g.sprites.Get(g.Hero).Hidden, *g.velocities.Get(g.Hero), g.Beam = true, velocity{}, beam{}
 		g.sparks.burst(position(at), 300, 420, white)
 		g.cue(noise.Blast, at)
 	}
-}
-
-// clear reports whether a circle could go from one point to another without meeting a wall.
-func (g *horde) clear(from, to vec, radius float32) bool {
-	_, blocked := g.collisions.Cast(position(from), position(to), radius, wallBit)
-	return !blocked
-}
-
-// autopilot is pushed by monsters and pulled by pickups, and takes the open
-// direction that agrees best with the sum.
-func (g *horde) autopilot() Input {
-	at, wish, biting := g.at(g.Hero), g.Facing.Scale(0.25), 0
-	for _, e := range g.around(at, 110) {
-		away := at.Sub(g.at(e))
-		gap := max(away.Length(), 10)
-		if wish = wish.Add(away.Scale(1500 / (gap * gap * gap))); gap < 32 {
-			biting++
-		}
-	}
-	lure, best := vec{}, float32(0)
-	for _, row := range g.lying.All() {
-		there, _, p := row.Get()
-		way := vec(*there).Sub(at)
-		if worth := loot[p.Kind].lure / (way.Length() + 20); worth > best && g.clear(at, vec(*there), 0) {
-			lure, best = way.Unit(), worth
-		}
-	}
-	wish = wish.Add(lure.Scale(0.6))
-	in, best := Input{Pressed: biting > 1}, float32(-math.MaxFloat32)
-	for i := range 16 {
-		way := vec(heading(float32(i)*math.Pi/8, 1))
-		if score := way.Dot(wish); score > best && g.clear(at, at.Add(way.Scale(36)), heroRadius-3) {
-			in.X, in.Y, best = way.X, way.Y, score
-		}
-	}
-	return in
 }

@@ -31,60 +31,96 @@ var powers = [...]choice{
 	vigourPower:  {"Vigour", "More health, and a full heal"},
 }
 
-var pauseChoices = [...]choice{{"Resume", "Back to the fight"}, {"New game", "Start again from the first level"}}
-
 const (
 	noMenu = iota
 	pauseMenu
 	rankMenu
+	overMenu
 )
 
-// menu stops the game while it is open.
+// Each kind of menu ignores the player for its first ticks, when a press was meant as a dash.
+var menus = [...]struct {
+	title     string
+	choices   []choice // a rankMenu shows its Offers in their place
+	deaf      int
+	autopilot int // the ticks before it takes the first choice
+}{
+	pauseMenu: {"Paused", []choice{{"Resume", "Back to the fight"}, {"New game", "Start from the first level"}}, 0, 0},
+	rankMenu:  {"Choose a power", make([]choice, offers), 15, 40},
+	overMenu:  {"Game over", []choice{{"Play again", "Start from the first level"}}, 20, 180},
+}
+
+const offers = 3
+
+// The cards of a menu's choices, on the screen. They suit a finger on a phone.
+const cardLeft, cardTop, cardWidth, cardHeight, cardStep = 120, 170, Width - 2*cardLeft, 120, 134
+
+// menu stops the fight while it is open.
 type menu struct {
 	Kind, Cursor, Ticks int
-	Offers              [3]int  // powers
-	Steer               float32 // the last tick's Input.Y, so that a held key moves the cursor once
+	Offers              [offers]int // powers
+	Steer               float32     // the last tick's Input.Y, so that a held key moves the cursor once
+	Grabbed             bool        // the pointer went down on the cursor's card
 }
 
-func (m *menu) length() int {
-	if m.Kind == pauseMenu {
-		return len(pauseChoices)
+func (m *menu) length() int { return len(menus[m.Kind].choices) }
+
+// cardAt returns the choice under a click.
+func (m *menu) cardAt(c Click) (int, bool) {
+	for i := range m.length() {
+		if x, y := c.X-cardLeft, c.Y-float32(cardTop+i*cardStep); c.Happened && x >= 0 && x < cardWidth && y >= 0 && y < cardHeight {
+			return i, true
+		}
 	}
-	return len(m.Offers)
+	return 0, false
 }
 
-func (g *horde) shardsToRank() int { return 30 + g.Rank*(30+2*g.Rank) }
+// chosen moves the cursor, and reports whether the player has taken its choice. A click
+// must begin and end on one card, so lifting a finger that was steering chooses nothing.
+func (m *menu) chosen(in Input) bool {
+	kind, steer := &menus[m.Kind], m.Steer
+	m.Steer, m.Ticks = in.Y, m.Ticks+1
+	if card, ok := m.cardAt(in.Grab); ok && m.Ticks > kind.deaf {
+		m.Cursor, m.Grabbed = card, true
+	}
+	switch {
+	case in.Drop.Happened:
+		card, ok := m.cardAt(in.Drop)
+		ok, m.Grabbed = ok && m.Grabbed && card == m.Cursor, false
+		return ok
+	case in.Grab.Happened || m.Grabbed: // a pointer may steer and press as well
+	case in.Y > 0 && steer <= 0:
+		m.Cursor = (m.Cursor + 1) % m.length()
+	case in.Y < 0 && steer >= 0:
+		m.Cursor = (m.Cursor + m.length() - 1) % m.length()
+	}
+	return in.Pressed && !in.Grab.Happened && m.Ticks > kind.deaf || !in.Manual && m.Kind != pauseMenu && m.Ticks >= kind.autopilot
+}
+
+func (g *horde) openMenu(kind int) { g.Menu = menu{Kind: kind, Steer: g.input.Y} }
+
+func (g *horde) shardsToRank() int { return 50 + 14*g.Rank }
 
 func (g *horde) runMenu(ecs.Tick) {
-	m, in := &g.Menu, g.input
-	switch {
-	case m.Kind == noMenu && in.Pause:
-		*m = menu{Kind: pauseMenu, Steer: in.Y}
-	case m.Kind == noMenu && g.Shards >= g.shardsToRank():
+	switch kind := g.Menu.Kind; {
+	case kind == noMenu && g.input.Pause:
+		g.openMenu(pauseMenu)
+	case kind == noMenu && g.Shards >= g.shardsToRank():
 		g.rankUp()
-	case m.Kind == pauseMenu && in.Pause:
-		*m = menu{}
-	case m.Kind != noMenu:
-		if in.Y > 0 && m.Steer <= 0 {
-			m.Cursor = (m.Cursor + 1) % m.length()
-		} else if in.Y < 0 && m.Steer >= 0 {
-			m.Cursor = (m.Cursor + m.length() - 1) % m.length()
-		}
-		m.Steer, m.Ticks = in.Y, m.Ticks+1
-		// A press just as the offers appear was meant as a dash.
-		if in.Pressed && (m.Kind == pauseMenu || m.Ticks > 15) || !in.Manual && m.Kind == rankMenu && m.Ticks > 40 {
-			g.input.Pressed = false
-			g.choose()
-		}
+	case kind == pauseMenu && g.input.Pause:
+		g.Menu = menu{}
+	case kind != noMenu && g.Menu.chosen(g.input):
+		g.input.Pressed = false
+		g.choose()
 	}
 }
 
-// rankUp offers three different powers.
+// rankUp offers different powers.
 func (g *horde) rankUp() {
 	g.Shards -= g.shardsToRank()
 	g.Rank++
+	g.openMenu(rankMenu)
 	first, stride := g.random.IntN(len(powers)), 1+g.random.IntN(4)
-	g.Menu = menu{Kind: rankMenu, Steer: g.input.Y}
 	for i := range g.Menu.Offers {
 		g.Menu.Offers[i] = (first + i*stride) % len(powers)
 	}
@@ -94,15 +130,14 @@ func (g *horde) rankUp() {
 func (g *horde) choose() {
 	m := g.Menu
 	g.Menu = menu{}
-	if m.Kind == pauseMenu {
-		if m.Cursor == 1 {
-			g.restart()
+	switch {
+	case m.Kind == rankMenu:
+		power := m.Offers[m.Cursor]
+		if g.Powers[power]++; power == vigourPower {
+			h := g.healths.Get(g.Hero)
+			*h = health{h.Full + 25, h.Full + 25}
 		}
-		return
-	}
-	power := m.Offers[m.Cursor]
-	if g.Powers[power]++; power == vigourPower {
-		h := g.healths.Get(g.Hero)
-		*h = health{h.Full + 25, h.Full + 25}
+	case m.Kind == overMenu || m.Cursor == 1:
+		g.restart()
 	}
 }

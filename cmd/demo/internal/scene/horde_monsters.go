@@ -72,7 +72,6 @@ func newMonsters(s *Scene, size int) monsters {
 
 // muster replaces the dead, out of sight, and brings on the warden.
 func (g *horde) muster(ecs.Tick) {
-	g.flow.leadTo(g.at(g.Hero), g.ground())
 	g.fillRanks(700)
 	if g.Clock++; g.Clock == wardenTick {
 		g.Warden = g.raise(warden, g.lair(560, 760))
@@ -109,7 +108,7 @@ func (g *horde) lair(near, far float32) (best vec) {
 
 func (g *horde) raise(breed uint8, at vec) ecs.Entity {
 	b := &breeds[breed]
-	points := b.health * (2 + g.Stage*(1+g.Stage)) / 2
+	points := b.health * (10 + g.Stage*(5+2*g.Stage)) / 10
 	e, ok := g.summon.Spawn(position(at), monster{Breed: breed}, health{points, points},
 		collider{Radius: b.radius, Layer: monsterBit, Mask: wallBit | monsterBit}, components.Solid{Mass: b.mass},
 		sprite{Image: b.image, Layer: standingLayer, PivotY: 0.15})
@@ -119,18 +118,28 @@ func (g *horde) raise(breed uint8, at vec) ecs.Entity {
 	return e
 }
 
+// shamble returns the share of their speed at which distant monsters close in. They
+// hurry while the hero has fewer hunters than are due, and more are due all the time.
+func (g *horde) shamble() float32 {
+	due := 450 + 120*g.Stage + g.Clock/10
+	return min(max(float32(due-g.Hunters)/400, 0.05), 0.6)
+}
+
 func (g *horde) chase(ecs.Tick) {
 	hero := g.at(g.Hero)
 	g.flow.leadTo(hero, g.ground())
-	shamble := min(0.25+float32(g.Clock)/24000, 0.5)
+	pace, shamble := 1+float32(min(g.Stage, 8))/10, g.shamble()
+	g.Hunters = 0
 	g.chasers.Chunks(func(_ []ecs.Entity, at []position, v []velocity, m []monster, look []sprite) {
 		for i := range at {
-			way, path := g.flow.from(vec(at[i]))
+			way, path := g.flow.from(at[i])
 			if way == (vec{}) {
 				way = hero.Sub(vec(at[i])).Unit()
 			}
-			speed := breeds[m[i].Breed].speed
-			if path > huntingRange && m[i].Breed != warden {
+			speed := breeds[m[i].Breed].speed * pace
+			if path <= huntingRange {
+				g.Hunters++
+			} else if m[i].Breed != warden {
 				speed *= shamble
 			}
 			ease(&v[i], vec{X: float32(way.X * speed), Y: float32(way.Y * speed)}, 0.06)

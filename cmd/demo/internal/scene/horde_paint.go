@@ -48,13 +48,13 @@ func (b *healthBars) update() []healthBar {
 type hordeView struct {
 	*horde
 	game         *render.Game
-	small, large *render.Font
+	small, large *render.Font // both can be read on a phone
 }
 
 func (g *horde) show(game *render.Game) {
-	v := &hordeView{g, game, must(render.NewFont(gobold.TTF, 15, 2)), must(render.NewFont(gobold.TTF, 28, 2))}
+	v := &hordeView{g, game, must(render.NewFont(gobold.TTF, 38, 3)), must(render.NewFont(gobold.TTF, 52, 3))}
 	game.SortByY(standingLayer)
-	game.WorldOver, g.Over, g.snap = v.paintWorld, v.paint, game.Snap
+	game.WorldOver, g.Over = v.paintWorld, v.paint
 }
 
 func paintBar(c *render.Canvas, x, y, width, height, share float32, fill color.NRGBA) {
@@ -91,46 +91,44 @@ func (v *hordeView) paintCentred(c *render.Canvas, y float32, font *render.Font,
 
 func (v *hordeView) paint(c *render.Canvas) {
 	c.Sprite(Width/2, Height/2, 0, sprite{Image: gloomImage, Scale: 5})
-	paintBar(c, 0, 0, Width, 6, float32(v.Shards)/float32(v.shardsToRank()), cyan)
-	h := v.healths.Get(v.Hero)
-	c.Pen(16, 12, 1, white).Font(v.large, ink).Int(v.Kills).Text(" slain")
-	c.Pen(16, 48, 1, white).Font(v.small, ink).Text("Level ").Int(v.Stage + 1).Text("    Rank ").Int(v.Rank + 1).Text("    Best ").Int(v.Best)
-	paintBar(c, Width-216, 22, 200, 12, float32(h.Points)/float32(h.Full), green)
-	c.Pen(Width-216, 40, 1, white).Font(v.small, ink).Int(h.Points).Text(" / ").Int(h.Full).Text("    Horde ").Int(v.crowd.Stats().Live)
-	switch boss := v.healths.Get(v.Warden); {
-	case v.Clock < wardenTick:
-		c.Pen(Width/2-80, 16, 1, gold).Font(v.small, ink).Text("The warden wakes in ").Int((wardenTick - v.Clock + 59) / 60)
-	case boss != nil:
-		v.paintCentred(c, 16, v.small, gold, "Slay the warden")
-		paintBar(c, Width/2-150, 40, 300, 6, float32(boss.Points)/float32(boss.Full), violet)
-	default:
-		v.paintCentred(c, 16, v.small, gold, "Enter the portal")
-	}
 	if v.Menu.Kind != noMenu {
 		v.paintMenu(c)
+		return
 	}
-	if v.Ending.Over {
-		c.Rect(0, Height/2-70, Width, 140, shade)
-		v.Ending.paint(c)
+	h := v.healths.Get(v.Hero)
+	paintBar(c, 0, 0, Width, 10, float32(v.Shards)/float32(v.shardsToRank()), cyan)
+	paintBar(c, Width-216, 28, 200, 24, float32(h.Points)/float32(h.Full), green)
+	c.Pen(16, 16, 1, white).Font(v.small, ink).Int(v.Kills).Text(" slain\nLevel ").Int(v.Stage + 1)
+	switch boss := v.healths.Get(v.Warden); {
+	case v.Clock < wardenTick:
+		c.Pen(Width/2-120, 16, 1, gold).Font(v.small, ink).Text("Warden in ").Int((wardenTick - v.Clock + 59) / 60)
+	case boss != nil:
+		v.paintCentred(c, 16, v.small, gold, "Slay the warden")
+		paintBar(c, Width/2-150, 68, 300, 12, float32(boss.Points)/float32(boss.Full), violet)
+	default:
+		v.paintCentred(c, 16, v.small, gold, "Enter the portal")
 	}
 }
 
 func (v *hordeView) paintMenu(c *render.Canvas) {
-	c.Rect(Width/2-190, 110, 380, 110+76*float32(v.Menu.length()), shade)
-	title := "Paused"
-	for i := range v.Menu.length() {
-		item, y, colour := pauseChoices[i%len(pauseChoices)], 178+76*float32(i), white
-		if v.Menu.Kind == rankMenu {
-			title, item = "Choose a power", powers[v.Menu.Offers[i]]
+	m := &v.Menu
+	c.Rect(0, 0, Width, Height, shade)
+	v.paintCentred(c, 80, v.large, white, menus[m.Kind].title)
+	for i, item := range menus[m.Kind].choices {
+		y, colour := float32(cardTop+i*cardStep), white
+		if m.Kind == rankMenu {
+			item = powers[m.Offers[i]]
 		}
-		if i == v.Menu.Cursor {
+		if i == m.Cursor {
 			colour = gold
-			c.Rect(Width/2-172, y-2, 344, 70, gold)
+			c.Rect(cardLeft-5, y-5, cardWidth+10, cardHeight+10, gold)
 		}
-		c.Rect(Width/2-170, y, 340, 66, rgb(0x1c2040))
+		c.Rect(cardLeft, y, cardWidth, cardHeight, rgb(0x1c2040))
 		v.paintCentred(c, y+5, v.large, colour, item.name)
-		v.paintCentred(c, y+40, v.small, grey, item.effect)
+		v.paintCentred(c, y+66, v.small, white, item.effect)
 	}
-	v.paintCentred(c, 126, v.large, white, title)
-	v.paintCentred(c, 186+76*float32(v.Menu.length()), v.small, grey, "Up and Down move, Space chooses")
+	if m.Kind != rankMenu {
+		c.Pen(cardLeft, float32(cardTop+m.length()*cardStep+10), 1, white).Font(v.small, ink).
+			Int(v.Kills).Text(" slain, at best ").Int(v.Best).Text("\nLevel ").Int(v.Stage + 1).Text(", rank ").Int(v.Rank + 1)
+	}
 }

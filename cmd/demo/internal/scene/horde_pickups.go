@@ -38,12 +38,12 @@ func newPickups(s *Scene) pickups {
 
 func (g *horde) dropLoot(at vec, breed uint8) {
 	from, kind := g.drop, uint8(shardLoot)
-	switch roll := g.random.IntN(300); {
+	switch roll := g.random.IntN(360); {
 	case breed == warden:
 		from, kind = g.open, portalLoot
-	case roll < 2:
+	case roll == 0:
 		kind = heartLoot
-	case roll >= 100 && breed != brute:
+	case roll >= 120 && breed != brute:
 		return
 	}
 	from.Spawn(position(at), pickup{kind}, sprite{Image: loot[kind].image, Layer: floorLayer})
@@ -51,7 +51,7 @@ func (g *horde) dropLoot(at vec, breed uint8) {
 
 // collect draws in the pickups near the hero. The portal drifts there from anywhere.
 func (g *horde) collect(ecs.Tick) {
-	hero, reach, leaving := g.at(g.Hero), float32(90+35*g.Powers[magnetPower]), false
+	hero, reach, leaving := g.at(g.Hero), float32(110+35*g.Powers[magnetPower]), false
 	for e, row := range g.lying.All() {
 		at, v, p := row.Get()
 		way := hero.Sub(vec(*at))
@@ -65,7 +65,7 @@ func (g *horde) collect(ecs.Tick) {
 		default:
 			leaving = leaving || p.Kind == portalLoot
 			if p.Kind == heartLoot {
-				g.heal(20)
+				g.heal(15)
 			} else {
 				g.Shards++
 			}

@@ -51,8 +51,9 @@ func TestHordeMonstersFindTheirWayRoundAWallAndBite(t *testing.T) {
 	equal(t, "health before it arrives", g.healths.Get(g.Hero).Points, heroHealth)
 	g.play(400)
 	equal(t, "it has bitten", g.healths.Get(g.Hero).Points < heroHealth, true)
-	g.play(900)
-	equal(t, "the game is over", g.Ending.Over, true)
+	g.healths.Get(g.Hero).Points = 1
+	g.play(200)
+	equal(t, "the game is over", g.Menu.Kind, overMenu)
 	g.Input.Pressed = true
 	g.play(1)
 	equal(t, "health in the next game", g.healths.Get(g.Hero).Points, heroHealth)
@@ -115,6 +116,60 @@ func TestHordeMenusStopTheGame(t *testing.T) {
 	equal(t, "powers after choosing the second", g.Powers, want)
 }
 
+func TestHordeMenusTakeAClickThatBeginsAndEndsOnOneCard(t *testing.T) {
+	g := quietHorde(t)
+	card := func(i int) Click { return Click{true, Width / 2, float32(cardTop + i*cardStep + cardHeight/2)} }
+	// A touch screen steers and presses with the same finger.
+	drag := func(from, to Click) {
+		g.Input.Grab, g.Input.Pressed = from, from.Happened
+		g.play(1).Input.Y = 1
+		g.play(2).Input.Drop, g.Input.Y, g.Input.Pressed = to, 0, true
+		g.play(1)
+	}
+	g.Shards = g.shardsToRank()
+	g.play(1)
+	drag(card(0), card(0))
+	equal(t, "the menu after a click that was meant for the fight", g.Menu.Kind, rankMenu)
+	g.play(20)
+	for _, miss := range [][2]Click{{{}, card(0)}, {card(0), card(1)}, {{true, 5, 5}, {true, 5, 5}}, {card(3), card(3)}} {
+		drag(miss[0], miss[1])
+		equal(t, "the menu after a miss", g.Menu.Kind, rankMenu)
+	}
+	want := g.Powers
+	want[g.Menu.Offers[2]]++
+	drag(card(2), card(2))
+	equal(t, "powers after a click on the third", g.Powers, want)
+
+	for _, c := range []struct{ menu, card, stage int }{{pauseMenu, 0, 1}, {pauseMenu, 1, 0}, {overMenu, 0, 0}} {
+		g.enterStage(1)
+		g.openMenu(c.menu)
+		g.play(30)
+		drag(card(c.card), card(c.card))
+		equal(t, "the menu, the stage and the dash", [3]int{g.Menu.Kind, g.Stage, g.Dash}, [3]int{noMenu, c.stage, 0})
+	}
+	equal(t, "the cards leave room for the runner's bar", card(offers-1).Y+cardHeight/2 < Height-24, true)
+}
+
+func TestHordeClosesInFasterOnAHeroWithFewHuntersAndInLaterStages(t *testing.T) {
+	g := quietHorde(t)
+	calm := g.shamble()
+	g.Hunters = 600
+	pressed := g.shamble()
+	g.Stage = 3
+	equal(t, "it holds back, but never stops", 0 < pressed && pressed < calm && pressed < g.shamble(), true)
+}
+
+func TestHordePathsOnALargeMapReachOnlySoFarAndMoveWithTheGoal(t *testing.T) {
+	var f flowField
+	field := ground{Walls: components.Walls{Columns: 600, CellWidth: 1, CellHeight: 1, Filled: make([]bool, 600*600)}}
+	for _, goal := range []float32{0, 599} {
+		f.leadTo(vec{X: goal, Y: goal}, field)
+		way, _ := f.from(position{X: 300, Y: goal})
+		_, far := f.from(position{X: 599 - goal, Y: 599 - goal})
+		equal(t, "the way, and the path from the far corner", [2]float32{way.X, far}, [2]float32{vec{X: goal - 300}.Unit().X, 0})
+	}
+}
+
 func TestHordeThePortalLeadsToTheNextLevelWithNoAllocationAndRewinds(t *testing.T) {
 	g := must(newHorde(Options{Entities: 200}))
 	g.Input.Manual, g.Clock = true, wardenTick-1
@@ -124,7 +179,7 @@ func TestHordeThePortalLeadsToTheNextLevelWithNoAllocationAndRewinds(t *testing.
 	var before ecs.Snapshot
 	check(g.World.Snapshot(&before))
 	inPlay := func() (root ecs.Entity) {
-		for e := range ecs.NewQuery1[components.Walls](g.World).All() {
+		for e := range ecs.NewQuery2[position, components.Walls](g.World).All() {
 			equal(t, "a second grid of walls is enabled", root.IsZero(), true)
 			root = g.World.Parent(e)
 		}
