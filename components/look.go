@@ -16,16 +16,12 @@ type Image uint32
 // ImageNamed returns the Image for a name. Call it once and keep the result.
 func ImageNamed(name string) Image { return Image(crc32.ChecksumIEEE([]byte(name))) }
 
-// Art is one picture for an atlas. It is no component, and is declared here so that
-// code that links no renderer can make it.
-type Art struct {
-	_ struct{}
-	// Name is what [ImageNamed] knows it by.
-	Name string
-	// Image holds its frames side by side, all of one width. Pass a decoded
-	// image rather than an *ebiten.Image, which cannot be read before the game runs.
-	Image image.Image
-	// Frames is how many there are; 0 is 1.
+// Picture is the pixels of an [Image], as a loader that links no renderer returns
+// them. It is no component. Its fields are those of a render.Art.
+type Picture struct {
+	_      struct{}
+	Name   string
+	Image  image.Image
 	Frames int
 }
 

@@ -18,8 +18,26 @@ import (
 // driver that Ebitengine supports takes a texture of this size.
 const MaxAtlasSide = 4096
 
-// Art is one picture for an atlas: a Name, an Image and a number of Frames.
-type Art = components.Art
+// Art is one picture for an atlas.
+type Art struct {
+	_ struct{}
+	// Name is what [components.ImageNamed] knows it by.
+	Name string
+	// Image holds its frames side by side, all of one width. Pass a decoded
+	// image rather than an *ebiten.Image, which cannot be read before the game runs.
+	Image image.Image
+	// Frames is how many there are; 0 is 1.
+	Frames int
+}
+
+// ArtOf returns pictures, such as a level's, as art for [NewAtlas].
+func ArtOf(pictures []components.Picture) []Art {
+	all := make([]Art, len(pictures))
+	for i, p := range pictures {
+		all[i] = Art{Name: p.Name, Image: p.Image, Frames: p.Frames}
+	}
+	return all
+}
 
 // Atlas holds every picture in one texture, cut into frames once. The zero
 // [components.Image] is a white square of 8 pixels, and one that the atlas
@@ -66,7 +84,7 @@ func NewAtlas(art ...Art) (*Atlas, error) {
 	names := map[components.Image]string{}
 	for _, picture := range art {
 		id := components.ImageNamed(picture.Name)
-		err := checkArt(picture)
+		err := picture.check()
 		if other, taken := names[id]; err == nil && (taken || id == 0) {
 			err = fmt.Errorf("its name is the same as %q, or hashes alike; rename it", other)
 		}
@@ -81,7 +99,7 @@ func NewAtlas(art ...Art) (*Atlas, error) {
 	return a, nil
 }
 
-func checkArt(p Art) error {
+func (p Art) check() error {
 	_, onGPU := p.Image.(*ebiten.Image)
 	switch {
 	case p.Name == "":

@@ -24,7 +24,7 @@ type Level struct {
 	Objects []Object
 	// Pictures is what an atlas needs to draw the level. The name of each comes
 	// from its file and its place in that, so it is the same in every level.
-	Pictures []components.Art
+	Pictures []components.Picture
 
 	cell   image.Point     // the size of the map's cells
 	grid   image.Rectangle // the map, in cells
@@ -97,8 +97,8 @@ func Load(w *ecs.World, files fs.FS, name string) (*Level, error) {
 }
 
 // Pictures returns the pictures of the named maps, each once. It needs no world.
-func Pictures(files fs.FS, names ...string) ([]components.Art, error) {
-	var all []components.Art
+func Pictures(files fs.FS, names ...string) ([]components.Picture, error) {
+	var all []components.Picture
 	seen := map[string]bool{}
 	for _, name := range names {
 		p, err := read(files, name)

@@ -119,7 +119,7 @@ func (r *reader) picture(at *element, size image.Point, tiles ...*tile) componen
 				draw.NearestNeighbor.Scale(strip, to, t.sheet, t.region, draw.Src, nil)
 			}
 		}
-		r.level.Pictures = append(r.level.Pictures, components.Art{Name: name, Image: strip, Frames: len(tiles)})
+		r.level.Pictures = append(r.level.Pictures, components.Picture{Name: name, Image: strip, Frames: len(tiles)})
 	}
 	return components.ImageNamed(name)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/render"
 	"github.com/respawn-ecs/respawn/systems/tiled"
 )
 
@@ -47,8 +48,8 @@ func (g *horde) loadLevels(file string) error {
 }
 
 func (g *horde) prepare(level *tiled.Level) (hordeLevel, error) {
-	for _, p := range level.Pictures {
-		g.Art[p.Name] = p
+	for _, art := range render.ArtOf(level.Pictures) {
+		g.Art[art.Name] = art
 	}
 	edge := level.Bounds
 	start := vec{X: edge.MinX + edge.MaxX, Y: edge.MinY + edge.MaxY}.Scale(0.5)

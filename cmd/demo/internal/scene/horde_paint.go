@@ -129,6 +129,6 @@ func (v *hordeView) paintMenu(c *render.Canvas) {
 	}
 	if m.Kind != rankMenu {
 		c.Pen(cardLeft, float32(cardTop+m.length()*cardStep+10), 1, white).Font(v.small, ink).
-			Int(v.Kills).Text(" slain, at best ").Int(v.Best).Text("\nLevel ").Int(v.Stage + 1).Text(", rank ").Int(v.Rank + 1)
+			Int(v.Kills).Text(" slain; the record is ").Int(v.Best).Text("\nLevel ").Int(v.Stage + 1).Text(", rank ").Int(v.Rank + 1)
 	}
 }
