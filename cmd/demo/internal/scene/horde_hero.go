@@ -57,7 +57,7 @@ func (g *horde) bite(by ecs.Entity) {
 		return
 	}
 	h, at := g.healths.Get(g.Hero), g.at(g.Hero)
-	h.Points, g.Shield = max(0, h.Points-breeds[m.Breed].bite-g.Stage), biteTicks
+	h.Points, g.Shield = max(0, h.Points-breeds[m.Breed].bite-2*g.Stage), biteTicks
 	g.sparks.burst(position(at), 12, 160, pink)
 	g.cue(noise.Hurt, at)
 	for _, e := range g.around(at, 70) { // room to get away

@@ -25,7 +25,7 @@ var breeds = [...]struct {
 	ghoul:  {image("ghoul"), 8, 1, 62, 13, 5, green},
 	bat:    {image("bat"), 7, 0.6, 112, 5, 3, violet},
 	brute:  {image("brute"), 12, 4, 44, 60, 10, amber},
-	warden: {image("warden"), 22, 40, 84, 1500, 20, pink},
+	warden: {image("warden"), 22, 40, 84, 900, 20, pink},
 }
 
 const (
