@@ -2,8 +2,11 @@ package components
 
 import (
 	"hash/crc32"
+	"image"
 	"image/color"
 	"math"
+
+	"github.com/respawn-ecs/respawn/ecs"
 )
 
 // Image refers to a picture in an atlas. It is a hash of the picture's name, so
@@ -12,6 +15,15 @@ type Image uint32
 
 // ImageNamed returns the Image for a name. Call it once and keep the result.
 func ImageNamed(name string) Image { return Image(crc32.ChecksumIEEE([]byte(name))) }
+
+// Picture is the pixels of an [Image], as a loader that links no renderer returns
+// them. It is no component. Its fields are those of a render.Art.
+type Picture struct {
+	_      struct{}
+	Name   string
+	Image  image.Image
+	Frames int
+}
 
 // Sprite draws a picture at Position, centred unless it has a pivot. A zero Scale
 // or Tint means "unchanged", so set Hidden at the end of a shrink or a fade.
@@ -78,6 +90,14 @@ func (a *Animation) SetRate(rate float32) {
 		passed = last - frame + (passed - frame)
 	}
 	a.Rate, a.Elapsed = rate, canonical(float32(passed/speed(rate)))
+}
+
+// Teleported is an event that has the renderer show Entity where this tick leaves it,
+// without gliding there. If Entity is zero or has a [CameraTarget], the cameras do not
+// glide either. With no renderer, sending it does nothing.
+type Teleported struct {
+	_      struct{}
+	Entity ecs.Entity
 }
 
 // CameraTarget has the CameraFollow system keep its entity in the middle of the screen.

@@ -30,6 +30,15 @@ type Art struct {
 	Frames int
 }
 
+// ArtOf returns pictures, such as a level's, as art for [NewAtlas].
+func ArtOf(pictures []components.Picture) []Art {
+	all := make([]Art, len(pictures))
+	for i, p := range pictures {
+		all[i] = Art{Name: p.Name, Image: p.Image, Frames: p.Frames}
+	}
+	return all
+}
+
 // Atlas holds every picture in one texture, cut into frames once. The zero
 // [components.Image] is a white square of 8 pixels, and one that the atlas
 // lacks is drawn as a magenta chequerboard.
