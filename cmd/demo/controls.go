@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -14,55 +16,42 @@ import (
 
 // readControls runs once a frame.
 func (w *window) readControls() error {
-	switch {
-	case inpututil.IsKeyJustPressed(ebiten.KeyEscape):
+	g := w.host.read(w)
+	w.paused = g.paused
+	if justPressed(ebiten.KeyEscape) {
 		return ebiten.Termination
-	case inpututil.IsKeyJustPressed(ebiten.KeyTab):
-		next := scene.Names[(slices.Index(scene.Names, w.Name)+1)%len(scene.Names)]
-		w.announce("playing "+next, w.switchTo(next))
-	case inpututil.IsKeyJustPressed(ebiten.KeyF5):
-		w.announce("saved "+w.quickSave(), w.World.SaveFile(w.quickSave()))
-	case inpututil.IsKeyJustPressed(ebiten.KeyF9):
-		err := w.Load(w.quickSave())
-		if err == nil {
-			w.rewinder = newRewinder(w.World)
-			w.meter.resume()
+	}
+	if justPressed(ebiten.KeyTab) {
+		step := 1
+		if ebiten.IsKeyPressed(ebiten.KeyShift) {
+			step = len(scene.Names) - 1
 		}
-		w.announce("loaded "+w.quickSave(), err)
+		w.changeScene(scene.Names[(slices.Index(scene.Names, w.Name)+step)%len(scene.Names)])
 	}
-	if w.rewinding = ebiten.IsKeyPressed(ebiten.KeyR); !w.rewinding {
+	if justPressed(ebiten.KeyF5) {
+		w.quickSave()
+	}
+	if justPressed(ebiten.KeyF9) {
+		w.quickLoad()
+	}
+	for _, b := range g.pressed {
+		b.press(w)
+	}
+	if w.rewinding = g.held == rewindButton || ebiten.IsKeyPressed(ebiten.KeyR) && !inShortcut(); !w.rewinding {
 		w.rewindOwed = 0
-		readPlayer(&w.Input)
+		readPlayer(&w.Input, g)
 	}
 	return nil
 }
 
-// switchTo changes the scene. If it cannot, the old one goes on.
-func (w *window) switchTo(name string) error {
-	s, err := newSession(name, w.options)
-	if err != nil {
-		return err
-	}
-	old := w.World
-	if err := w.show(s, w.overlay.Visible); err != nil {
-		return err
-	}
-	old.Close()
-	return nil
+// inShortcut reports whether keys are meant for the system, as in Alt+Tab.
+func inShortcut() bool {
+	return ebiten.IsKeyPressed(ebiten.KeyControl) || ebiten.IsKeyPressed(ebiten.KeyAlt) || ebiten.IsKeyPressed(ebiten.KeyMeta)
 }
 
-func (w *window) quickSave() string { return "respawn-" + w.Name + ".save" }
+func justPressed(key ebiten.Key) bool { return inpututil.IsKeyJustPressed(key) && !inShortcut() }
 
-// announce shows what was done, or why it was not, on screen and in the terminal.
-func (w *window) announce(done string, err error) {
-	if err != nil {
-		done = err.Error()
-	}
-	w.notice, w.noticeUntil = done, time.Now().Add(3*time.Second)
-	fmt.Fprintln(os.Stderr, "demo:", done)
-}
-
-func readPlayer(in *scene.Input) {
+func readPlayer(in *scene.Input, g gestures) {
 	held := func(keys ...ebiten.Key) float32 {
 		if slices.ContainsFunc(keys, ebiten.IsKeyPressed) {
 			return 1
@@ -72,15 +61,63 @@ func readPlayer(in *scene.Input) {
 	in.X = held(ebiten.KeyRight, ebiten.KeyD) - held(ebiten.KeyLeft, ebiten.KeyA)
 	in.Y = held(ebiten.KeyDown, ebiten.KeyS) - held(ebiten.KeyUp, ebiten.KeyW)
 	in.Held = ebiten.IsKeyPressed(ebiten.KeySpace)
-	in.Pressed = in.Pressed || inpututil.IsKeyJustPressed(ebiten.KeySpace)
-	in.Pause = in.Pause || inpututil.IsKeyJustPressed(ebiten.KeyP)
-	x, y := ebiten.CursorPosition()
-	here := scene.Click{Happened: true, X: float32(x), Y: float32(y)}
-	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-		in.Grab = here
-	}
-	if inpututil.IsMouseButtonJustReleased(ebiten.MouseButtonLeft) {
-		in.Drop = here
-	}
+	in.Pressed = in.Pressed || justPressed(ebiten.KeySpace) || g.action
+	in.Pause = in.Pause || justPressed(ebiten.KeyP)
+	in.Grab, in.Drop, in.Hold, in.Stick = cmp.Or(g.grab, in.Grab), cmp.Or(g.drop, in.Drop), g.hold, g.stick
 	in.Manual = in.Manual || in.X != 0 || in.Y != 0 || in.Held || in.Pressed || in.Grab.Happened
+}
+
+// changeScene starts a new game. If it cannot, the old one goes on.
+func (w *window) changeScene(name string) {
+	old := w.World
+	s, err := newSession(name, w.options)
+	if err == nil {
+		err = w.show(s, w.overlay.Visible)
+	}
+	if w.announce("playing "+name, err); err == nil {
+		w.notice = "" // it is plain to see, and would hide the new scene's help
+		old.Close()
+	}
+}
+
+// restart leaves the new game to whoever was playing the old one.
+func (w *window) restart() {
+	manual := w.Input.Manual
+	w.changeScene(w.Name)
+	w.Input.Manual = manual
+}
+
+func (w *window) quickSave() { w.announce(w.host.save(w.session)) }
+
+func (w *window) quickLoad() {
+	done, err := w.host.load(w.session)
+	if err == nil {
+		w.rewinder = newRewinder(w.World)
+		w.meter.resume()
+		w.Jumped()
+	}
+	w.announce(done, err)
+}
+
+// announce shows what was done, or why it was not, on screen and in the terminal.
+func (w *window) announce(done string, err error) {
+	lasts := 3 * time.Second
+	if err != nil {
+		done, lasts = err.Error(), 8*time.Second
+	}
+	w.notice, w.noticeUntil = done, time.Now().Add(lasts)
+	fmt.Fprintln(os.Stderr, "demo:", done)
+}
+
+// currentNotice is empty once the last notice has had its time.
+func (w *window) currentNotice() string {
+	if time.Now().After(w.noticeUntil) {
+		return ""
+	}
+	return w.notice
+}
+
+// help says how to play s with the keys and the mouse.
+func help(s *scene.Scene) string {
+	return strings.TrimPrefix(s.Help+"; "+s.Guide.Mouse, "; ")
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	o, err := parseOptions(os.Args[1:])
+	o, err := readOptions()
 	if errors.Is(err, flag.ErrHelp) {
 		return
 	}

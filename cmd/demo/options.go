@@ -35,8 +35,10 @@ func (o options) ticksOr(usual int64) int64 {
 	return o.ticks
 }
 
-func parseOptions(args []string) (options, error) {
-	o := options{Options: scene.Options{Seed: 1}, ticks: -1}
+// flags sets o to the defaults, and returns the flags that change it. A web page
+// accepts those that are a switch or take an `N` or a `name`.
+func (o *options) flags() *flag.FlagSet {
+	*o = options{Options: scene.Options{Seed: 1}, ticks: -1}
 	f := flag.NewFlagSet("demo", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	number := func(name, usage string, low, high uint64, set func(uint64)) {
@@ -67,7 +69,12 @@ func parseOptions(args []string) (options, error) {
 	f.StringVar(&o.writeSizes, "write-sizes", "", "write the advised pool sizes to a TOML `file` at the end")
 	f.StringVar(&o.load, "load", "", "load the game from `file` at the start")
 	f.StringVar(&o.save, "save", "", "save the game to `file` at the end")
+	return f
+}
 
+func parseOptions(args []string) (options, error) {
+	var o options
+	f := o.flags()
 	switch err := f.Parse(args); {
 	case errors.Is(err, flag.ErrHelp):
 		out := &checkedWriter{to: os.Stdout}

@@ -5,15 +5,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net"
 	"net/http"
 	_ "net/http/pprof" // registers its pages with the default mux
 	"os"
 	"runtime"
 	"runtime/pprof"
 	"runtime/trace"
-	"strings"
 	"time"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/local"
 )
 
 // startProfiles returns the function that finishes their files.
@@ -74,13 +74,7 @@ func (w *checkedWriter) Write(data []byte) (int, error) {
 }
 
 func servePprof(address string) error {
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	if strings.HasPrefix(address, ":") {
-		address = "127.0.0.1" + address
-	}
-	listener, err := net.Listen("tcp", address)
+	listener, err := local.Listen(address)
 	if err != nil {
 		return err
 	}

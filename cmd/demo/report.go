@@ -69,6 +69,11 @@ func newReport(s *session, o options) report {
 	for t := range s.Schedule.Timings() {
 		r.Systems = append(r.Systems, systemReport{t.Name, t.Total})
 	}
+	r.Pools = reportPools(s)
+	return r
+}
+
+func reportPools(s *session) (reports []poolReport) {
 	all := s.Pools()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		c, n := all[name].Config(), all[name].Stats()
@@ -76,11 +81,11 @@ func newReport(s *session, o options) report {
 		if a.Config != c {
 			a.Reason += fmt.Sprintf(" Try warm = %d, max = %d.", a.Config.Warm, a.Config.Max)
 		}
-		r.Pools = append(r.Pools, poolReport{
+		reports = append(reports, poolReport{
 			name, c.Overflow.String(), c.Max, n.Live, n.Idle, n.Peak, n.Hits, n.Misses, n.Rejected, n.Evicted, n.Disposed, a.Verdict.String(), a.Reason,
 		})
 	}
-	return r
+	return reports
 }
 
 func (r report) write(out io.Writer, asJSON bool) error {

@@ -3,9 +3,7 @@ package main
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"image"
-	"image/color"
 	"image/png"
 	"math"
 	"os"
@@ -27,6 +25,8 @@ const graphTicks = 160
 // window is the ebiten.Game that plays one session after another.
 type window struct {
 	*session
+	host        host
+	game        *render.Game
 	overlay     *render.Overlay
 	options     options
 	speaker     *speaker
@@ -34,6 +34,7 @@ type window struct {
 	rewinder    *rewinder
 
 	ticksLeft   int64
+	paused      bool
 	rewinding   bool
 	rewindOwed  time.Duration
 	notice      string
@@ -49,15 +50,15 @@ func runWindow(interrupted <-chan struct{}, s *session, o options) (*session, er
 		return nil, err
 	}
 	defer speaker.Close()
-	w := &window{session: s, options: o, speaker: speaker, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
+	w := &window{session: s, host: newHost(), options: o, speaker: speaker, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
 	if o.screenshot != "" {
 		w.ticksLeft = o.ticksOr(screenshotTicks)
 	}
 	ebiten.SetWindowTitle("Respawn")
-	ebiten.SetWindowSize(scene.Width, scene.Height)
+	ebiten.SetWindowSize(w.Layout(0, 0))
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
 	if err := ebiten.RunGame(w); err != nil && !w.opened {
-		return nil, fmt.Errorf("%w (%w); it needs a display, and on Linux X11 with the packages libx11-6 and libgl1", errNoWindow, err)
+		return nil, w.host.explain(err)
 	} else if err != nil {
 		return nil, err
 	}
@@ -71,11 +72,11 @@ func (w *window) show(s *session, overlay bool) error {
 		return err
 	}
 	game := render.NewGame(s.World, s.Schedule, atlas, scene.Width, scene.Height)
-	game.Elapsed, game.Under, game.Over = w.elapsed, s.Under, w.paint
 	if s.Show != nil {
 		s.Show(game)
 	}
-	w.session, w.overlay, w.rewinder = s, render.NewOverlay(game, s.World, s.Schedule), newRewinder(s.World)
+	game.Elapsed, game.Under, game.Over = w.elapsed, s.Under, s.Over
+	w.session, w.game, w.overlay, w.rewinder = s, game, render.NewOverlay(game, s.World, s.Schedule), newRewinder(s.World)
 	w.overlay.Visible = overlay
 	for name, pool := range s.Objects {
 		w.overlay.Watch(name, pool)
@@ -99,7 +100,13 @@ func (w *window) show(s *session, overlay bool) error {
 	return nil
 }
 
-func (w *window) Layout(_, _ int) (width, height int) { return scene.Width, scene.Height }
+// Layout leaves the host's controls out of a screenshot.
+func (w *window) Layout(_, _ int) (width, height int) {
+	if w.options.screenshot != "" {
+		return scene.Width, scene.Height
+	}
+	return scene.Width, scene.Height + w.host.height()
+}
 
 func (w *window) Update() error {
 	if !w.opened {
@@ -134,6 +141,8 @@ func (w *window) elapsed(measured time.Duration) time.Duration {
 	switch {
 	case w.options.screenshot != "":
 		measured = scene.Step
+	case w.paused:
+		return 0
 	case w.rewinding:
 		w.rewindOwed += measured
 		return 0
@@ -150,6 +159,7 @@ func (w *window) rewind() error {
 	err := w.rewinder.back(1 + int64(w.rewindOwed/scene.Step))
 	w.rewindOwed = min(0, w.rewindOwed-time.Duration(before-w.rewinder.now())*scene.Step)
 	w.meter.resume()
+	w.Jumped()
 	return err
 }
 
@@ -157,27 +167,11 @@ func (w *window) Draw(screen *ebiten.Image) {
 	if w.overlay == nil {
 		return
 	}
-	w.overlay.Draw(screen)
+	w.host.draw(w, screen)
 	if w.ticksLeft == 0 && !w.done {
 		if w.done = true; w.options.screenshot != "" {
 			w.failure = writePNG(w.options.screenshot, screen)
 		}
-	}
-}
-
-func (w *window) paint(c *render.Canvas) {
-	w.Over(c)
-	dim, bright := color.NRGBA{R: 150, G: 160, B: 200, A: 255}, color.NRGBA{R: 255, G: 225, B: 74, A: 255}
-	c.Rect(0, scene.Height-24, scene.Width, 24, color.NRGBA{R: 5, G: 6, B: 16, A: 200})
-	c.Pen(16, scene.Height-19, 1, dim).Text(w.Help).Text("  |  TAB next scene  |  F1 overlay  |  hold R to rewind  |  F5 saves, F9 loads")
-	switch status := c.Pen(scene.Width-16-9*render.GlyphWidth, scene.Height-19, 1, bright); {
-	case w.rewinding:
-		status.Text("<< REWIND")
-	case !w.Input.Manual:
-		status.Text("AUTOPILOT")
-	}
-	if time.Now().Before(w.noticeUntil) {
-		c.Pen(16, scene.Height-42, 1, bright).Text(w.notice)
 	}
 }
 

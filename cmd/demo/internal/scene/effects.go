@@ -66,10 +66,6 @@ func sky(left, right color.NRGBA) func(*render.Canvas) {
 	}
 }
 
-func banner(c *render.Canvas, y, scale float32, colour color.NRGBA, text string) {
-	c.Pen((Width-float32(len(text))*render.GlyphWidth*scale)/2, y, scale, colour).Text(text)
-}
-
 // ending is the pause between a lost game and the next.
 type ending struct {
 	Over  bool
@@ -82,7 +78,7 @@ func (s *Scene) playUntil(e *ending, name string, play ecs.SystemFunc, restart f
 	s.Schedule.Add(name, ecs.When(func() bool { return !e.Over }, play))
 	s.Schedule.Add("ending", ecs.When(func() bool { return e.Over }, ecs.SystemFunc(func(ecs.Tick) {
 		e.Ticks++
-		if in := s.input; in.Manual && in.Pressed && e.Ticks > 20 || !in.Manual && e.Ticks > 120 {
+		if in := s.input; in.Manual && (in.Pressed || in.Grab.Happened) && e.Ticks > 20 || !in.Manual && e.Ticks > 120 {
 			restart()
 		}
 	})))
@@ -90,7 +86,8 @@ func (s *Scene) playUntil(e *ending, name string, play ecs.SystemFunc, restart f
 
 func (e *ending) paint(c *render.Canvas) {
 	if e.Over {
-		banner(c, Height/2-50, 5, white, "GAME OVER")
-		banner(c, Height/2+20, 2, grey, "SPACE restarts")
+		c.Rect(0, Height/2-90, Width, 180, color.NRGBA{R: 5, G: 6, B: 16, A: 235})
+		titleFace.paintCentred(c, Height/2-76, white, "GAME OVER")
+		noteFace.paintCentred(c, Height/2+28, gold, "Tap, click or press Space to play again")
 	}
 }

@@ -2,6 +2,7 @@ package scene
 
 import (
 	"image/color"
+	"math"
 	"math/bits"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -55,7 +56,8 @@ func newMatch3(o Options) *match3 {
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
 	backdrop := sky(violet, pink)
 	s.Under = func(c *render.Canvas) { backdrop(c); g.paintBoard(c) }
-	s.Help, s.Over = "click or drag to swap gems", g.paint
+	s.Over = g.paint
+	s.Guide = Guide{Mouse: "click or drag to swap gems", Touch: "swipe a gem to swap it", Margin: boardLeft - 12}
 	s.Points = func() int { return g.Score }
 	return g
 }
@@ -70,6 +72,22 @@ func cellUnder(click Click) cell {
 		return noCell
 	}
 	return cell(int(y)*boardSide + int(x))
+}
+
+// towards returns the neighbour of c on the way to a click, however far off that
+// is. It is noCell for a click on c itself, and past the edge of the board.
+func (c cell) towards(click Click) cell {
+	if cellUnder(click) == c {
+		return noCell
+	}
+	at := c.centre()
+	dx, dy := click.X-at.X, click.Y-at.Y
+	if max(dx, -dx) > max(dy, -dy) {
+		at.X += float32(math.Copysign(cellSize, float64(dx)))
+	} else {
+		at.Y += float32(math.Copysign(cellSize, float64(dy)))
+	}
+	return cellUnder(Click{true, at.X, at.Y})
 }
 
 // deal fills the board so that it has a move and no match.
@@ -134,8 +152,10 @@ func (g *match3) choose() {
 	} else if g.input.Grab.Happened {
 		g.Selected = grabbed
 	}
-	if dropped := cellUnder(g.input.Drop); g.Selected.beside(dropped) {
-		g.swap(g.Selected, dropped)
+	if drop := g.input.Drop; drop.Happened && g.Selected != noCell {
+		if next := g.Selected.towards(drop); next != noCell {
+			g.swap(g.Selected, next)
+		}
 	}
 }
 
@@ -195,8 +215,9 @@ func (g *match3) paintBoard(c *render.Canvas) {
 }
 
 func (g *match3) paint(c *render.Canvas) {
-	c.Pen(16, 12, 2, white).Text("SCORE ").Int(g.Score)
+	const y = boardTop + boardSide*cellSize + 10
+	noteFace.pen(c, boardLeft, y, white).Text("SCORE ").Int(g.Score)
 	if g.Cascade > 1 {
-		c.Pen(16, 44, 2, gold).Text("CASCADE x").Int(g.Cascade)
+		noteFace.pen(c, Width/2+40, y, gold).Text("CASCADE x").Int(g.Cascade)
 	}
 }

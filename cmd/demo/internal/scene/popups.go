@@ -27,7 +27,7 @@ func newPopups(s *Scene) *popups {
 		must(pools.New(pools.Config{Warm: maxPopups, Max: maxPopups, Overflow: pools.EvictOldest}, pools.Hooks[popup]{})),
 		make([]pools.Ref[popup], 0, 4*maxPopups),
 	}
-	s.Objects["popup"] = p.pool
+	s.Objects["popup"], s.floating = p.pool, p
 	return p
 }
 
@@ -36,6 +36,13 @@ func (p *popups) show(at position, points int) {
 		*ref.Value() = popup{at: at, points: points}
 		p.refs = append(p.refs, ref)
 	}
+}
+
+func (p *popups) clear() {
+	for _, ref := range p.refs {
+		ref.Recycle()
+	}
+	p.refs = p.refs[:0]
 }
 
 // Update forgets the refs that have gone stale, by age or by eviction.
@@ -54,7 +61,7 @@ func (p *popups) paint(c *render.Canvas) {
 	for _, ref := range p.refs {
 		if up, colour := ref.Value(), gold; up != nil {
 			colour.A = uint8(255 - 255*up.age/popupTicks)
-			c.Pen(up.at.X-24, up.at.Y-30-float32(up.age), 2, colour).Text("+").Int(up.points)
+			noteFace.pen(c, up.at.X-36, up.at.Y-40-float32(up.age), colour).Text("+").Int(up.points)
 		}
 	}
 }

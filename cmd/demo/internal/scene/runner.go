@@ -90,6 +90,7 @@ func newRunner(o Options) *runner {
 	s.Schedule.Add("animation", systems.NewAnimation(w))
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
 	s.Help, s.Under, s.Over, s.Points = "SPACE jumps", sky(pink, cyan), g.paint, g.score
+	s.Guide = Guide{Mouse: "so does a click", Touch: "tap anywhere to jump"}
 	return g
 }
 
@@ -193,7 +194,8 @@ func (g *runner) paint(c *render.Canvas) {
 		c.Rect(x, groundY+14, 36, 2, rgb(0x2c3470))
 	}
 	c.Rect(0, groundY, Width, 2, cyan)
-	c.Pen(16, 12, 2, white).Text("SCORE ").Int(g.score())
-	c.Pen(16, 42, 1, grey).Text("BEST ").Int(g.Best).Text("   COINS ").Int(g.Coins).Text("   SPEED ").Int(int(g.Speed))
+	score, notes := paintScore(c)
+	score.Text("SCORE ").Int(g.score())
+	notes.Text("BEST ").Int(g.Best).Text("   COINS ").Int(g.Coins).Text("   SPEED ").Int(int(g.Speed))
 	g.Ending.paint(c)
 }

@@ -46,7 +46,7 @@ var builders = []func(Options) (*Scene, error){
 		if err != nil {
 			return nil, err
 		}
-		return g.Scene, nil
+		return guideHorde(g), nil
 	},
 }
 
@@ -60,8 +60,9 @@ type Options struct {
 // Scene is one game, ready to tick.
 type Scene struct {
 	Name string
-	// Help names its controls.
+	// Help names its keys.
 	Help     string
+	Guide    Guide
 	World    *ecs.World
 	Schedule *ecs.Schedule
 	// Objects are its pools of things that are not entities.
@@ -81,25 +82,10 @@ type Scene struct {
 
 	input  Input // this tick's
 	random *rand.Rand
-}
-
-// Input is what the player is doing. It is no part of the world.
-type Input struct {
-	// Manual switches the autopilot off.
-	Manual bool
-	// X and Y steer, from -1 to 1, and Held is the action key.
-	X, Y float32
-	Held bool
-	// These wait here for the next tick: a press of the action key or of
-	// the pause key, and a press and a release of the mouse button.
-	Pressed, Pause bool
-	Grab, Drop     Click
-}
-
-// Click is a use of the mouse button, at a point on the screen.
-type Click struct {
-	Happened bool
-	X, Y     float32
+	// steered, if the scene has one, returns the place on the screen of what
+	// the pointer steers, or false while it steers nothing.
+	steered  func() (vec, bool)
+	floating *popups // nil if it has none
 }
 
 // Check returns an error unless name is a scene's.
@@ -136,13 +122,18 @@ func (s *Scene) Load(path string) error {
 	return err
 }
 
+// Jumped must follow a rewind or a load. It drops what the scene shows from
+// outside its world, which belongs to the time that was left.
+func (s *Scene) Jumped() {
+	if s.floating != nil {
+		s.floating.clear()
+	}
+}
+
 func start(name string, o Options, options ...ecs.WorldOption) (*Scene, *ecs.World) {
 	w := ecs.NewWorld(options...)
 	s := &Scene{Name: name, World: w, Schedule: ecs.NewSchedule(w, Step), Objects: map[string]sizes.Pool{}, Art: map[string]render.Art{}}
-	s.system("input", func(ecs.Tick) {
-		s.input = s.Input
-		s.Input.Pressed, s.Input.Pause, s.Input.Grab, s.Input.Drop = false, false, Click{}, Click{}
-	})
+	s.system("input", s.readInput)
 	source := state[rand.PCG](s, "random")
 	source.Seed(o.Seed, 0)
 	s.random = rand.New(source)

@@ -91,6 +91,8 @@ func newShooter(o Options) *shooter {
 	s.Schedule.Add("popups", g.popups)
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
 	s.Help, s.Under, s.Over = "arrows fly, SPACE fires", sky(cyan, violet), g.paint
+	s.Guide = Guide{Mouse: "hold the mouse to fly and fire", Touch: "drag anywhere to fly and fire"}
+	s.steered = g.shipAt
 	s.Points = func() int { return g.Score }
 	return g
 }
@@ -122,6 +124,13 @@ func (g *shooter) restart() {
 func (g *shooter) shake(ecs.Tick) {
 	g.Shake = max(0, g.Shake-1)
 	g.camera.X, g.camera.Y = float32(g.Shake)*g.between(-0.4, 0.4), float32(g.Shake)*g.between(-0.4, 0.4)
+}
+
+func (g *shooter) shipAt() (vec, bool) {
+	if at := g.positions.Get(g.Ship); at != nil {
+		return vec(*at), true
+	}
+	return vec{}, false
 }
 
 func (g *shooter) pilot(ecs.Tick) {
@@ -187,14 +196,15 @@ func (g *shooter) loseLife() {
 
 func (g *shooter) paint(c *render.Canvas) {
 	g.popups.paint(c)
-	c.Pen(16, 12, 2, white).Text("SCORE ").Int(g.Score)
-	c.Pen(16, 42, 1, grey).Text("BEST ").Int(g.Best).Text("   WAVE ").Int(g.Wave).Text("   ENTITIES ").Int(g.World.Len())
+	score, notes := paintScore(c)
+	score.Text("SCORE ").Int(g.Score)
+	notes.Text("BEST ").Int(g.Best).Text("   WAVE ").Int(g.Wave).Text("   ENTITIES ").Int(g.World.Len())
 	for i := range g.Lives {
-		c.Sprite(32+34*float32(i), 76, 0, sprite{Image: shipImage, Scale: 0.5})
+		c.Sprite(Width-40-50*float32(i), 32, 0, sprite{Image: shipImage, Scale: 0.75})
 	}
 	if a := g.armours.Get(g.Boss); a != nil {
-		c.Rect(Width/2-150, 20, 300, 6, rgb(0x2a2050))
-		c.Rect(Width/2-150, 20, 300*float32(a.Hits)/bossHits, 6, violet)
+		c.Rect(Width/2-100, 26, 300, 10, rgb(0x2a2050))
+		c.Rect(Width/2-100, 26, 300*float32(a.Hits)/bossHits, 10, violet)
 	}
 	g.Ending.paint(c)
 }

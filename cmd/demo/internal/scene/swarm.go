@@ -52,7 +52,9 @@ func newSwarm(o Options) *swarm {
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
 	s.system("respawn", g.respawn)
 	s.Schedule.Add("movement", systems.NewMovement(w))
-	s.Help, s.Under, s.Over = "arrows or a click move the swarm", sky(violet, cyan), g.paint
+	s.Help, s.Under, s.Over = "arrows move the swarm", sky(violet, cyan), g.paint
+	s.Guide = Guide{Mouse: "so does a click or a drag", Touch: "tap or drag to move the swarm"}
+	s.steered = func() (vec, bool) { return vec(g.Centre), true }
 	s.Points = func() int { return g.Reborn }
 	return g
 }
@@ -66,8 +68,10 @@ func (g *swarm) respawn(t ecs.Tick) {
 		in.X, in.Y = 0.3*across, 0.15*down
 	}
 	g.Centre = position{X: min(max(g.Centre.X+float32(5*in.X), 0), Width), Y: min(max(g.Centre.Y+float32(5*in.Y), 0), Height)}
-	if in.Grab.Happened {
-		g.Centre = position{X: in.Grab.X, Y: in.Grab.Y}
+	for _, click := range [...]Click{in.Grab, in.Hold} {
+		if click.onScreen() {
+			g.Centre = position{X: click.X, Y: click.Y}
+		}
 	}
 	g.Reborn += g.refill(false)
 }
@@ -102,6 +106,7 @@ func (g *swarm) refill(first bool) int {
 }
 
 func (g *swarm) paint(c *render.Canvas) {
-	c.Pen(16, 12, 2, white).Int(g.World.Len()).Text(" ENTITIES")
-	c.Pen(16, 42, 1, grey).Text("RESPAWNED ").Int(g.Reborn)
+	score, notes := paintScore(c)
+	score.Int(g.World.Len()).Text(" ENTITIES")
+	notes.Text("RESPAWNED ").Int(g.Reborn)
 }

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"syscall/js"
+	"time"
+
+	"github.com/hajimehoshi/ebiten/v2"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+)
+
+var document = js.Global().Get("document")
+
+// page is the host in a browser. Its buttons and help are elements of
+// web/index.html, so they keep their size however small the picture is.
+type page struct {
+	pointers
+	buttons []pageButton
+
+	// What the page shows, so that a frame writes only what has changed.
+	session     *session
+	notice      string
+	gauges      bool
+	gaugesUntil time.Time
+}
+
+type pageButton struct {
+	*button
+	element js.Value
+	wasLit  bool
+}
+
+func newPage() *page {
+	p := &page{}
+	p.listen()
+	for _, b := range newButtons() {
+		element := shell.Call("addButton", b.group, b.name, b.key, b.lit != nil)
+		p.listenTo(b, element)
+		p.buttons = append(p.buttons, pageButton{button: b, element: element})
+	}
+	return p
+}
+
+func (*page) height() int { return 0 }
+
+func (*page) explain(err error) error {
+	return fmt.Errorf("the game needs WebGL 2, which this browser lacks or has switched off; turn on its graphics acceleration, or try another (%w)", err)
+}
+
+func (p *page) read(*window) gestures {
+	g := p.take()
+	g.paused = shell.Get("paused").Bool()
+	return g
+}
+
+func (p *page) draw(w *window, screen *ebiten.Image) {
+	// The overlay's letters are too fine for a small picture, so there the page lists the pools.
+	gauges := w.overlay.Visible && shell.Get("small").Bool()
+	if gauges {
+		w.game.Draw(screen)
+	} else {
+		w.overlay.Draw(screen)
+	}
+	if gauges != p.gauges || gauges && time.Now().After(p.gaugesUntil) {
+		p.showGauges(w.session, gauges)
+	}
+	if p.session != w.session {
+		p.showScene(w)
+	}
+	for i := range p.buttons {
+		if b := &p.buttons[i]; b.isLit(w) != b.wasLit {
+			b.wasLit = !b.wasLit
+			b.element.Call("setAttribute", "aria-pressed", b.wasLit)
+		}
+	}
+	if notice := w.currentNotice(); notice != p.notice {
+		p.notice = notice
+		shell.Call("showNotice", notice)
+	}
+}
+
+func (p *page) showScene(w *window) {
+	p.session = w.session
+	for _, b := range p.buttons {
+		b.element.Get("firstChild").Set("textContent", b.text(w))
+		b.element.Set("hidden", b.text(w) == "")
+	}
+	shell.Call("showScene", w.Name, help(w.Scene), w.Guide.Touch, 1-2*w.Guide.Margin/scene.Width, w.Steers())
+}
+
+func (p *page) showGauges(s *session, shown bool) {
+	p.gauges, p.gaugesUntil = shown, time.Now().Add(time.Second/4)
+	var rows []any
+	if shown {
+		for _, pool := range reportPools(s) {
+			rows = append(rows, []any{pool.Name, pool.Live, pool.Max})
+		}
+	}
+	shell.Call("showGauges", rows)
+}

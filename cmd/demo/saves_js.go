@@ -1,0 +1,58 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"syscall/js"
+)
+
+func (*page) save(s *session) (string, error) {
+	var file bytes.Buffer
+	if err := s.World.Save(&file); err != nil {
+		return "", err
+	}
+	data := js.Global().Get("Uint8Array").New(file.Len())
+	js.CopyBytesToJS(data, file.Bytes())
+	switch failure, ok := await(shell.Call("putSave", s.Name, data)); {
+	case ok:
+		return "saved " + s.Name + " in this browser", nil
+	case failure.Get("name").String() == "QuotaExceededError":
+		return "", fmt.Errorf("not saved: this browser has no room for %.1f MB; any older save is kept", float64(file.Len())/1e6)
+	default:
+		return "", fmt.Errorf("not saved: this browser does not let the page store %s; any older save is kept", s.Name)
+	}
+}
+
+func (*page) load(s *session) (string, error) {
+	data, ok := await(shell.Call("getSave", s.Name))
+	if !ok {
+		return "", fmt.Errorf("not loaded: this browser does not let the page read its save of %s", s.Name)
+	}
+	if !data.InstanceOf(js.Global().Get("Uint8Array")) {
+		return "", fmt.Errorf("nothing to load: %s has not been saved in this browser", s.Name)
+	}
+	file := make([]byte, data.Length())
+	js.CopyBytesToGo(file, data)
+	if err := s.World.Load(bytes.NewReader(file)); err != nil {
+		return "", fmt.Errorf("not loaded: the save is damaged, or from a newer version (%w)", err)
+	}
+	return "loaded " + s.Name, nil
+}
+
+// await returns a promise's value, or else the reason that it failed and false.
+func await(promise js.Value) (result js.Value, ok bool) {
+	settled := make(chan struct{})
+	handler := func(fulfilled bool) js.Func {
+		return js.FuncOf(func(_ js.Value, args []js.Value) any {
+			result, ok = args[0], fulfilled
+			close(settled)
+			return nil
+		})
+	}
+	fulfil, reject := handler(true), handler(false)
+	defer fulfil.Release()
+	defer reject.Release()
+	promise.Call("then", fulfil, reject)
+	<-settled
+	return result, ok
+}
