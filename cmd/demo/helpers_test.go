@@ -22,6 +22,19 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(binaries) }()
 	m.Run()
+	closeChromium()
+}
+
+// needTool returns the path of a program, and skips the test without it, except in CI.
+func needTool(t *testing.T, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil && os.Getenv("RESPAWN_NEED_WINDOW") != "" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skipf("this test needs %s, which is not installed", name)
+	}
+	return path
 }
 
 func build(t *testing.T, name string, args ...string) string {

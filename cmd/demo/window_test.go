@@ -23,14 +23,9 @@ import (
 // startDisplay gives the test an X server of its own, just as large as the window.
 func startDisplay(t *testing.T) {
 	t.Helper()
-	for _, tool := range []string{"Xvfb", "xdotool"} {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("RESPAWN_NEED_WINDOW") != "" {
-			t.Fatal(err)
-		} else if err != nil {
-			t.Skipf("a real window needs %s, which is not installed", tool)
-		}
-	}
-	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", fmt.Sprintf("%dx%dx24", scene.Width, scene.Height))
+	needTool(t, "Xvfb")
+	needTool(t, "xdotool")
+	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", fmt.Sprintf("%dx%dx24", scene.Width, scene.Height+barHeight))
 	pipe, err := server.StdoutPipe()
 	ok(t, err)
 	ok(t, server.Start())
@@ -44,10 +39,7 @@ func startDisplay(t *testing.T) {
 }
 
 // player works a demo in a window, and sees its state through F5.
-type player struct {
-	*running
-	scene string
-}
+type player struct{ *running }
 
 func sitDown(t *testing.T, name string, args ...string) player {
 	t.Helper()
@@ -57,7 +49,7 @@ func sitDown(t *testing.T, name string, args ...string) player {
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(patience, program, append(args, "-json", "-entities", "500", "-scene", name)...)
 	cmd.Dir = t.TempDir()
-	p := player{start(t, cmd), name}
+	p := player{start(t, cmd)}
 	output(t, exec.CommandContext(patience, "xdotool", "search", "--sync", "--onlyvisible", "--name", "^Respawn$", "windowfocus", "--sync"))
 	return p
 }
@@ -70,17 +62,10 @@ func (p player) do(format string, args ...any) {
 func (p player) look() *scene.Scene {
 	p.t.Helper()
 	p.do("key F5")
-	s := scene.New(p.scene, scene.Options{Entities: 1})
-	ok(p.t, s.Load(filepath.Join(p.Dir, p.await("saved "))))
+	name := strings.TrimSuffix(p.await("saved respawn-"), ".save")
+	s := scene.New(name, scene.Options{Entities: 1})
+	ok(p.t, s.Load(filepath.Join(p.Dir, "respawn-"+name+".save")))
 	return s
-}
-
-// until looks again and again, for as long as the demo is allowed to run.
-func (p player) until(done func(*scene.Scene) bool) {
-	p.t.Helper()
-	for !done(p.look()) {
-		time.Sleep(20 * time.Millisecond)
-	}
 }
 
 func (p player) quit() report {
@@ -107,20 +92,20 @@ func tickOf(s *scene.Scene) (n uint64) {
 
 func TestWindowKeysTakeOverFromTheAutopilot(t *testing.T) {
 	p := sitDown(t, "shooter")
-	p.until(func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
+	until(p, func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
 	p.do("keydown Up keydown Left")
-	p.until(func(s *scene.Scene) bool {
+	until(p, func(s *scene.Scene) bool {
 		ship := placesOf(s, "ship")
 		return len(ship) == 1 && ship[0].X < 30 && ship[0].Y < 30 && len(placesOf(s, "shot")) == 0
 	})
 	p.do("keydown space")
-	p.until(func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
+	until(p, func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
 	equal(t, "scene", p.quit().Scene, "shooter")
 }
 
 func TestWindowSpaceJumps(t *testing.T) {
 	p := sitDown(t, "runner", "-autopilot=false")
-	p.until(func(s *scene.Scene) bool {
+	until(p, func(s *scene.Scene) bool {
 		p.do("key space")
 		at := placesOf(s, "player")
 		return len(at) == 1 && at[0].Y < 400
@@ -131,21 +116,15 @@ func TestWindowKeysMoveAndPauseTheHero(t *testing.T) {
 	p := sitDown(t, "horde", "-autopilot=false")
 	from := placesOf(p.look(), "hero")[0]
 	p.do("keydown Left")
-	p.until(func(s *scene.Scene) bool { return placesOf(s, "hero")[0].X < from.X-20 })
+	until(p, func(s *scene.Scene) bool { return placesOf(s, "hero")[0].X < from.X-20 })
 	p.do("key p")
-	before := p.look()
-	p.until(func(s *scene.Scene) bool {
-		still := s.World.Tick() > before.World.Tick() && placesOf(s, "monster")[0] == placesOf(before, "monster")[0]
-		before = s
-		return still
-	})
+	untilStill(p, true)
 	equal(t, "scene", p.quit().Scene, "horde")
 }
 
-func TestWindowMouseSwapsGems(t *testing.T) {
-	// The autopilot's first swap, played here, shows a move that scores.
+// scoringSwap returns the places of the two gems that the autopilot swaps first.
+func scoringSwap() (moved []components.Position) {
 	guide := scene.New("match3", scene.Options{Seed: 1})
-	var moved []components.Position
 	for tick := 0; len(moved) == 0; tick++ {
 		before := placesOf(guide, "gem")
 		guide.Schedule.Tick()
@@ -155,27 +134,31 @@ func TestWindowMouseSwapsGems(t *testing.T) {
 			}
 		}
 	}
+	return moved
+}
+
+func TestWindowMouseSwapsGems(t *testing.T) {
 	p := sitDown(t, "match3", "-autopilot=false")
-	p.until(func(s *scene.Scene) bool { return tickOf(s) > 100 })
+	until(p, func(s *scene.Scene) bool { return tickOf(s) > 100 })
 	equal(t, "score before the clicks", p.look().Points(), 0)
-	for _, at := range moved {
+	for _, at := range scoringSwap() {
 		p.do("mousemove %d %d", int(at.X), int(at.Y))
 		p.look() // a frame passes
 		p.do("click 1")
 		from := tickOf(p.look())
-		p.until(func(s *scene.Scene) bool { return tickOf(s) > from })
+		until(p, func(s *scene.Scene) bool { return tickOf(s) > from })
 	}
-	p.until(func(s *scene.Scene) bool { return s.Points() >= 30 })
+	until(p, func(s *scene.Scene) bool { return s.Points() >= 30 })
 }
 
 func TestWindowRewindsLoadsAndSwitchesScenes(t *testing.T) {
 	p := sitDown(t, "swarm")
-	p.until(func(s *scene.Scene) bool { return tickOf(s) > 90 })
+	until(p, func(s *scene.Scene) bool { return tickOf(s) > 90 })
 	file := filepath.Join(p.Dir, "respawn-swarm.save")
 	later, err := os.ReadFile(file)
 	ok(t, err)
 	p.do("keydown r")
-	p.until(func(s *scene.Scene) bool { return tickOf(s) < 45 })
+	until(p, func(s *scene.Scene) bool { return tickOf(s) < 45 })
 	ok(t, os.WriteFile(file, later, 0o666))
 	p.do("key F9") // with R still down, so that no tick runs
 	p.await("loaded")
@@ -186,7 +169,9 @@ func TestWindowRewindsLoadsAndSwitchesScenes(t *testing.T) {
 	p.await("playing shooter")
 	p.do("key F9")
 	p.await("no such file")
-	equal(t, "scene", p.quit().Scene, "shooter")
+	p.do("key shift+Tab")
+	equal(t, "the scene before the first", p.await("playing "), "horde")
+	equal(t, "scene", p.quit().Scene, "horde")
 }
 
 func screenshot(t *testing.T, args ...string) (image.Image, report) {

@@ -86,7 +86,7 @@ func serve(ctx context.Context, address string) error {
 	if err := build(ctx, folder); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "web: open http://%s/ (Ctrl-C stops)\n", listener.Addr())
+	fmt.Fprintf(os.Stderr, "web: until Ctrl-C, open http://%s/\n", listener.Addr())
 	files := http.FileServer(http.Dir(folder))
 	server := &http.Server{ReadHeaderTimeout: 10 * time.Second, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Cache-Control", "no-cache") // or a browser may play an earlier build

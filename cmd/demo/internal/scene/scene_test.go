@@ -101,7 +101,7 @@ func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
 		s := New(name, sized(name, Options{Seed: 1, Entities: 500}))
 		check(s.Schedule.AddBefore("input", "player's hands", ecs.SystemFunc(func(t ecs.Tick) {
 			c := cell(t.N / 7 % 63)
-			s.Input = Input{Manual: true, X: float32(t.N/50%3) - 1, Held: t.N%200 < 20, Pressed: t.N%130 == 0, Grab: c.click(), Drop: (c + 1).click()}
+			s.Input = Input{Manual: true, X: float32(t.N/50%3) - 1, Held: t.N%200 < 20, Pressed: t.N%130 == 0, Grab: c.click(), Drop: (c + 1).click(), Hold: c.click()}
 		})))
 		ecstest.Deterministic(t, s.World, s.Schedule, 450)
 	})

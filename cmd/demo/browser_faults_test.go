@@ -1,0 +1,141 @@
+package main
+
+import (
+	"encoding/binary"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"sync/atomic"
+	"testing"
+)
+
+func siteFile(t *testing.T, name string) []byte {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(site(t), name))
+	ok(t, err)
+	return data
+}
+
+func sending(data []byte) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) }
+}
+
+func TestBrowserSaysWhyTheGameDidNotLoad(t *testing.T) {
+	b := newTab(t, upright)
+	half := siteFile(t, "demo.wasm")[:1<<20]
+	var answer atomic.Value
+	b.mux.HandleFunc("/demo.wasm", func(w http.ResponseWriter, r *http.Request) { answer.Load().(http.HandlerFunc)(w, r) })
+	for reason, handler := range map[string]http.HandlerFunc{
+		"answered 404 for demo.wasm":       http.NotFound,
+		"a web page in place of demo.wasm": sending([]byte("\ufeff\r\n<!doctype html>Not found")),
+		"is not WebAssembly":               sending(nil),
+		"cut short or damaged":             sending(half),
+		"download of demo.wasm was cut short": func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Length", strconv.Itoa(2*len(half)))
+			_, _ = w.Write(half)
+		},
+	} {
+		answer.Store(handler)
+		b.visit("")
+		b.waitForText("could not be loaded", reason, "Try again")
+	}
+	b.mux.HandleFunc("/wasm_exec.js", http.NotFound)
+	b.prepare(`Object.defineProperty(window, "Go", {})`) // in case the script was cached
+	b.visit("")
+	b.waitForText("wasm_exec.js did not load")
+}
+
+func TestBrowserShowsProgressPlaysAWasmOfAnyTypeAndReportsAPanic(t *testing.T) {
+	b := newTab(t, desktop)
+	b.prepare(`WebGL2RenderingContext.prototype.drawElements = () => { if (window.broken) throw new Error("a broken driver") }`)
+	wasm, rest := siteFile(t, "demo.wasm"), make(chan struct{})
+	b.mux.HandleFunc("/demo.wasm", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "text/plain")
+		w.Header().Set("Content-Length", strconv.Itoa(len(wasm)))
+		_, _ = w.Write(wasm[:len(wasm)/2])
+		select {
+		case <-rest:
+			_, _ = w.Write(wasm[len(wasm)/2:])
+		case <-r.Context().Done():
+		}
+	})
+	b.visit("")
+	b.wait(`Math.abs($("progress").value - 0.5) < 0.05`)
+	b.waitForText("Loading the game", " MB")
+	close(rest)
+	b.wait(`$("message").hidden`)
+
+	// Go panics when a call into the browser throws.
+	b.run("window.broken = true")
+	b.waitForText("The game crashed", "panic: ", "a broken driver")
+}
+
+func TestBrowserWithNoWebGL2SaysSo(t *testing.T) {
+	b := newTab(t, desktop)
+	b.prepare("HTMLCanvasElement.prototype.getContext = () => null")
+	b.visit("")
+	b.waitForText("cannot run", "needs WebGL 2")
+}
+
+// withMemoryLimit returns a module whose memory cannot grow past some pages of 64 KiB.
+func withMemoryLimit(wasm []byte, pages uint64) []byte {
+	const header, memorySection = 8, 5
+	for at := header; ; {
+		size, n := binary.Uvarint(wasm[at+1:])
+		body := wasm[at+1+n:][:size]
+		if wasm[at] == memorySection {
+			// One memory, with a maximum after its minimum.
+			limited := binary.AppendUvarint(append([]byte{1, 1}, body[2:]...), pages)
+			return slices.Concat(wasm[:at+1], []byte{byte(len(limited))}, limited, wasm[at+1+n+len(body):])
+		}
+		at += 1 + n + len(body)
+	}
+}
+
+func TestBrowserOutOfMemorySaysSo(t *testing.T) {
+	b := newTab(t, desktop).skipDrawing()
+	b.mux.Handle("/demo.wasm", sending(withMemoryLimit(siteFile(t, "demo.wasm"), 1024)))
+	b.visit("?scene=swarm&entities=500000")
+	b.waitForText("ran out of memory", "fewer entities")
+}
+
+func TestWebServesTheGameOnLoopbackUntilInterrupted(t *testing.T) {
+	if slow(t); runtime.GOOS == "windows" {
+		t.Skip("Windows cannot send an interrupt")
+	}
+	cmd, temporary := exec.CommandContext(t.Context(), build(t, "web", "./web"), "-addr", "0"), t.TempDir()
+	cmd.Env = append(os.Environ(), "TMPDIR="+temporary)
+	r := start(t, cmd)
+	address := r.await("open ")
+	contains(t, address, "http://127.0.0.1:")
+	for _, name := range []string{"index.html", "wasm_exec.js", "demo.wasm"} {
+		answer, err := http.Get(address + name)
+		ok(t, err)
+		got, err := io.ReadAll(answer.Body)
+		ok(t, err)
+		ok(t, answer.Body.Close())
+		equal(t, name+" is as -out writes it", slices.Equal(got, siteFile(t, name)), true)
+	}
+	ok(t, cmd.Process.Signal(os.Interrupt))
+	ok(t, cmd.Wait())
+	left, err := os.ReadDir(temporary)
+	ok(t, err)
+	equal(t, "files left behind", len(left), 0)
+}
+
+func TestWebDoesNotOverwriteSomeOtherPage(t *testing.T) {
+	folder := t.TempDir()
+	page := filepath.Join(folder, "index.html")
+	ok(t, os.WriteFile(page, []byte("my own"), 0o666))
+	out, err := exec.Command(build(t, "web", "./web"), "-out", folder).CombinedOutput()
+	contains(t, out, "some other page")
+	equal(t, "it fails", err != nil, true)
+	kept, err := os.ReadFile(page)
+	ok(t, err)
+	equal(t, "the page", string(kept), "my own")
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/chromedp/cdproto/input"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+)
+
+// The modifiers of a key event.
+const altKey, ctrlKey, metaKey, shiftKey = 1, 2, 4, 8
+
+func (b *tab) scene() string {
+	b.t.Helper()
+	return eval[string](b, `document.querySelector("#scenes [aria-pressed=true]").name`)
+}
+
+// look returns the game as it is now, by way of a quick save.
+func (b *tab) look() *scene.Scene {
+	b.t.Helper()
+	name := b.scene()
+	b.run("respawn.putSave(%q, null)", name)
+	b.key("F5", 0)
+	b.wait("await respawn.getSave(%q)", name)
+	saved := eval[struct{ File []byte }](b, `respawn.getSave(%q).then(bytes => ({File: btoa(Array.from(bytes, b => String.fromCharCode(b)).join(""))}))`, name)
+	s := scene.New(name, scene.Options{Entities: 1})
+	ok(b.t, s.World.Load(bytes.NewReader(saved.File)))
+	return s
+}
+
+func (b *tab) keyEvent(kind input.DispatchKeyEventType, code string, modifiers int64) {
+	b.t.Helper()
+	call(b, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: kind, Code: code, Key: strings.TrimPrefix(code, "Key"), Modifiers: modifiers})
+}
+
+func (b *tab) key(code string, modifiers int64) {
+	b.t.Helper()
+	b.keyEvent("keyDown", code, modifiers)
+	b.keyEvent("keyUp", code, modifiers)
+}
+
+// point sends an event of the device's pointer, at a share of an element's width and height.
+func (b *tab) point(mouse input.DispatchMouseEventType, touch input.DispatchTouchEventType, selector string, across, down float32) {
+	b.t.Helper()
+	if selector != "" {
+		r := eval[struct{ X, Y, W, H float64 }](b, "(r => ({X: r.x, Y: r.y, W: r.width, H: r.height}))(document.querySelector(%q).getBoundingClientRect())", selector)
+		b.x, b.y = r.X+r.W*float64(across), r.Y+r.H*float64(down)
+	}
+	if b.device.touch {
+		call(b, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: touch, TouchPoints: []*input.TouchPoint{{X: b.x, Y: b.y}}})
+	} else {
+		call(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: mouse, X: b.x, Y: b.y, Button: "left", ClickCount: 1})
+	}
+}
+
+func (b *tab) press(x, y float32) {
+	b.point("mousePressed", "touchStart", "#picture", x/scene.Width, y/scene.Height)
+}
+
+func (b *tab) drag(x, y float32) {
+	b.point("mouseMoved", "touchMove", "#picture", x/scene.Width, y/scene.Height)
+}
+
+func (b *tab) release() { b.point("mouseReleased", "touchEnd", "", 0, 0) }
+
+func (b *tab) pressButton(name string) {
+	b.point("mousePressed", "touchStart", "button[name="+name+"]", 0.5, 0.5)
+	b.frames()
+}
