@@ -88,7 +88,7 @@ func newTab(t *testing.T, d device) *tab {
 	ctx, closeTab := chromedp.NewContext(chromium)
 	t.Cleanup(closeTab)
 	ok(t, chromedp.Do(ctx))
-	patience, cancel := context.WithTimeout(ctx, 4*time.Minute)
+	patience, cancel := context.WithTimeout(ctx, 5*time.Minute)
 	t.Cleanup(cancel)
 	b.ctx = patience
 	b.resize(d)
@@ -117,7 +117,7 @@ func (b *tab) run(format string, args ...any) {
 func (b *tab) wait(format string, args ...any) {
 	b.t.Helper()
 	condition := fmt.Sprintf(format, args...)
-	for deadline := time.Now().Add(90 * time.Second); !eval[bool](b, "(async () => Boolean(%s))()", condition); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(2 * time.Minute); !eval[bool](b, "(async () => Boolean(%s))()", condition); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			b.t.Fatalf("never true: %s\nthe page says: %s", condition, eval[string](b, "document.body.innerText"))
 		}

@@ -5,6 +5,9 @@ import (
 	"syscall/js"
 )
 
+// rewindEntities is less than a desktop's, since a phone's browser has little memory.
+const rewindEntities = 1_000_000
+
 // shell is the object that web/index.html defines. A page of someone's own has
 // none, and passes the flags and gets the bar as a desktop does.
 var shell = js.Global().Get("respawn")
@@ -13,7 +16,11 @@ func readOptions() (options, error) {
 	if !shell.Truthy() {
 		return parseOptions(os.Args[1:])
 	}
-	return parseQuery(js.Global().Get("location").Get("search").String())
+	o, err := parseQuery(js.Global().Get("location").Get("search").String())
+	if err == nil && o.headless {
+		await(shell.Call("showHeadless"))
+	}
+	return o, err
 }
 
 func newHost() host {

@@ -48,12 +48,11 @@ func (p *pointers) listen() {
 	area := document.Call("querySelector", "main")
 	on(area, "pointerdown", func(e js.Value) {
 		if e.Get("button").Int() == 0 && e.Get("target").Call("closest", "button").IsNull() {
-			area.Call("setPointerCapture", e.Get("pointerId"))
 			p.press(e)
 		}
 	})
-	on(area, "pointermove", p.move)
-	on(area, "pointerup pointercancel", p.release)
+	on(document, "pointermove", p.move)
+	on(document, "pointerup pointercancel", p.release)
 	// A second button of a mouse sends no pointerdown.
 	on(area, "mousedown", func(e js.Value) { p.action = p.action || e.Get("button").Int() == 2 })
 	on(document, "keydown", func(e js.Value) {
@@ -69,13 +68,7 @@ func (p *pointers) listen() {
 func (p *pointers) listenTo(b *button, element js.Value) {
 	on(element, "pointerdown", func(e js.Value) {
 		if e.Get("button").Int() == 0 {
-			element.Call("setPointerCapture", e.Get("pointerId"))
 			p.pressed, p.held = append(p.pressed, b), b
-		}
-	})
-	on(element, "pointerup pointercancel", func(js.Value) {
-		if p.held == b {
-			p.held = nil
 		}
 	})
 	on(element, "click", func(e js.Value) {
@@ -118,6 +111,7 @@ func (p *pointers) move(e js.Value) {
 func (p *pointers) release(e js.Value) {
 	id := e.Get("pointerId").Int()
 	if !slices.Contains(p.down, id) {
+		p.held = nil
 		return
 	}
 	p.down = slices.DeleteFunc(p.down, func(other int) bool { return other == id })

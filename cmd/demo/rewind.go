@@ -2,11 +2,7 @@ package main
 
 import "github.com/respawn-ecs/respawn/ecs"
 
-const (
-	rewindTicks = 5 * 60
-	// A world too large to keep every tick of within this many entities keeps fewer.
-	rewindEntities = 3_000_000
-)
+const rewindTicks = 5 * 60
 
 // rewinder keeps snapshots of the last five seconds, in a ring that it reuses.
 type rewinder struct {
