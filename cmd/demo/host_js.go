@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 	"syscall/js"
 )
 
@@ -27,5 +28,6 @@ func newHost() host {
 	if !shell.Truthy() {
 		return newBar()
 	}
+	debug.SetGCPercent(25) // WebAssembly never gives memory back, so garbage must not pile up
 	return newPage()
 }
