@@ -65,6 +65,16 @@ func (b *tab) drag(x, y float32) {
 
 func (b *tab) release() { b.point("mouseReleased", "touchEnd", "", 0, 0) }
 
+func (b *tab) dash() {
+	if b.device.touch {
+		clickButton(b, "Action")
+		return
+	}
+	for _, kind := range []input.DispatchMouseEventType{"mousePressed", "mouseReleased"} {
+		call(b, input.DispatchMouseEvent, input.DispatchMouseEventParams{Type: kind, X: 300, Y: 300, Button: "right", ClickCount: 1})
+	}
+}
+
 func (b *tab) pressButton(name string) {
 	b.point("mousePressed", "touchStart", "button[name="+name+"]", 0.5, 0.5)
 	b.frames()

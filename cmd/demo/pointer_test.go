@@ -15,6 +15,7 @@ type pointer interface {
 	drag(x, y float32)
 	pressButton(name string)
 	release()
+	dash() // by a right click, or a finger on the button
 	look() *scene.Scene
 }
 
@@ -99,6 +100,8 @@ func playSwarm(_ *testing.T, p pointer) {
 
 func playHorde(_ *testing.T, p pointer) {
 	from := placesOf(p.look(), "hero")[0]
+	p.dash()
+	until(p, func(s *scene.Scene) bool { return placesOf(s, "hero")[0].X > from.X+40 })
 	p.press(480, 300)
 	p.drag(100, 300)
 	until(p, func(s *scene.Scene) bool { return placesOf(s, "hero")[0].X < from.X-20 })
@@ -135,11 +138,13 @@ func (p player) release() {
 	p.look()
 }
 
+func (p player) dash() { p.do("click 3") }
+
 func (p player) pressButton(name string) {
 	b := newBar()
 	b.arrange(&window{session: &session{Scene: p.look()}})
 	at := b.places[slices.IndexFunc(b.buttons, func(b *button) bool { return b.name == name })]
-	equal(p.t, name+" fits the window", at.Max.X <= scene.Width, true)
+	equal(p.t, name+" is in the window, below the scene", at.Max.X <= scene.Width && at.Min.Y >= scene.Height, true)
 	p.press(float32(at.Min.X+4), float32(at.Min.Y+4))
 }
 

@@ -30,6 +30,23 @@ func TestRewindGoesBackFiveSecondsAndNoFurther(t *testing.T) {
 	}
 }
 
+func TestScorePopupsAreGoneAfterARewindOrALoad(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, jump := range map[string]func(*window){"rewind": func(w *window) { ok(t, w.rewind()) }, "load": (*window).quickLoad} {
+		s, err := newSession("shooter", options{autopilot: true})
+		ok(t, err)
+		w := &window{session: s, host: newBar(), rewinder: newRewinder(s.World)}
+		ok(t, w.rewinder.record())
+		w.quickSave()
+		for s.Points() == 0 {
+			s.Schedule.Tick()
+		}
+		equal(t, "a kill shows a popup", s.Objects["popup"].Stats().Live > 0, true)
+		jump(w)
+		equal(t, "popups after a "+name, s.Objects["popup"].Stats().Live, 0)
+	}
+}
+
 func TestMeterQuantilesAreWithinOnePercent(t *testing.T) {
 	m := meter{world: ecs.NewWorld()}
 	for i := range 1000 {
