@@ -81,14 +81,15 @@ func newHorde(o Options) (*horde, error) {
 	size := min(cmp.Or(o.Entities, defaultMonsters), maxMonsters)
 	g := &horde{
 		Scene: s, hordeState: state[hordeState](s, "horde"),
-		monsters: newMonsters(s, size), weapons: newWeapons(s), pickups: newPickups(s), heroes: newHeroes(s), sparks: newParticles(s, 1024),
+		monsters: newMonsters(w), weapons: newWeapons(s), pickups: newPickups(s), heroes: newHeroes(s), sparks: newParticles(s, 1024),
 		positions: ecs.NewAccessor[position](w), velocities: ecs.NewAccessor[velocity](w), sprites: ecs.NewAccessor[sprite](w),
 		healths: ecs.NewAccessor[health](w), walls: ecs.NewAccessor[components.Walls](w), cameraTargets: ecs.NewAccessor[components.CameraTarget](w),
 		collisions: systems.NewCollisions(w, size+maxBolts+2), contacts: ecs.EventsOf[systems.Contact](w).NewReader("hits"),
 		nearby: make([]ecs.Entity, 0, size+1),
 	}
 	g.Size = size
-	if err := g.loadLevels(o.Level); err != nil {
+	if err := cmp.Or(g.readKinds(o.Prefabs), g.loadLevels(o.Level)); err != nil {
+		g.Close()
 		return nil, err
 	}
 	g.collisions.Reserve(8*size + 4096) // a crowd that is being crushed

@@ -30,10 +30,14 @@ func (g *horde) autopilot() Input {
 // threat returns a push away from the monsters near a point, and the harm that those at hand could do.
 func (g *horde) threat(at vec) (push vec, bites int) {
 	for _, e := range g.around(at, 120) {
-		b, away := &breeds[g.kinds.Get(e).Breed], at.Sub(g.at(e))
-		gap := max(away.Length()-b.radius, 10)
-		if push = push.Add(away.Unit().Scale(float32(220*b.bite) / (gap * gap))); gap < 24 {
-			bites += b.bite
+		m := g.natures.Get(e)
+		if m == nil {
+			continue
+		}
+		bite, away := int(m.Bite), at.Sub(g.at(e))
+		gap := max(away.Length()-g.shapes.Get(e).Radius, 10)
+		if push = push.Add(away.Unit().Scale(float32(220*bite) / (gap * gap))); gap < 24 {
+			bites += bite
 		}
 	}
 	return push, bites

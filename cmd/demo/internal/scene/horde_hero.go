@@ -52,12 +52,12 @@ func (g *horde) steerHero(ecs.Tick) {
 
 // bite is the hero's contact with something, which may be a wall.
 func (g *horde) bite(by ecs.Entity) {
-	m := g.kinds.Get(by)
+	m := g.natures.Get(by)
 	if m == nil || g.Shield > 0 || g.Menu.Kind == overMenu {
 		return
 	}
 	h, at := g.healths.Get(g.Hero), g.at(g.Hero)
-	h.Points, g.Shield = max(0, h.Points-breeds[m.Breed].bite-2*g.Stage), biteTicks
+	h.Points, g.Shield = max(0, h.Points-int(m.Bite)-2*g.Stage), biteTicks
 	g.sparks.burst(position(at), 12, 160, pink)
 	g.cue(noise.Hurt, at)
 	for _, e := range g.around(at, 70) { // room to get away

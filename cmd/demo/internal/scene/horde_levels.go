@@ -84,7 +84,7 @@ func (g *horde) enterStage(stage int) {
 	for _, l := range g.Levels {
 		g.World.SetTreeEnabled(l.Root, l.Root == g.level().Root)
 	}
-	g.crowd.Clear()
+	g.World.DespawnAll(g.chasers)
 	g.World.DespawnAll(g.lying)
 	g.World.DespawnAll(g.fleeting)
 	*g.positions.Get(g.Hero), *g.velocities.Get(g.Hero) = position(g.level().Start), velocity{}

@@ -1,32 +1,10 @@
 package scene
 
 import (
-	"image/color"
-
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
-	"github.com/respawn-ecs/respawn/pools"
 )
-
-const (
-	ghoul = iota
-	bat
-	brute
-	warden
-)
-
-var breeds = [...]struct {
-	image               components.Image
-	radius, mass, speed float32
-	health, bite        int
-	blood               color.NRGBA
-}{
-	ghoul:  {image("ghoul"), 8, 1, 62, 13, 5, green},
-	bat:    {image("bat"), 7, 0.6, 112, 5, 3, violet},
-	brute:  {image("brute"), 12, 4, 44, 60, 10, amber},
-	warden: {image("warden"), 22, 40, 84, 900, 20, pink},
-}
 
 const (
 	wardenTick = 45 * 60 // of each stage
@@ -34,60 +12,57 @@ const (
 	huntingRange = 620
 )
 
+// burn and slow are spares, so that they come and go without moving a row.
 type (
-	monster struct{ Breed, Flash uint8 }
-	// burn and slow are spares, so that they come and go without moving a row.
 	burn struct{ Ticks int16 }
 	slow struct{ Ticks int16 }
 )
 
 type monsters struct {
-	crowd   *ecs.Pool
-	summon  *ecs.Spawner6[position, monster, health, collider, components.Solid, sprite]
+	kinds   []kind
 	chasers *ecs.Query4[position, velocity, monster, sprite]
 	burning *ecs.Query2[burn, sprite]
 	slowed  *ecs.Query3[slow, velocity, sprite]
-	kinds   *ecs.Accessor[monster]
+	natures *ecs.Accessor[monster]
+	shapes  *ecs.Accessor[collider]
+	solids  *ecs.Accessor[components.Solid]
 	gaits   *ecs.Accessor[components.Animation]
 	burns   *ecs.Accessor[burn]
 	slows   *ecs.Accessor[slow]
 }
 
-func newMonsters(s *Scene, size int) monsters {
-	w := s.World
+func newMonsters(w *ecs.World) monsters {
 	ecs.Register[monster](w, ecs.SaveAs("monster"))
 	ecs.Register[burn](w, ecs.SaveAs("burn"))
 	ecs.Register[slow](w, ecs.SaveAs("slow"))
-	crowd := s.pool("monster", 0, pools.Reject,
-		ecs.Value(position{}), ecs.Value(velocity{}), ecs.Value(monster{}), ecs.Value(health{}), ecs.Value(collider{}), ecs.Value(components.Solid{}),
-		ecs.Value(sprite{}), ecs.Value(components.Animation{Count: 6, Rate: 9}), ecs.Spare[burn](), ecs.Spare[slow]())
-	// A save keeps a budget that was set by Configure. The last place is the warden's.
-	check(crowd.Configure(pools.Config{Warm: size + 1, Max: size + 1}))
 	return monsters{
-		crowd, ecs.NewSpawner6[position, monster, health, collider, components.Solid, sprite](crowd),
-		ecs.NewQuery4[position, velocity, monster, sprite](w), ecs.NewQuery2[burn, sprite](w), ecs.NewQuery3[slow, velocity, sprite](w),
-		ecs.NewAccessor[monster](w), ecs.NewAccessor[components.Animation](w), ecs.NewAccessor[burn](w), ecs.NewAccessor[slow](w),
+		chasers: ecs.NewQuery4[position, velocity, monster, sprite](w), burning: ecs.NewQuery2[burn, sprite](w), slowed: ecs.NewQuery3[slow, velocity, sprite](w),
+		natures: ecs.NewAccessor[monster](w), shapes: ecs.NewAccessor[collider](w), solids: ecs.NewAccessor[components.Solid](w),
+		gaits: ecs.NewAccessor[components.Animation](w), burns: ecs.NewAccessor[burn](w), slows: ecs.NewAccessor[slow](w),
 	}
 }
 
 // muster replaces the dead, out of sight, and brings on the warden.
 func (g *horde) muster(ecs.Tick) {
 	g.fillRanks(700)
-	if g.Clock++; g.Clock == wardenTick {
-		g.Warden = g.raise(warden, g.lair(560, 760))
-		g.cue(noise.Warden, g.at(g.Hero))
+	if g.Clock++; g.Clock != wardenTick {
+		return
+	}
+	for _, k := range g.kinds {
+		if k.Boss {
+			g.Warden = g.raise(k.Pool, g.lair(560, 760))
+			g.cue(noise.Warden, g.at(g.Hero))
+		}
 	}
 }
 
 func (g *horde) fillRanks(distance float32) {
-	for range g.Size - g.crowd.Stats().Live {
-		breed := uint8(ghoul)
-		if roll := g.random.IntN(100); roll < 4+3*g.Stage {
-			breed = brute
-		} else if roll >= 85 {
-			breed = bat
+	for i, k := range g.kinds {
+		for range g.quota(i, g.Stage) - k.Stats().Live {
+			if g.raise(k.Pool, g.lair(distance, 1e9)).IsZero() {
+				break
+			}
 		}
-		g.raise(breed, g.lair(distance, 1e9))
 	}
 }
 
@@ -106,14 +81,18 @@ func (g *horde) lair(near, far float32) (best vec) {
 	return best
 }
 
-func (g *horde) raise(breed uint8, at vec) ecs.Entity {
-	b := &breeds[breed]
-	points := b.health * (10 + g.Stage*(5+2*g.Stage)) / 10
-	e, ok := g.summon.Spawn(position(at), monster{Breed: breed}, health{points, points},
-		collider{Radius: b.radius, Layer: monsterBit, Mask: wallBit | monsterBit}, components.Solid{Mass: b.mass},
-		sprite{Image: b.image, Layer: standingLayer, PivotY: 0.15})
-	if ok {
-		g.gaits.Get(e).Elapsed = g.between(0, 0.6) // or they would march in step
+// raise returns zero if the kind's budget is spent.
+func (g *horde) raise(kind *ecs.Pool, at vec) ecs.Entity {
+	e, ok := kind.Spawn()
+	if !ok {
+		return e
+	}
+	*g.positions.Get(e) = position(at)
+	h := g.healths.Get(e)
+	h.Points = h.Points * (10 + g.Stage*(5+2*g.Stage)) / 10
+	h.Full, g.natures.Get(e).Tint = h.Points, g.sprites.Get(e).Tint
+	if gait := g.gaits.Get(e); gait != nil {
+		gait.Elapsed = g.between(0, 0.6) // or they would march in step
 	}
 	return e
 }
@@ -136,14 +115,14 @@ func (g *horde) chase(ecs.Tick) {
 			if way == (vec{}) {
 				way = hero.Sub(vec(at[i])).Unit()
 			}
-			speed := breeds[m[i].Breed].speed * pace
+			speed := m[i].Speed * pace
 			if path <= huntingRange {
 				g.Hunters++
-			} else if m[i].Breed != warden {
+			} else if !m[i].Boss {
 				speed *= shamble
 			}
 			ease(&v[i], vec{X: float32(way.X * speed), Y: float32(way.Y * speed)}, 0.06)
-			if look[i].FlipX, look[i].Tint = hero.X < at[i].X, white; m[i].Flash > 0 {
+			if look[i].FlipX, look[i].Tint = hero.X < at[i].X, m[i].Tint; m[i].Flash > 0 {
 				m[i].Flash--
 				look[i].Tint = rgb(0xff5050)
 			}
@@ -174,17 +153,20 @@ func (g *horde) afflict(ecs.Tick) {
 
 // wound hurts a monster and knocks it back. It reports whether e was one.
 func (g *horde) wound(e ecs.Entity, damage int, knock vec) bool {
-	m := g.kinds.Get(e)
+	m := g.natures.Get(e)
 	if m == nil {
 		return false
 	}
-	h, v, at, b := g.healths.Get(e), g.velocities.Get(e), g.at(e), &breeds[m.Breed]
-	m.Flash, *v = 5, velocity(vec(*v).Add(knock.Scale(1/b.mass)))
+	h, v, at, mass := g.healths.Get(e), g.velocities.Get(e), g.at(e), float32(1)
+	if solid := g.solids.Get(e); solid != nil && solid.Mass > 0 {
+		mass = min(solid.Mass, 100)
+	}
+	m.Flash, *v = 5, velocity(vec(*v).Add(knock.Scale(1/mass)))
 	if h.Points -= damage; h.Points <= 0 {
 		g.Kills++
 		g.Best = max(g.Best, g.Kills)
-		g.dropLoot(at, m.Breed)
-		g.sparks.burst(position(at), int(2*b.mass), 150+float32(6*b.mass), b.blood)
+		g.dropLoot(at, m)
+		g.sparks.burst(position(at), int(2*mass), 150+float32(6*mass), m.Blood)
 		g.cue(noise.Kill, at)
 		g.World.Despawn(e)
 	}

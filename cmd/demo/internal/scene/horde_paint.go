@@ -28,7 +28,7 @@ type healthBar struct {
 }
 
 func newHealthBars(w *ecs.World, monsters int) healthBars {
-	return healthBars{ecs.NewWatcher[health](w), make([]healthBar, monsters+4096)}
+	return healthBars{ecs.NewWatcher[health](w), make([]healthBar, 2*monsters+4096)}
 }
 
 func (b *healthBars) update() []healthBar {
@@ -64,9 +64,9 @@ func paintBar(c *render.Canvas, x, y, width, height, share float32, fill color.N
 
 func (v *hordeView) paintWorld(c *render.Canvas) {
 	for _, bar := range v.bars.update() {
-		if m := v.kinds.Get(bar.owner); m != nil {
+		if v.natures.Has(bar.owner) {
 			at, _ := v.game.Position(bar.owner)
-			size := breeds[m.Breed].radius
+			size := v.shapes.Get(bar.owner).Radius
 			paintBar(c, at.X-size, at.Y-2.4*size-3, 2*size, 2, bar.share, pink)
 		}
 	}

@@ -36,14 +36,14 @@ func newPickups(s *Scene) pickups {
 	}
 }
 
-func (g *horde) dropLoot(at vec, breed uint8) {
+func (g *horde) dropLoot(at vec, m *monster) {
 	from, kind := g.drop, uint8(shardLoot)
-	switch roll := g.random.IntN(360); {
-	case breed == warden:
+	switch roll := g.random.IntN(400); {
+	case m.Boss:
 		from, kind = g.open, portalLoot
 	case roll == 0:
 		kind = heartLoot
-	case roll >= 120 && breed != brute:
+	case roll >= 4*int(m.Loot):
 		return
 	}
 	from.Spawn(position(at), pickup{kind}, sprite{Image: loot[kind].image, Layer: floorLayer})

@@ -39,14 +39,14 @@ func writeMap(t *testing.T, class string, rows ...string) string {
 func quietHorde(t *testing.T) *horde {
 	g := must(newHorde(Options{Entities: 5, Level: writeMap(t, "start", room...)}))
 	g.Input.Manual, g.Size = true, 0
-	g.crowd.Clear()
+	g.World.DespawnAll(g.chasers)
 	g.Schedule.Remove("weapons")
 	return g
 }
 
 func TestHordeMonstersFindTheirWayRoundAWallAndBite(t *testing.T) {
 	g := quietHorde(t)
-	g.raise(ghoul, vec{X: 300, Y: 72})
+	g.raise(g.World.PoolNamed("ghoul"), vec{X: 300, Y: 72})
 	g.play(150)
 	equal(t, "health before it arrives", g.healths.Get(g.Hero).Points, heroHealth)
 	g.play(400)
@@ -61,8 +61,8 @@ func TestHordeMonstersFindTheirWayRoundAWallAndBite(t *testing.T) {
 
 func TestHordeWallsStopBoltsAndTheLaserButNotMissiles(t *testing.T) {
 	g := quietHorde(t)
-	near, hidden := g.raise(brute, vec{X: 150, Y: 72}), g.raise(brute, vec{X: 270, Y: 72})
-	hurt := func(e ecs.Entity) bool { return g.healths.Get(e).Points < breeds[brute].health }
+	near, hidden := g.raise(g.World.PoolNamed("brute"), vec{X: 150, Y: 72}), g.raise(g.World.PoolNamed("brute"), vec{X: 270, Y: 72})
+	hurt := func(e ecs.Entity) bool { return g.healths.Get(e).Points < g.healths.Get(e).Full }
 	g.shootBolts(g.at(g.Hero), 0)
 	g.play(15)
 	equal(t, "bolts hurt the near one", hurt(near), true)
@@ -81,7 +81,7 @@ func TestHordeWallsStopBoltsAndTheLaserButNotMissiles(t *testing.T) {
 
 func TestHordeBurnAndSlowWearOffAndBarsFollowARewind(t *testing.T) {
 	g := quietHorde(t)
-	cold, hot := g.raise(brute, vec{X: 360, Y: 216}), g.raise(brute, vec{X: 310, Y: 216})
+	cold, hot := g.raise(g.World.PoolNamed("brute"), vec{X: 360, Y: 216}), g.raise(g.World.PoolNamed("brute"), vec{X: 310, Y: 216})
 	var before ecs.Snapshot
 	check(g.World.Snapshot(&before))
 	g.slows.Set(cold, slow{Ticks: 60})
@@ -97,7 +97,7 @@ func TestHordeBurnAndSlowWearOffAndBarsFollowARewind(t *testing.T) {
 
 func TestHordeMenusStopTheGame(t *testing.T) {
 	g := quietHorde(t)
-	e := g.raise(bat, vec{X: 300, Y: 72})
+	e := g.raise(g.World.PoolNamed("bat"), vec{X: 300, Y: 72})
 	g.play(10).Input.Pause = true
 	at := g.at(e)
 	g.play(30)
@@ -204,8 +204,8 @@ func TestHordePlaysAMapWithNoWallsOrStartAndRefusesOneThatItCannot(t *testing.T)
 	g := must(newHorde(Options{Entities: 20, Level: writeMap(t, "", strings.Repeat(".", 54))}))
 	equal(t, "it scores", g.play(300).Points() > 0, true)
 	for want, file := range map[string]string{
-		"no open ground":  writeMap(t, "start", strings.Repeat("#", 54)),
-		`class "monster"`: writeMap(t, "monster", room...),
+		"no open ground": writeMap(t, "start", strings.Repeat("#", 54)),
+		`class "ghoul"`:  writeMap(t, "ghoul", room...),
 	} {
 		_, err := Open("horde", Options{Level: file})
 		equal(t, want, err != nil && strings.Contains(err.Error(), want), true)

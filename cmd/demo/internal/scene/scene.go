@@ -21,6 +21,7 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/prefabs"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/sizes"
 	"github.com/respawn-ecs/respawn/systems/render"
@@ -55,6 +56,7 @@ type Options struct {
 	Seed     uint64
 	Entities int    // for swarm and horde; 0 is the scene's usual number
 	Level    string // a Tiled map for horde, in place of its own
+	Prefabs  string // a file of monsters for horde, read over its own
 }
 
 // Scene is one game, ready to tick.
@@ -77,11 +79,14 @@ type Scene struct {
 	// are no part of the world, so leave it nil for ticks that are replayed.
 	Noisy bool
 	Play  func(effect noise.Effect, volume, pan float32)
+	// Reload, if there is one, takes in the changes to a watched file. Call it between ticks.
+	Reload func() (reloaded bool, err error)
 	// Points returns the player's score.
 	Points func() int
 
-	input  Input // this tick's
-	random *rand.Rand
+	watcher *prefabs.Watcher // nil unless it has a Reload
+	input   Input            // this tick's
+	random  *rand.Rand
 	// steered, if the scene has one, returns the place on the screen of what
 	// the pointer steers, or false while it steers nothing.
 	steered  func() (vec, bool)
@@ -99,7 +104,7 @@ func Check(name string) error {
 // New is [Open] for options that name no file.
 func New(name string, o Options) *Scene { return must(Open(name, o)) }
 
-// Open builds the scene of a name that [Check] accepts. Only a Level can fail.
+// Open builds the scene of a name that [Check] accepts. Only the files can fail.
 func Open(name string, o Options) (*Scene, error) {
 	return builders[slices.Index(Names, name)](o)
 }
@@ -120,6 +125,13 @@ func (s *Scene) Load(path string) error {
 		return fmt.Errorf("%s is not a save of %s; choose its scene with -scene", path, s.Name)
 	}
 	return err
+}
+
+// Close stops the scene's goroutines.
+func (s *Scene) Close() {
+	if s.World.Close(); s.watcher != nil {
+		_ = s.watcher.Close() // it has only been reading
+	}
 }
 
 // Jumped must follow a rewind or a load. It drops what the scene shows from
