@@ -44,7 +44,7 @@ var mayImport = map[string][]string{
 
 // layers are the library, from the bottom. Each includes the directories below it
 // that are not listed.
-var layers = []string{"internal", "pools", "ecs", "components", "systems", "systems/render"}
+var layers = []string{"internal", "pools", "ecs", "components", "ecs/inspect", "systems", "systems/render"}
 
 // layerOf returns -1 for a package outside the library.
 func layerOf(dir string) int {

@@ -1,0 +1,98 @@
+package inspect_test
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+func editOf(path []string, value string) string {
+	body, _ := json.Marshal(map[string]any{"type": "Zoo", "path": path, "value": value}) // strings always encode
+	return string(body)
+}
+
+func TestWhatIsShownCanBeTypedIntoAnotherValue(t *testing.T) {
+	playZoo(t, func(t *testing.T, g *game, z *Zoo) {
+		before := g.zoo()
+		*z = Zoo{Ghost: z.Ghost, NoPool: g.pool, Nobody: g.ships[0], Any: inner{}, Huge: z.Huge, Odd: z.Odd, Stock: map[string]inner{"a.b": {}, "gold": {}}, ByNumber: map[int]int{9: 0, 10: 0}}
+		typed := 0
+		before.each(nil, func(path []string, n node) {
+			if n.Editable {
+				equal(t, strings.Join(path, "."), call[node](g, "POST /api/edit", "%s", editOf(path, n.Text)).Text, n.Text)
+				typed++
+			}
+		})
+		equal(t, "more than 100 were typed", typed > 100, true)
+		prints(t, "values", []any{z.Raw == "a\xff\n", z.Most, z.Stock, z.Any, z.Pool == g.pool, z.NoPool == nil, z.Nobody.IsZero(), z.Sprite.Tint, z.Level},
+			"[true 18446744073709551615 map[a.b:{1} gold:{2}] {4} true true true {255 128 0 64} 0]")
+	})
+}
+
+func TestAnEditTakesWhatPeopleType(t *testing.T) {
+	playZoo(t, func(t *testing.T, g *game, _ *Zoo) {
+		for _, c := range [][3]string{
+			{`"small"`, `" 010 "`, "10"}, {`"Small"`, `"-0x10"`, "-16"}, {`"Most"`, `18446744073709551614`, "18446744073709551614"},
+			{`"Tenth"`, `1e3`, "1000"}, {`"Tenth"`, `"inf"`, "+Inf"}, {`"On"`, `true`, "true"}, {`"On"`, `"FALSE"`, "false"}, {`"Grid", 1, "0"`, `7`, "7"},
+			{`"Sprite", "Tint"`, `"#FF8000"`, "#ff8000ff"}, {`"Sprite", "Image"`, `"rat"`, "rat"}, {`"Edge"`, `"Bounce"`, "bounce"}, {`"Wait"`, `"90s"`, "1m30s"},
+			{`"Huge", 1000000`, `255`, "255"}, {`"Long"`, `"short"`, "short"},
+		} {
+			equal(t, c[0], call[node](g, "POST /api/edit", `{"type": "zoo", "path": [%s], "value": %s}`, c[0], c[1]).Text, c[2])
+		}
+		call[node](g, "POST /api/edit", `{"entity": "2v1", "type": "Health", "path": ["Points"], "value": 99}`)
+		equal(t, "health", *ecs.NewAccessor[Health](g.world).Get(g.ships[1]), Health{99, 7})
+	})
+}
+
+func TestABadEditGetsAMessageAndChangesNothing(t *testing.T) {
+	playZoo(t, func(t *testing.T, g *game, _ *Zoo) {
+		before := g.zooText()
+		for _, c := range [][3]string{
+			{"Small", "128", `Zoo.Small: "128" is not a whole number from -128 to 127`}, {"Small", "1.5", "whole number"}, {"Small", "", "whole number"},
+			{"Most", "-1", "from 0 to 18446744073709551615"}, {"Tenth", "1e39", "fits a float32"}, {"Tenth", "1,5", "not a number"}, {"On", "maybe", "true or false"},
+			{"Plain", `"open`, "quotes"}, {"Wait", "5", "duration"}, {"When", "today", "parsing time"}, {"Edge", "slide", "despawn, wrap, bounce"},
+			{"Sprite.Tint", "#ff80", "colour"}, {"Sprite.Image", "cat", "no image"}, {"Pool", "boat", "no entity pool"}, {"Friend", "4v1", "not alive"}, {"Friend", "x", "not an entity"},
+			{"hidden.Level", "1", "unexported"}, {"rival", "1v1", "unexported"}, {"Friend.handle", "1", "no part"}, {"Pool.name", "x", "no part"}, {"Nothing", "1", "no field"}, {"_", "1", "no field"},
+			{"Func", "nil", "cannot be edited"}, {"World.tick", "1", "part of the world"}, {"Registry.Names", "1", "other goroutines"}, {"Self", "1", "cycle"},
+			{"Sprite", "1", "one part at a time"}, {"Grid.2.0", "1", "no index"}, {"Grid.-1", "1", "no index"}, {"Stock.iron.Level", "1", "no single key"}, {"Odd.1", "1", "no single key"},
+			{"Stock.gold.Level", "x", "whole number"}, {"Any.Level", "x", "whole number"}, {strings.Repeat("Loop.", 11), "1", "at most 10"},
+		} {
+			refused(t, g.send(local("POST /api/edit", editOf(strings.Split(c[0], "."), c[1]))), http.StatusBadRequest, c[2])
+		}
+		equal(t, "the zoo is as it was", g.zooText() == before, true)
+	})
+	play(t, func(_ *testing.T, g *game) {
+		g.refuses(400, "needs a value", "POST /api/edit", `{"type": "Rules", "path": ["Title"], "value": null}`)
+		g.refuses(400, "must be a string", "POST /api/edit", `{"type": "Rules", "path": ["Title"], "value": {}}`)
+		g.refuses(404, "not a resource", "POST /api/edit", `{"type": "Health", "path": ["Points"], "value": 1}`)
+		g.refuses(404, "not a component of 1v1", "POST /api/edit", `{"entity": "1v1", "type": "Burn", "path": ["Left"], "value": "1s"}`)
+		g.refuses(404, "not alive", "POST /api/edit", `{"entity": "1v2", "type": "Health", "path": ["Points"], "value": 1}`)
+	})
+}
+
+func FuzzEdit(f *testing.F) {
+	for _, seed := range [][2]string{{"Small", "0x7f"}, {"Raw", `"\x00"`}, {"Sprite.Tint", "#010203"}, {"Stock.gold.Level", "9"}, {"When", "2020-01-01T00:00:00+01:00"}, {"Nest.0.0", ""}, {"Tenth", "-0"}, {"Friend", "2v1"}, {"Unnamed", "7"}} {
+		f.Add(seed[0], seed[1])
+	}
+	f.Fuzz(func(t *testing.T, path, value string) {
+		playZoo(t, func(t *testing.T, g *game, _ *Zoo) {
+			before, steps := g.zooText(), strings.Split(path, ".")
+			w := g.send(local("POST /api/edit", editOf(steps, value)))
+			if w.Code != http.StatusOK {
+				equal(t, "the request is to blame", w.Code/100, 4)
+				equal(t, "the zoo is as it was", g.zooText() == before, true)
+				return
+			}
+			var answer node
+			ok(t, json.Unmarshal(w.Body.Bytes(), &answer))
+			if !strings.HasSuffix(answer.Text, "…") {
+				fresh := newGame(t)
+				ecs.Resource[Zoo](fresh.world).fill(fresh)
+				call[node](fresh, "POST /api/edit", "%s", editOf(steps, answer.Text))
+				equal(t, "typing the answer gives the same", fresh.zooText() == g.zooText(), true)
+			}
+		})
+	})
+}

@@ -1,0 +1,89 @@
+// Talking to the game, and keeping the view's choices in the address.
+import { h, toast } from './dom.js';
+
+// session.world names the world on screen, so that nothing meant for it reaches the next.
+export const session = { world: '', paused: false };
+
+async function request(name, query, options, seconds = 20) {
+  // Not document.baseURI, which may hold a password, and fetch refuses those.
+  const url = new URL(`api/${name}`, location.origin + location.pathname);
+  url.search = new URLSearchParams(query);
+  let response;
+  try {
+    response = await fetch(url, { ...options, signal: AbortSignal.timeout(seconds * 1000) });
+  } catch {
+    throw Object.assign(new Error('The game cannot be reached.'), { status: 0 });
+  }
+  if (response.ok) return response;
+  const { error } = await response.json().catch(() => ({ error: `the server answered ${response.status}` }));
+  throw Object.assign(new Error(error), { status: response.status });
+}
+
+export const get = async (name, query = {}) => (await request(name, query)).json();
+
+export async function post(name, body = {}) {
+  const answer = await (await request(name, { world: session.world }, { method: 'POST', body: JSON.stringify(body) })).json();
+  refresh();
+  return answer;
+}
+
+export async function download(name, file, query = {}) {
+  const href = URL.createObjectURL(await (await request(name, query, {}, 60)).blob());
+  h('a', { href, download: file }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60000);
+  toast(`Downloaded ${file}.`);
+}
+
+// reporting makes a handler that shows its failure.
+export const reporting = action => () => action().catch(error => toast(error.message, true));
+
+export function route() {
+  const [view, query] = location.hash.slice(1).split('?');
+  return { ...Object.fromEntries(new URLSearchParams(query)), view: view || 'pools' };
+}
+
+export function link({ view, ...choices }) {
+  const query = String(new URLSearchParams(Object.entries(choices).filter(([, value]) => value)));
+  return `#${view}${query && '?'}${query}`;
+}
+
+export function choose(changes) {
+  location.hash = link({ ...route(), ...changes });
+}
+
+export const entityLink = id => link({ ...(route().view === 'entities' ? route() : {}), view: 'entities', id });
+
+const wakers = new Set();
+
+export const refresh = () => wakers.forEach(wake => wake());
+
+// repeat calls update at an interval, and at once after a change, but never twice at a
+// time, and not while the page is hidden.
+export async function repeat(milliseconds, update) {
+  for (;;) {
+    const { promise: woken, resolve: wake } = Promise.withResolvers();
+    wakers.add(wake);
+    if (!document.hidden) await update().catch(reportError);
+    setTimeout(wake, milliseconds);
+    await woken;
+    wakers.delete(wake);
+  }
+}
+
+// follow keeps part of a view up to date. Trouble with the connection is left to the
+// banner, and refused hears of a request that the game has turned down.
+export function follow(view, milliseconds, load, show, refused = () => {}) {
+  repeat(milliseconds, async () => {
+    const at = route(), hash = location.hash;
+    if (at.view !== view) return;
+    let answer, error;
+    try {
+      answer = await load(at);
+    } catch (e) {
+      error = e;
+    }
+    if (hash !== location.hash) return;
+    if (!error) show(answer, at);
+    else if ([400, 404, 500].includes(error.status)) refused(error, at);
+  });
+}

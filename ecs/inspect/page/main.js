@@ -1,0 +1,73 @@
+// The header, the keys, and the refresh that feeds the graphs whichever view is open.
+import { $, setText, toast, whole } from './dom.js';
+import { get, post, refresh, repeat, reporting, route, session } from './api.js';
+import { showPools } from './pools.js';
+import { showSystems } from './systems.js';
+import './entities.js';
+import './archetypes.js';
+import './resources.js';
+
+const tabs = [...document.querySelectorAll('nav a')];
+
+function showView() {
+  const current = tabs.find(tab => tab.hash === `#${route().view}`);
+  if (!current) return location.replace('#pools');
+  for (const tab of tabs) {
+    $(tab.hash.slice(1)).hidden = tab !== current;
+    tab.ariaCurrent = tab === current ? 'page' : null;
+  }
+  refresh();
+}
+
+function showState(state, trouble = '') {
+  setText($('state'), state);
+  document.body.dataset.state = state.toLowerCase();
+  setText($('trouble'), trouble);
+  $('trouble').hidden = !trouble;
+  $('pause').disabled = $('step').disabled = Boolean(trouble);
+}
+
+let ticks = [];
+
+function showStatus(status) {
+  if (session.world && session.world !== status.world) {
+    // Handles and filters mean nothing in another world.
+    location.replace(`#${route().view}`);
+    toast('The game has moved on to another world.');
+    ticks = [];
+  }
+  Object.assign(session, status);
+  const now = performance.now();
+  ticks = [...ticks.slice(-7), { now, tick: status.tick }];
+  const [first] = ticks;
+  setText($('rate'), now > first.now ? whole(Math.max(0, status.tick - first.tick) * 1000 / (now - first.now)) : '–');
+  setText($('tick'), whole(status.tick));
+  setText($('population'), whole(status.entities));
+  setText($('pause'), status.paused ? 'Resume' : 'Pause');
+  showState(status.paused ? 'Paused' : 'Running');
+}
+
+repeat(250, async () => {
+  let status, pools, systems;
+  try {
+    [status, pools, systems] = await Promise.all([get('status'), get('pools'), get('systems')]);
+  } catch (error) {
+    const state = { 0: 'Disconnected', 503: 'Stalled' }[error.status] ?? 'Failed';
+    const reason = state === 'Stalled' ? 'The game is not calling Poll or Elapsed; it may be loading, stuck or at a breakpoint.' : error.message.replace(/\.?$/, '.');
+    return showState(state, `${reason} What you see is out of date, and the page keeps trying.`);
+  }
+  showStatus(status);
+  showPools(pools, status);
+  showSystems(systems, status);
+});
+
+$('pause').onclick = reporting(async () => showStatus(await post(session.paused ? 'resume' : 'pause')));
+$('step').onclick = reporting(async () => showStatus(await post('step')));
+
+addEventListener('keydown', event => {
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches('input:not([type=checkbox]), select')) return;
+  ({ p: $('pause'), s: $('step') }[event.key.toLowerCase()] ?? tabs[event.key - 1])?.click();
+});
+addEventListener('hashchange', showView);
+document.addEventListener('visibilitychange', refresh);
+showView();

@@ -1,0 +1,162 @@
+package inspect
+
+import (
+	"errors"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/sizes"
+)
+
+// maxWarming is the most that one change of budget makes, since the game waits for
+// it, and a slip of the finger could take all the memory.
+const maxWarming = 1 << 20
+
+type budget struct {
+	Warm    int `json:"warm"`
+	Max     int `json:"max"`
+	MaxIdle int `json:"maxIdle"`
+}
+
+func budgetOf(c pools.Config) budget { return budget{c.Warm, c.Max, c.MaxIdle} }
+
+type poolReport struct {
+	Name     string `json:"name"`
+	Entities bool   `json:"entities"`
+	Editable bool   `json:"editable"`
+	budget
+	Overflow string `json:"overflow"`
+	Live     int    `json:"live"`
+	Idle     int    `json:"idle"`
+	Peak     int    `json:"peak"`
+	Hits     uint64 `json:"hits"`
+	Misses   uint64 `json:"misses"`
+	Rejected uint64 `json:"rejected"`
+	Evicted  uint64 `json:"evicted"`
+	Disposed uint64 `json:"disposed"`
+	Advice   advice `json:"advice"`
+}
+
+type advice struct {
+	Verdict string `json:"verdict"`
+	Reason  string `json:"reason"`
+	budget
+}
+
+// poolCopy is a pool as it stood, for use away from the game's goroutine. It is as
+// much of a sizes.Pool as sizes.Write calls.
+type poolCopy struct {
+	sizes.Pool
+	name               string
+	entities, editable bool
+	config             pools.Config
+	stats              pools.Stats
+}
+
+func (p poolCopy) Config() pools.Config { return p.config }
+func (p poolCopy) Stats() pools.Stats   { return p.stats }
+
+func copyPool(name string, p Pool) poolCopy {
+	_, entities := p.(*ecs.Pool)
+	_, editable := p.(sizes.Pool)
+	return poolCopy{nil, name, entities, editable, p.Config(), p.Stats()}
+}
+
+func (p poolCopy) report() poolReport {
+	s, a := p.stats, pools.Advise(p.config, p.stats)
+	return poolReport{
+		p.name, p.entities, p.editable, budgetOf(p.config), p.config.Overflow.String(),
+		s.Live, s.Idle, s.Peak, s.Hits, s.Misses, s.Rejected, s.Evicted, s.Disposed,
+		advice{a.Verdict.String(), a.Reason, budgetOf(a.Config)},
+	}
+}
+
+func (in *Inspector) copyPools() (all []poolCopy, _ error) {
+	for p := range in.world.Pools() {
+		all = append(all, copyPool(p.Name(), p))
+	}
+	for _, name := range slices.Sorted(maps.Keys(in.watched)) {
+		if in.world.PoolNamed(name) == nil {
+			all = append(all, copyPool(name, in.watched[name]))
+		}
+	}
+	return all, nil
+}
+
+func (in *Inspector) getPools(r *http.Request) (any, error) {
+	all, err := ask(in, r, in.copyPools)
+	reports := make([]poolReport, len(all))
+	for i, p := range all {
+		reports[i] = p.report()
+	}
+	return reports, err
+}
+
+func (in *Inspector) getSizes(r *http.Request) (any, error) {
+	all, err := ask(in, r, in.copyPools)
+	if err != nil {
+		return nil, err
+	}
+	named := map[string]sizes.Pool{}
+	for _, p := range all {
+		if p.editable {
+			named[p.name] = p
+		}
+	}
+	// Package sizes writes only to a path.
+	folder, err := os.MkdirTemp("", "inspect")
+	if err != nil {
+		return nil, err
+	}
+	file := download{name: "sizes.toml"}
+	if err = sizes.Write(filepath.Join(folder, file.name), named); err == nil {
+		file.data, err = os.ReadFile(filepath.Join(folder, file.name))
+	}
+	return file, errors.Join(err, os.RemoveAll(folder))
+}
+
+// budgetChange leaves what is nil as it is.
+type budgetChange struct {
+	Pool               string
+	Warm, Max, MaxIdle *int
+}
+
+func (in *Inspector) setBudget(r *http.Request) (any, error) {
+	change, err := readBody[budgetChange](r)
+	if err != nil {
+		return nil, err
+	}
+	p, err := ask(in, r, func() (poolCopy, error) { return in.configure(change) })
+	return p.report(), err
+}
+
+func (in *Inspector) configure(change budgetChange) (poolCopy, error) {
+	found := in.watched[change.Pool]
+	if p := in.world.PoolNamed(change.Pool); p != nil {
+		found = p
+	}
+	p, editable := found.(sizes.Pool)
+	if found == nil {
+		return poolCopy{}, missing("there is no pool named %q", clip(change.Pool))
+	} else if !editable {
+		return poolCopy{}, bad("the budget of pool %q is fixed", change.Pool)
+	}
+	c, s := p.Config(), p.Stats()
+	for field, to := range map[*int]*int{&c.Warm: change.Warm, &c.Max: change.Max, &c.MaxIdle: change.MaxIdle} {
+		if to != nil {
+			*field = *to
+		}
+	}
+	if most := s.Live + s.Idle + maxWarming; c.Warm > most {
+		return poolCopy{}, bad("one change makes at most %d more, so warm can rise to %d now, not %d", maxWarming, most, c.Warm)
+	}
+	if err := p.Configure(c); err != nil {
+		return poolCopy{}, bad("%v", err)
+	}
+	return copyPool(change.Pool, p), nil
+}

@@ -1,0 +1,132 @@
+package inspect
+
+import (
+	"encoding/hex"
+	"fmt"
+	"image/color"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+)
+
+// maxChoices is the most names that a field offers. Any other can still be typed.
+const maxChoices = 200
+
+// stockLeaf is for the types that read better as something other than what they hold.
+func (in *Inspector) stockLeaf(pointer any) (leaf, bool) {
+	switch p := pointer.(type) {
+	case *ecs.Entity:
+		return in.entityLeaf(p), true
+	case **ecs.Pool:
+		return in.poolLeaf(p), true
+	case *components.Image:
+		return in.imageLeaf(p), true
+	case *components.Edge:
+		return wordLeaf(p, "despawn", "wrap", "bounce"), true
+	case *color.NRGBA:
+		return colourLeaf(p), true
+	case *color.RGBA:
+		return colourLeaf((*color.NRGBA)(p)), true
+	case *time.Duration:
+		return leaf{kind: "duration", show: p.String, set: parser(into(p), time.ParseDuration, "a duration such as 1.5s or 200ms")}, true
+	}
+	return leaf{}, false
+}
+
+func into[T any](p *T) func(T) { return func(value T) { *p = value } }
+
+type remark string
+
+func (r remark) String() string { return string(r) }
+
+func (in *Inspector) entityLeaf(p *ecs.Entity) leaf {
+	l := leaf{kind: "entity", show: p.String, note: remark(poolName(in.world.PoolOf(*p)))}
+	if p.IsZero() {
+		l.show = remark("").String
+	} else if !in.world.Alive(*p) {
+		l.note = remark("dead")
+	}
+	l.set = func(text string) (err error) {
+		var e ecs.Entity
+		if strings.TrimSpace(text) != "" {
+			e, err = in.liveEntity(text)
+		}
+		if err == nil {
+			*p = e
+		}
+		return err
+	}
+	return l
+}
+
+func (in *Inspector) poolLeaf(p **ecs.Pool) leaf {
+	l := leaf{kind: "pool", show: func() string { return poolName(*p) }}
+	for pool := range in.world.Pools() {
+		if l.choices = append(l.choices, pool.Name()); len(l.choices) == maxChoices {
+			break
+		}
+	}
+	l.set = func(name string) error {
+		pool := in.world.PoolNamed(name)
+		if pool == nil && name != "" {
+			return fmt.Errorf("there is no entity pool named %q", clip(name))
+		}
+		*p = pool
+		return nil
+	}
+	return l
+}
+
+func (in *Inspector) imageLeaf(p *components.Image) leaf {
+	show := func() string {
+		if name, known := in.images[*p]; known || *p == 0 {
+			return name
+		}
+		return fmt.Sprintf("0x%08x", uint32(*p))
+	}
+	return leaf{kind: "image", show: show, choices: in.imageChoices, set: func(name string) error {
+		image := components.ImageNamed(name)
+		_, known := in.images[image]
+		if n, err := strconv.ParseUint(name, 0, 32); !known && err == nil {
+			image = components.Image(n)
+		} else if !known && name != "" && len(in.images) > 0 {
+			return fmt.Errorf("there is no image named %q", clip(name))
+		}
+		*p = image
+		return nil
+	}}
+}
+
+// wordLeaf is for an enumeration whose values count up from 0.
+func wordLeaf[T ~uint8](p *T, words ...string) leaf {
+	show := func() string {
+		if int(*p) < len(words) {
+			return words[*p]
+		}
+		return strconv.Itoa(int(*p))
+	}
+	parse := func(text string) (T, error) {
+		if i := slices.Index(words, strings.ToLower(text)); i >= 0 {
+			return T(i), nil
+		}
+		return 0, strconv.ErrSyntax
+	}
+	return leaf{kind: "word", show: show, choices: words, set: parser(into(p), parse, "one of "+strings.Join(words, ", "))}
+}
+
+func colourLeaf(p *color.NRGBA) leaf {
+	show := func() string { return "#" + hex.EncodeToString([]byte{p.R, p.G, p.B, p.A}) }
+	parse := func(text string) (color.NRGBA, error) {
+		b, err := hex.DecodeString(strings.TrimPrefix(text, "#"))
+		if err != nil || len(b) != 3 && len(b) != 4 {
+			return color.NRGBA{}, strconv.ErrSyntax
+		}
+		b = append(b, 0xff)
+		return color.NRGBA{R: b[0], G: b[1], B: b[2], A: b[3]}, nil
+	}
+	return leaf{kind: "colour", show: show, set: parser(into(p), parse, "a colour such as #ff8000 or #ff800080")}
+}
