@@ -107,7 +107,7 @@ func (p *tab) until(format string, args ...any) {
 	condition := fmt.Sprintf(format, args...)
 	for deadline := time.Now().Add(time.Minute); !evaluate[bool](p, "Boolean("+condition+")"); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			p.t.Fatalf("never true: %s\nThe page says:\n%s", condition, evaluate[string](p, "document.body.innerText"))
+			p.t.Fatalf("never true: %s\nThe page says:\n%s", condition, evaluate[string](p, "document.body.innerText + all('input').map(i => `\\n[${i.value}]`).join('')"))
 		}
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/respawn-ecs/respawn/ecs"
 )
 
 // maxText is the most bytes of one text that are shown.
@@ -54,6 +56,9 @@ func clip(text string) string {
 // leafOf takes a value from addressable.
 func (in *Inspector) leafOf(v reflect.Value) (l leaf, is bool) {
 	pointer := v.Addr().Interface()
+	if entity := reflect.TypeFor[*ecs.Entity](); v.Addr().CanConvert(entity) { // as for type Target ecs.Entity
+		pointer = v.Addr().Convert(entity).Interface()
+	}
 	if l, is = in.stockLeaf(pointer); is {
 		return l, true
 	}

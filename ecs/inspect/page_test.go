@@ -185,6 +185,6 @@ func testOutages(t *testing.T, p *tab) {
 	})
 	p.until("location.hash === '#entities' && text('#entity').includes('Choose') && $('#entity-rows').dataset.empty === 'This world has no entities.'")
 	p.do(chromedp.KeyEvent("1"))
-	p.until("!$('#pools').hidden && !$('.pool')")
+	p.until("!$('#pools-view').hidden && !$('.pool')")
 	equal(t, "the empty page explains itself", strings.Contains(evaluate[string](p, "getComputedStyle($('#pool-cards'), '::before').content"), "no pools"), true)
 }

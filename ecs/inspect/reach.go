@@ -68,7 +68,8 @@ func closed(v reflect.Value) string {
 func shared(t reflect.Type) bool {
 	ofSync := func(t reflect.Type) bool { return t.PkgPath() == "sync" || t.PkgPath() == "sync/atomic" }
 	for f := range t.Fields() {
-		if ofSync(f.Type) || f.Type.Kind() == reflect.Pointer && ofSync(f.Type.Elem()) {
+		if ofSync(f.Type) || f.Type.Kind() == reflect.Pointer && ofSync(f.Type.Elem()) ||
+			f.Anonymous && f.Type.Kind() == reflect.Struct && shared(f.Type) {
 			return true
 		}
 	}

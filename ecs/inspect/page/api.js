@@ -74,15 +74,15 @@ export async function repeat(milliseconds, update) {
 // banner, and refused hears of a request that the game has turned down.
 export function follow(view, milliseconds, load, show, refused = () => {}) {
   repeat(milliseconds, async () => {
-    const at = route(), hash = location.hash;
-    if (at.view !== view) return;
+    const at = route(), hash = location.hash, { world } = session;
+    if (at.view !== view || !world) return;
     let answer, error;
     try {
       answer = await load(at);
     } catch (e) {
       error = e;
     }
-    if (hash !== location.hash) return;
+    if (hash !== location.hash || world !== session.world) return;
     if (!error) show(answer, at);
     else if ([400, 404, 500].includes(error.status)) refused(error, at);
   });

@@ -7,18 +7,19 @@ const keyOf = at => `${session.world} ${at.id}`;
 let shown; // the key of the entity that was last seen alive
 
 follow('entities', 200, at => at.id && get('entity', { id: at.id }), (entity, at) => {
-  $('entities').classList.toggle('chosen', Boolean(entity));
+  $('entities-view').classList.toggle('chosen', Boolean(entity));
   shown = entity && keyOf(at);
   if (entity) only($('entity'), shown, view, entity);
   else message($('entity'), 'Choose an entity to see its components.');
 }, (error, at) => {
-  $('entities').classList.add('chosen');
+  $('entities-view').classList.add('chosen');
   if (error.status === 404 && shown === keyOf(at)) return only($('entity'), shown, view, null);
   shown = null;
   message($('entity'), error.status === 404 ? `${error.message}. Pause the game to catch one that lives briefly.` : error.message, link({ ...at, id: '' }));
 });
 
 function view({ id, pool }) {
+  scrollTo(0, 0);
   let enabled = true;
   const act = (label, action) => h('button', { onclick: reporting(action) }, label);
   const toggle = act('Disable', () => post(enabled ? 'disable' : 'enable', { entity: id }));

@@ -12,8 +12,9 @@ const tabs = [...document.querySelectorAll('nav a')];
 function showView() {
   const current = tabs.find(tab => tab.hash === `#${route().view}`);
   if (!current) return location.replace('#pools');
+  if (!current.ariaCurrent) scrollTo(0, 0);
   for (const tab of tabs) {
-    $(tab.hash.slice(1)).hidden = tab !== current;
+    $(`${tab.hash.slice(1)}-view`).hidden = tab !== current;
     tab.ariaCurrent = tab === current ? 'page' : null;
   }
   refresh();
@@ -36,6 +37,7 @@ function showStatus(status) {
     toast('The game has moved on to another world.');
     ticks = [];
   }
+  if (session.world !== status.world) refresh();
   Object.assign(session, status);
   const now = performance.now();
   ticks = [...ticks.slice(-7), { now, tick: status.tick }];

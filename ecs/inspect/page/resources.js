@@ -3,7 +3,7 @@ import { follow, get, link, route, session } from './api.js';
 import { showValues } from './values.js';
 
 follow('resources', 1000, () => get('resources'), (resources, at) => {
-  $('resources').classList.toggle('chosen', Boolean(at.type));
+  $('resources-view').classList.toggle('chosen', Boolean(at.type));
   sync($('resource-rows'), resources, r => r.id, ({ id, name }) => {
     const el = h('a', { href: link({ view: 'resources', type: id }), title: id }, h('b', {}, name));
     return { el, update() { el.ariaCurrent = id === route().type; } };

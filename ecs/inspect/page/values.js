@@ -22,7 +22,8 @@ function group(node, place, spec = 'details.group') {
     el: h(spec, { open }, h('summary', { title: node.type }, h('span.name', {}, node.name), text), fields, more),
     update(now) {
       const parts = now.fields ?? [];
-      setText(text, now.text || (parts.length || now.more ? '' : 'no fields'));
+      setText(text, brief(now) || (now.more ? '' : 'no fields'));
+      text.classList.toggle('brief', now.kind === 'struct' && parts.length > 0);
       setText(more, now.more ? `${whole(now.more)} ${parts.length ? 'more ' : ''}not shown` : '');
       sync(fields, parts, keyOf, part => (isGroup(part) ? group : leaf)(part, { ...place, path: [...place.path, part.name] }));
     },
@@ -111,5 +112,8 @@ function textBox(node, apply, giveUp) {
   };
 }
 
-// brief returns a small value on one line.
-export const brief = node => isGroup(node) && node.fields ? node.fields.map(f => `${f.name}: ${f.text || '…'}`).join(', ') : node.text;
+// brief returns a value, or the start of it, on one line.
+export function brief({ kind, text, fields }) {
+  const line = kind === 'struct' && fields ? fields.map(f => `${f.name}: ${f.text || '…'}`).join(', ') : text;
+  return line.length > 48 ? `${line.slice(0, 47)}…` : line;
+}
