@@ -28,7 +28,7 @@ function showState(state, trouble = '') {
   $('pause').disabled = $('step').disabled = Boolean(trouble);
 }
 
-let ticks = [];
+let ticks = [], commands = 0;
 
 function showStatus(status) {
   if (session.world && session.world !== status.world) {
@@ -50,6 +50,7 @@ function showStatus(status) {
 }
 
 repeat(250, async () => {
+  const before = commands;
   let status, pools, systems;
   try {
     [status, pools, systems] = await Promise.all([get('status'), get('pools'), get('systems')]);
@@ -58,13 +59,19 @@ repeat(250, async () => {
     const reason = state === 'Stalled' ? 'The game is not calling Poll or Elapsed; it may be loading, stuck or at a breakpoint.' : error.message.replace(/\.?$/, '.');
     return showState(state, `${reason} What you see is out of date, and the page keeps trying.`);
   }
+  if (commands !== before) return; // a pause or step has overtaken these answers
   showStatus(status);
   showPools(pools, status);
   showSystems(systems, status);
 });
 
-$('pause').onclick = reporting(async () => showStatus(await post(session.paused ? 'resume' : 'pause')));
-$('step').onclick = reporting(async () => showStatus(await post('step')));
+async function command(name) {
+  showStatus(await post(name));
+  commands++;
+}
+
+$('pause').onclick = reporting(() => command(session.paused ? 'resume' : 'pause'));
+$('step').onclick = reporting(() => command('step'));
 
 addEventListener('keydown', event => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches('input:not([type=checkbox]), select')) return;
