@@ -18,6 +18,7 @@ import (
 
 	// A change to these must not be met with a cached result.
 	_ "github.com/respawn-ecs/respawn/ecs/ecstest"
+	_ "github.com/respawn-ecs/respawn/ecs/inspect"
 	_ "github.com/respawn-ecs/respawn/ecs/prefabs"
 	_ "github.com/respawn-ecs/respawn/pools/sizes"
 	_ "github.com/respawn-ecs/respawn/systems"
@@ -182,10 +183,10 @@ func TestTheReadmeListsEveryPage(t *testing.T) {
 	}
 }
 
-func TestAServerNeedsNoCgoAndLinksNoEbitengine(t *testing.T) {
+func TestAServerNeedsNoCgoAndLinksNoEbitengineOrHTTP(t *testing.T) {
 	server := []string{module + "ecs", module + "components", module + "systems", module + "systems/tiled"}
 	goTool(t, append([]string{"build"}, server...)...)
-	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") {
+	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") || strings.Contains(linked, "net/http") {
 		t.Errorf("a server links:\n%s", linked)
 	}
 	if outside := goTool(t, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+"pools"); outside != module+"pools\n" {

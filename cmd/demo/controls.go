@@ -2,8 +2,6 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -69,7 +67,7 @@ func readPlayer(in *scene.Input, g gestures) {
 
 // changeScene starts a new game. If it cannot, the old one goes on.
 func (w *window) changeScene(name string) {
-	old := w.World
+	old := w.Scene
 	s, err := newSession(name, w.options)
 	if err == nil {
 		err = w.show(s, w.overlay.Visible)
@@ -106,7 +104,7 @@ func (w *window) announce(done string, err error) {
 		done, lasts = err.Error(), 8*time.Second
 	}
 	w.notice, w.noticeUntil = done, time.Now().Add(lasts)
-	fmt.Fprintln(os.Stderr, "demo:", done)
+	tell(done, err)
 }
 
 // currentNotice is empty once the last notice has had its time.

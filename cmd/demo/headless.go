@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -9,16 +10,30 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/ecs/inspect"
 )
 
-func runHeadless(interrupted <-chan struct{}, s *session, ticks int64) {
+func runHeadless(interrupted <-chan struct{}, s *session, inspector *inspect.Inspector, o options) {
+	ticks := o.ticksOr(headlessTicks)
 	bar := progress{total: ticks, line: make([]byte, 0, 80), terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	var clock <-chan time.Time
+	if o.inspect != "" && o.ticks < 0 { // or it would be over before anyone had looked
+		ticks, clock, bar.terminal = math.MaxInt64, time.Tick(scene.Step), false
+	}
 	settleRuntime()
 	bar.next = time.Now().Add(time.Second)
 	defer bar.erase()
 	s.meter.start()
 	defer s.meter.stop()
 	for s.meter.ticks < ticks && !closed(interrupted) {
+		if clock != nil {
+			<-clock
+		}
+		if s.reload(tell); !inspector.Poll() {
+			continue
+		}
 		start := time.Now()
 		s.Schedule.Tick()
 		end := time.Now()

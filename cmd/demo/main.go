@@ -11,6 +11,8 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+
+	"github.com/respawn-ecs/respawn/ecs/inspect"
 )
 
 func main() {
@@ -32,6 +34,15 @@ func complain(err error) {
 	fmt.Fprintln(os.Stderr, "demo:", strings.ReplaceAll(err.Error(), "\n", "; "))
 }
 
+// tell says what was done, or why it was not, in the terminal.
+func tell(done string, err error) {
+	if err != nil {
+		complain(err)
+	} else {
+		fmt.Fprintln(os.Stderr, "demo:", done)
+	}
+}
+
 func run(o options) error {
 	if err := o.checkPaths(); err != nil {
 		return err
@@ -48,11 +59,15 @@ func run(o options) error {
 	defer stopListening()
 	context.AfterFunc(interrupted, stopListening)
 
+	inspector, err := newInspector(s, o.inspect)
+	if err != nil {
+		return err
+	}
 	stopProfiles, err := startProfiles(o)
 	if err != nil {
 		return err
 	}
-	s, err = play(interrupted.Done(), s, o)
+	s, err = play(interrupted.Done(), s, inspector, o)
 	if err != nil {
 		return errors.Join(err, stopProfiles())
 	}
@@ -62,14 +77,14 @@ func run(o options) error {
 }
 
 // play returns the session that was running at the end.
-func play(interrupted <-chan struct{}, s *session, o options) (*session, error) {
+func play(interrupted <-chan struct{}, s *session, inspector *inspect.Inspector, o options) (*session, error) {
 	if !o.headless {
-		last, err := runWindow(interrupted, s, o)
+		last, err := runWindow(interrupted, s, inspector, o)
 		if !errors.Is(err, errNoWindow) || o.screenshot != "" {
 			return last, err
 		}
 		complain(fmt.Errorf("%w. Running headless instead", err))
 	}
-	runHeadless(interrupted, s, o.ticksOr(headlessTicks))
+	runHeadless(interrupted, s, inspector, o)
 	return s, nil
 }

@@ -22,7 +22,7 @@ type options struct {
 	scene                              string
 	ticks                              int64 // -1 if not given
 	headless, json, overlay, autopilot bool
-	pprof                              string
+	pprof, inspect                     string
 
 	screenshot, cpuProfile, memProfile, trace string
 	sizes, writeSizes, load, save             string
@@ -57,6 +57,7 @@ func (o *options) flags() *flag.FlagSet {
 	number("seed", "seed the game's random numbers with `N` (default 1)", 0, math.MaxUint64, func(n uint64) { o.Seed = n })
 	number("entities", "give the swarm `N` entities (default 100000), and the horde as many, up to 50000 (default 5000)", 1, scene.MaxEntities, func(n uint64) { o.Entities = int(n) })
 	f.StringVar(&o.Level, "level", "", "play horde on the Tiled map in `file`")
+	f.StringVar(&o.Prefabs, "prefabs", "", "play horde with the monsters in a TOML `file`, and read it again when it changes")
 	f.BoolVar(&o.json, "json", false, "print the report as one JSON object")
 	f.BoolVar(&o.overlay, "overlay", false, "start with the overlay open")
 	f.BoolVar(&o.autopilot, "autopilot", true, "let the autopilot play until a control is used")
@@ -65,6 +66,7 @@ func (o *options) flags() *flag.FlagSet {
 	f.StringVar(&o.memProfile, "memprofile", "", "write a heap profile to `file` at the end")
 	f.StringVar(&o.trace, "trace", "", "write an execution trace to `file`")
 	f.StringVar(&o.pprof, "pprof", "", "serve net/http/pprof at `address`, such as :6060; with no host, on loopback")
+	f.StringVar(&o.inspect, "inspect", "", "serve the inspector at `address`, such as :6060; with no host, on loopback")
 	f.StringVar(&o.sizes, "sizes", "", "read pool sizes from a TOML `file` at the start")
 	f.StringVar(&o.writeSizes, "write-sizes", "", "write the advised pool sizes to a TOML `file` at the end")
 	f.StringVar(&o.load, "load", "", "load the game from `file` at the start")
@@ -89,11 +91,11 @@ func parseOptions(args []string) (options, error) {
 		return o, errors.New("-screenshot needs a window, so it cannot go with -headless")
 	}
 	o.scene = strings.ToLower(o.scene)
-	if o.Level != "" {
+	if o.Level != "" || o.Prefabs != "" {
 		chosen := false
 		f.Visit(func(given *flag.Flag) { chosen = chosen || given.Name == "scene" })
 		if chosen && o.scene != "horde" {
-			return o, fmt.Errorf("-level is a map for horde, so it cannot go with -scene %s", o.scene)
+			return o, fmt.Errorf("-level and -prefabs are for horde, so they cannot go with -scene %s", o.scene)
 		}
 		o.scene = "horde"
 	}

@@ -12,6 +12,7 @@ var releasedFlags = []string{
 	"-ticks 0", "-seed 0", "-entities 5000000", "-pprof :6060",
 	"-screenshot file", "-cpuprofile file", "-memprofile file", "-trace file",
 	"-sizes file", "-write-sizes file", "-load file", "-save file",
+	"-scene horde", "-level file", "-prefabs file", "-inspect :6060",
 }
 
 // A switch that now takes a value lacks one here, and a flag that has become a

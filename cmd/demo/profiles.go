@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	_ "net/http/pprof" // registers its pages with the default mux
 	"os"
@@ -79,7 +80,12 @@ func servePprof(address string) error {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "demo: pprof is at http://%s/debug/pprof/\n", listener.Addr())
-	server := &http.Server{ReadHeaderTimeout: 10 * time.Second}
-	go func() { complain(fmt.Errorf("-pprof: %w", server.Serve(listener))) }()
+	serve("-pprof", listener, http.DefaultServeMux)
 	return nil
+}
+
+// serve answers requests until the program ends.
+func serve(flag string, listener net.Listener, handler http.Handler) {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second}
+	go func() { complain(fmt.Errorf("%s: %w", flag, server.Serve(listener))) }()
 }

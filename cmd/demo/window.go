@@ -14,6 +14,7 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/art"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/inspect"
 	"github.com/respawn-ecs/respawn/systems/render"
 )
 
@@ -30,6 +31,7 @@ type window struct {
 	overlay     *render.Overlay
 	options     options
 	speaker     *speaker
+	inspector   *inspect.Inspector
 	interrupted <-chan struct{}
 	rewinder    *rewinder
 
@@ -44,13 +46,13 @@ type window struct {
 	failure      error
 }
 
-func runWindow(interrupted <-chan struct{}, s *session, o options) (*session, error) {
+func runWindow(interrupted <-chan struct{}, s *session, inspector *inspect.Inspector, o options) (*session, error) {
 	speaker, err := newSpeaker()
 	if err != nil {
 		return nil, err
 	}
 	defer speaker.Close()
-	w := &window{session: s, host: newHost(), options: o, speaker: speaker, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
+	w := &window{session: s, host: newHost(), options: o, speaker: speaker, inspector: inspector, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
 	if o.screenshot != "" {
 		w.ticksLeft = o.ticksOr(screenshotTicks)
 	}
@@ -78,6 +80,7 @@ func (w *window) show(s *session, overlay bool) error {
 	game.Elapsed, game.Under, game.Over = w.elapsed, s.Under, s.Over
 	w.session, w.game, w.overlay, w.rewinder = s, game, render.NewOverlay(game, s.World, s.Schedule), newRewinder(s.World)
 	w.overlay.Visible = overlay
+	s.showIn(w.inspector)
 	for name, pool := range s.Objects {
 		w.overlay.Watch(name, pool)
 	}
@@ -85,6 +88,7 @@ func (w *window) show(s *session, overlay bool) error {
 	if s.Noisy && w.options.screenshot == "" {
 		w.speaker.Start()
 		w.overlay.Watch("voice", w.speaker)
+		w.inspector.Watch("voice", w.speaker)
 		s.Play = w.speaker.play
 	}
 	s.Schedule.Add("meter", ecs.SystemFunc(func(ecs.Tick) {
@@ -124,6 +128,7 @@ func (w *window) Update() error {
 		}
 		return w.overlay.Update()
 	}
+	w.reload(w.announce)
 	if err := errors.Join(w.readControls(), w.rewinder.record()); err != nil {
 		return err
 	}
@@ -138,7 +143,7 @@ func (w *window) Update() error {
 
 // elapsed never pays for more ticks than are left.
 func (w *window) elapsed(measured time.Duration) time.Duration {
-	switch {
+	switch measured = w.inspector.Elapsed(measured); {
 	case w.options.screenshot != "":
 		measured = scene.Step
 	case w.paused:

@@ -1,11 +1,8 @@
 package inspect
 
 import (
-	"errors"
 	"maps"
 	"net/http"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -49,7 +46,7 @@ type advice struct {
 }
 
 // poolCopy is a pool as it stood, for use away from the game's goroutine. It is as
-// much of a sizes.Pool as sizes.Write calls.
+// much of a sizes.Pool as sizes.Marshal calls.
 type poolCopy struct {
 	sizes.Pool
 	name               string
@@ -108,16 +105,8 @@ func (in *Inspector) getSizes(r *http.Request) (any, error) {
 			named[p.name] = p
 		}
 	}
-	// Package sizes writes only to a path.
-	folder, err := os.MkdirTemp("", "inspect")
-	if err != nil {
-		return nil, err
-	}
-	file := download{name: "sizes.toml"}
-	if err = sizes.Write(filepath.Join(folder, file.name), named); err == nil {
-		file.data, err = os.ReadFile(filepath.Join(folder, file.name))
-	}
-	return file, errors.Join(err, os.RemoveAll(folder))
+	data, err := sizes.Marshal(named)
+	return download{"sizes.toml", data}, err
 }
 
 // budgetChange leaves what is nil as it is.

@@ -52,6 +52,18 @@ type entry struct {
 // named pool. It writes the whole file or leaves the old one. As with
 // [os.Create], symbolic links are followed and an existing file keeps its mode.
 func Write(path string, named map[string]Pool) error {
+	file, err := Marshal(named)
+	if err != nil {
+		return err
+	}
+	if err := replace.File(path, bytes.NewReader(file)); err != nil {
+		return fmt.Errorf("sizes: %s: %w", path, err)
+	}
+	return nil
+}
+
+// Marshal returns the file that [Write] would write, for a game that has no disk.
+func Marshal(named map[string]Pool) ([]byte, error) {
 	var out bytes.Buffer
 	out.WriteString("# Pool sizes. warm: made at start. max: most live at once.\n" +
 		"# max_idle: most kept for reuse. A max or max_idle of 0 is no limit.\n")
@@ -61,13 +73,10 @@ func Write(path string, named map[string]Pool) error {
 		encoder := toml.NewEncoder(&out)
 		encoder.Indent = ""
 		if err := encoder.Encode(map[string]entry{name: {a.Config.Warm, a.Config.Max, a.Config.MaxIdle}}); err != nil {
-			return fmt.Errorf("sizes: pool %q: %w", name, err)
+			return nil, fmt.Errorf("sizes: pool %q: %w", name, err)
 		}
 	}
-	if err := replace.File(path, &out); err != nil {
-		return fmt.Errorf("sizes: %s: %w", path, err)
-	}
-	return nil
+	return out.Bytes(), nil
 }
 
 // Load configures the named pools from the file at path, and trims each that it

@@ -31,6 +31,14 @@ func Atlas(own map[string]render.Art) (*render.Atlas, error) {
 	return render.NewAtlas(all...)
 }
 
+// Names lists the pictures that every scene has.
+func Names() (names []string) {
+	for _, picture := range pictures() {
+		names = append(names, picture.Name)
+	}
+	return names
+}
+
 func effects() []render.Art {
 	bullet := func(name string, width, height int, core shape, colour paint) render.Art {
 		return still(name, width, height, core.glow(colour.times(0.8), 7), core.fill(colour), core.grown(-1.6).fill(white))

@@ -73,9 +73,12 @@ type ending struct {
 }
 
 // playUntil adds a system that runs until the game is over, and one that then
-// counts the pause and calls restart.
-func (s *Scene) playUntil(e *ending, name string, play ecs.SystemFunc, restart func()) {
-	s.Schedule.Add(name, ecs.When(func() bool { return !e.Over }, play))
+// counts the pause and calls restart. Losing the player ends a game, whatever the cause.
+func (s *Scene) playUntil(e *ending, player *ecs.Entity, name string, play ecs.SystemFunc, restart func()) {
+	s.Schedule.Add(name, ecs.When(func() bool {
+		e.Over = e.Over || !s.World.Alive(*player)
+		return !e.Over
+	}, play))
 	s.Schedule.Add("ending", ecs.When(func() bool { return e.Over }, ecs.SystemFunc(func(ecs.Tick) {
 		e.Ticks++
 		if in := s.input; in.Manual && (in.Pressed || in.Grab.Happened) && e.Ticks > 20 || !in.Manual && e.Ticks > 120 {

@@ -73,9 +73,11 @@ func (g *horde) prepare(level *tiled.Level) (hordeLevel, error) {
 
 func (g *horde) level() *hordeLevel { return &g.Levels[g.Stage%len(g.Levels)] }
 
-func (g *horde) ground() ground {
-	l := g.level()
-	return ground{*g.walls.Get(l.Ground), position{X: l.Bounds.MinX, Y: l.Bounds.MinY}}
+// leadTo shows the monsters the way to a goal.
+func (g *horde) leadTo(goal vec) {
+	if l := g.level(); g.walls.Has(l.Ground) { // the inspector can despawn it
+		g.flow.leadTo(goal, ground{*g.walls.Get(l.Ground), position{X: l.Bounds.MinX, Y: l.Bounds.MinY}})
+	}
 }
 
 // enterStage starts a stage. The levels take turns, with tougher monsters each time.
@@ -90,6 +92,6 @@ func (g *horde) enterStage(stage int) {
 	*g.positions.Get(g.Hero), *g.velocities.Get(g.Hero) = position(g.level().Start), velocity{}
 	g.cameraTargets.Get(g.Hero).Bounds = g.level().Bounds
 	ecs.EventsOf[components.Teleported](g.World).Send(components.Teleported{Entity: g.Hero})
-	g.flow.leadTo(g.level().Start, g.ground())
+	g.leadTo(g.level().Start)
 	g.fillRanks(320)
 }

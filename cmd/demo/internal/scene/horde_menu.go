@@ -102,6 +102,9 @@ func (g *horde) openMenu(kind int) { g.Menu = menu{Kind: kind, Steer: g.input.Y}
 func (g *horde) shardsToRank() int { return 50 + 14*g.Rank }
 
 func (g *horde) runMenu(ecs.Tick) {
+	if !g.World.Alive(g.Hero) { // the inspector can despawn it
+		g.restart()
+	}
 	switch kind := g.Menu.Kind; {
 	case kind == noMenu && g.input.Pause:
 		g.openMenu(pauseMenu)

@@ -106,7 +106,7 @@ func (g *horde) shamble() float32 {
 
 func (g *horde) chase(ecs.Tick) {
 	hero := g.at(g.Hero)
-	g.flow.leadTo(hero, g.ground())
+	g.leadTo(hero)
 	pace, shamble := 1+float32(min(g.Stage, 8))/10, g.shamble()
 	g.Hunters = 0
 	g.chasers.Chunks(func(_ []ecs.Entity, at []position, v []velocity, m []monster, look []sprite) {

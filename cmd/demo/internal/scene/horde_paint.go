@@ -78,7 +78,7 @@ func (v *hordeView) paintWorld(c *render.Canvas) {
 		c.Line(hero.X, hero.Y, end.X, end.Y, 3, white)
 		c.Sprite(end.X, end.Y, 0, sprite{Image: sparkImage, Scale: 4, Tint: pink})
 	}
-	if h := v.healths.Get(v.Hero); h.Points > 0 {
+	if h := v.healths.Get(v.Hero); h != nil && h.Points > 0 {
 		paintBar(c, hero.X-16, hero.Y+17, 32, 3, float32(h.Points)/float32(h.Full), green)
 		paintBar(c, hero.X-16, hero.Y+22, 32, 1, 1-float32(v.Rest)/restTicks, cyan)
 	}
@@ -95,9 +95,10 @@ func (v *hordeView) paint(c *render.Canvas) {
 		v.paintMenu(c)
 		return
 	}
-	h := v.healths.Get(v.Hero)
 	paintBar(c, 0, 0, Width, 10, float32(v.Shards)/float32(v.shardsToRank()), cyan)
-	paintBar(c, Width-216, 28, 200, 24, float32(h.Points)/float32(h.Full), green)
+	if h := v.healths.Get(v.Hero); h != nil {
+		paintBar(c, Width-216, 28, 200, 24, float32(h.Points)/float32(h.Full), green)
+	}
 	c.Pen(16, 16, 1, white).Font(v.small, ink).Int(v.Kills).Text(" slain\nLevel ").Int(v.Stage + 1)
 	switch boss := v.healths.Get(v.Warden); {
 	case v.Clock < wardenTick:

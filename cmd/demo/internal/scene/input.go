@@ -82,6 +82,9 @@ func (s *Scene) readInput(ecs.Tick) {
 func guideHorde(g *horde) *Scene {
 	camera := ecs.Resource[components.Camera](g.World)
 	g.steered = func() (vec, bool) {
+		if !g.World.Alive(g.Hero) {
+			return vec{}, false
+		}
 		return g.at(g.Hero).Sub(vec{X: camera.X, Y: camera.Y}), g.Menu.Kind == noMenu
 	}
 	g.Guide = Guide{Mouse: "hold the mouse to move, right-click to dash", Touch: "drag anywhere to move", Action: "Dash", Pauses: true}

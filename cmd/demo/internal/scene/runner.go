@@ -78,7 +78,7 @@ func newRunner(o Options) *runner {
 	g.raisePeaks()
 	g.restart()
 
-	s.playUntil(&g.Ending, "player", g.run, g.restart)
+	s.playUntil(&g.Ending, &g.Player, "player", g.run, g.restart)
 	s.system("course", g.scroll)
 	s.Schedule.Add("movement", systems.NewMovement(w))
 	// The region runs on to the right, where the course waits to enter.

@@ -79,7 +79,7 @@ func newShooter(o Options) *shooter {
 
 	s.system("waves", g.waves)
 	s.system("camera", g.shake)
-	s.playUntil(&g.Ending, "pilot", g.pilot, g.restart)
+	s.playUntil(&g.Ending, &g.Ship, "pilot", g.pilot, g.restart)
 	s.system("enemies", g.steerEnemies)
 	s.Schedule.Add("emitters", systems.NewEmitters(w))
 	s.Schedule.Add("movement", systems.NewMovement(w))
