@@ -105,14 +105,17 @@ func (w *window) announce(done string, err error) {
 	if err != nil {
 		done, lasts = err.Error(), 8*time.Second
 	}
-	w.notice, w.noticeUntil = done, time.Now().Add(lasts)
+	w.notice, w.noticeLasts, w.noticeSince = done, lasts, time.Time{}
 	fmt.Fprintln(os.Stderr, "demo:", done)
 }
 
-// currentNotice is empty once the last notice has had its time.
+// currentNotice is empty once the last notice has had its time. That counts from
+// the first call, so that a slow frame cannot use it all up.
 func (w *window) currentNotice() string {
-	if time.Now().After(w.noticeUntil) {
-		return ""
+	if w.noticeSince.IsZero() {
+		w.noticeSince = time.Now()
+	} else if time.Since(w.noticeSince) > w.noticeLasts {
+		w.notice = ""
 	}
 	return w.notice
 }

@@ -38,7 +38,8 @@ type window struct {
 	rewinding   bool
 	rewindOwed  time.Duration
 	notice      string
-	noticeUntil time.Time
+	noticeLasts time.Duration
+	noticeSince time.Time // zero until it has been drawn
 
 	opened, done bool
 	failure      error
