@@ -94,7 +94,10 @@ func playSwarm(_ *testing.T, p pointer) {
 		return moved > 30
 	})
 	p.pressButton("Rewind")
-	until(p, func(s *scene.Scene) bool { return s.World.Tick() < moved })
+	until(p, func(s *scene.Scene) bool {
+		moved = max(moved, s.World.Tick())
+		return s.World.Tick() < moved
+	})
 	p.release()
 }
 

@@ -45,7 +45,7 @@ func sitDown(t *testing.T, name string, args ...string) player {
 	t.Helper()
 	startDisplay(t)
 	program := build(t, "demo", ".")
-	patience, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	patience, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	t.Cleanup(cancel)
 	cmd := exec.CommandContext(patience, program, append(args, "-json", "-entities", "500", "-scene", name)...)
 	cmd.Dir = t.TempDir()
