@@ -111,7 +111,7 @@ func playHorde(_ *testing.T, p pointer) {
 	p.release()
 	clickButton(p, "Pause")
 	untilStill(p, true)
-	clickButton(p, "Pause")
+	click(p, 480, 230) // the menu's first choice, Resume
 	untilStill(p, false)
 }
 
