@@ -94,7 +94,10 @@ func playSwarm(_ *testing.T, p pointer) {
 		return moved > 30
 	})
 	p.pressButton("Rewind")
-	until(p, func(s *scene.Scene) bool { return s.World.Tick() < moved })
+	until(p, func(s *scene.Scene) bool {
+		moved = max(moved, s.World.Tick())
+		return s.World.Tick() < moved
+	})
 	p.release()
 }
 
@@ -108,7 +111,7 @@ func playHorde(_ *testing.T, p pointer) {
 	p.release()
 	clickButton(p, "Pause")
 	untilStill(p, true)
-	clickButton(p, "Pause")
+	click(p, 480, 230) // the menu's first choice, Resume
 	untilStill(p, false)
 }
 
@@ -117,7 +120,7 @@ func untilStill(p pointer, still bool) {
 	before := p.look()
 	until(p, func(s *scene.Scene) bool {
 		defer func() { before = s }()
-		return s.World.Tick() > before.World.Tick() && slices.Equal(placesOf(s, "monster"), placesOf(before, "monster")) == still
+		return s.World.Tick() > before.World.Tick() && slices.Equal(placesOf(s, "ghoul"), placesOf(before, "ghoul")) == still
 	})
 }
 
