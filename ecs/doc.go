@@ -26,7 +26,7 @@
 //   - Make parts that die with their parent: [World.SetParent]. Link entities in
 //     other ways: [RelationOf].
 //   - Find what has changed: [NewWatcher].
-//   - Hide an entity from queries: [World.SetEnabled].
+//   - Hide an entity from queries: [World.SetEnabled], [World.SetTreeEnabled].
 //   - Work on many at once: [Query2.Chunks], [Query2.ParallelChunks],
 //     [Spawner2.SpawnBatch], [Accessor.SetAll], [World.DespawnAll].
 //   - Save and load: [World.SaveFile], [World.LoadFile], [Register].
@@ -38,7 +38,8 @@
 //   - Define pools in a file: package prefabs. Look inside a running world:
 //     package inspect. Test for allocations and determinism: package ecstest.
 //   - Change what a pool spawns: [Pool.SetPrefab], [World.CheckPools].
-//   - Work without knowing the types: [World.Components], [ValueOf], [World.Clone].
+//   - Work without knowing the types: [World.Components], [ValueOf], [World.Clone],
+//     [World.Archetypes].
 //   - Tell errors apart: [ErrLimit] and the others that are declared with it.
 //   - Run code written for Arche: [World.Arche].
 //
