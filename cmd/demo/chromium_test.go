@@ -42,7 +42,7 @@ func startChromium(t *testing.T) {
 	chromium = browser
 }
 
-// slow is for the browser tests that would take go test ./... past its few minutes.
+// slow is for the tests that would take go test ./... past its few minutes.
 func slow(t *testing.T) {
 	t.Helper()
 	if os.Getenv("RESPAWN_SLOW") == "" {

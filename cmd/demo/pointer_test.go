@@ -152,6 +152,7 @@ func (p player) pressButton(name string) {
 }
 
 func TestWindowMouseAlonePlaysEveryScene(t *testing.T) {
+	slow(t)
 	playEveryScene(t, sitDown(t, "swarm", "-autopilot=false"))
 }
 
