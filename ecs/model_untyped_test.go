@@ -11,6 +11,7 @@ import (
 // untypedSubject is the calls that name no type.
 type untypedSubject interface {
 	setEnabled(e int, enabled bool) bool
+	setTreeEnabled(e int, enabled bool) bool
 	clone(e int) bool
 	setValue(e, kind, value int) bool
 	removeType(e, kind int) bool
@@ -20,6 +21,7 @@ type untypedSubject interface {
 func untypedActions() []action {
 	return []action{
 		{often{3, 1, 4, 1, 5}, func(p *player, _ int) { p.note("enable", p.setEnabled(p.entity(), p.next(3) == 0)) }},
+		{often{1, 1, 0, 1, 1}, func(p *player, _ int) { p.note("enable tree", p.setTreeEnabled(p.hub(), p.next(2) == 0)) }},
 		{often{3, 2, 4, 3, 3}, func(p *player, _ int) { p.note("clone", p.clone(p.entity())) }},
 		{often{1, 2, 2, 0, 1}, func(p *player, _ int) { p.note("setValue", p.setValue(p.entity(), p.kind(), p.next(100))) }},
 		{often{1, 2, 1, 0, 1}, func(p *player, _ int) { p.note("removeType", p.removeType(p.entity(), p.kind())) }},
@@ -40,6 +42,10 @@ func (p *player) eachComponent(e int, body func(int) bool) {
 
 func (s *worldSubject) setEnabled(e int, on bool) bool { return s.w.SetEnabled(s.handle(e), on) }
 func (s *worldSubject) removeType(e, k int) bool       { return s.w.RemoveType(s.handle(e), s.kinds[k].typ) }
+
+func (s *worldSubject) setTreeEnabled(e int, on bool) bool {
+	return s.w.SetTreeEnabled(s.handle(e), on)
+}
 
 func (s *worldSubject) clone(e int) bool {
 	clone, made := s.w.Clone(s.handle(e))
@@ -72,6 +78,16 @@ func (m *model) setEnabled(e int, on bool) bool {
 		m.settle()
 	}
 	return m.alive(e)
+}
+
+func (m *model) setTreeEnabled(e int, on bool) bool {
+	if !m.setEnabled(e, on) {
+		return false
+	}
+	for _, child := range m.entities[e].children {
+		m.setTreeEnabled(child, on)
+	}
+	return true
 }
 
 func (m *model) clone(e int) bool {
