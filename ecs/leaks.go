@@ -18,7 +18,7 @@ type leakKey struct {
 // entity that is still alive. It is [pools.Pool.TrackLeaks] for entities.
 // Restore and Load forget the records.
 func (p *Pool) TrackLeaks(profile *pprof.Profile) {
-	if l := p.leaks; l != nil {
+	if l := p.orPanic().leaks; l != nil {
 		p.forgetLeaks()
 		l.cancel[0]()
 		l.cancel[1]()

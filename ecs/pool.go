@@ -124,9 +124,17 @@ func (p *Pool) writableWorld() *World {
 	return p.world
 }
 
+// orPanic returns p, for a call that would otherwise fail on a nil pool with no word of why.
+func (p *Pool) orPanic() *Pool {
+	if p == nil {
+		p.refuse()
+	}
+	return p
+}
+
 func (p *Pool) refuse() {
 	if p == nil {
-		panic("ecs: the pool is nil; make one with ecs.NewPool, and check its error")
+		panic("ecs: the pool is nil; make one with ecs.NewPool, and check its error, or check the name given to World.PoolNamed")
 	}
 	if p.world == nil {
 		panic(fmt.Sprintf("ecs: pool %q belongs to no world, since only its name was decoded or it is zero; put the pool that ecs.NewPool returned in its place", p.name))
@@ -142,13 +150,13 @@ func (p *Pool) choosePaths() {
 }
 
 // Name returns the name that the pool was made with.
-func (p *Pool) Name() string { return p.name }
+func (p *Pool) Name() string { return p.orPanic().name }
 
 // Config returns the budget in force.
-func (p *Pool) Config() pools.Config { return p.budget.Config() }
+func (p *Pool) Config() pools.Config { return p.orPanic().budget.Config() }
 
 // Stats returns the pool's counts.
-func (p *Pool) Stats() pools.Stats { return p.budget.Stats() }
+func (p *Pool) Stats() pools.Stats { return p.orPanic().budget.Stats() }
 
 // WarmUp reserves up to n more idle entities, as far as Max and MaxIdle allow,
 // and returns how many. Call it with a small n each frame to spread the cost.

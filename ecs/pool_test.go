@@ -174,3 +174,14 @@ func TestAPoolOfNoWorldPanicsWithTheRuleAndTheFix(t *testing.T) {
 	}
 	fails(t, ecs.NewAccessor[Health](ecs.NewWorld()).Reserve(decoded.Pool, 1), `"bullet"`, "world")
 }
+
+func TestAMisspeltPoolNameIsExplainedAtItsFirstUse(t *testing.T) {
+	p := ecs.NewWorld().PoolNamed("hreo")
+	for _, use := range []func(){
+		func() { p.Spawn() }, func() { p.SpawnFunc(nil) }, func() { p.Name() }, func() { p.Config() }, func() { p.Stats() },
+		func() { p.WarmUp(1) }, func() { p.Trim(0) }, func() { p.TrackLeaks(nil) }, p.Clear,
+		func() { _ = p.Tune(pools.Config{}) }, func() { p.OnSpawn(func(ecs.Entity) {}) }, func() { ecs.NewSpawner1[int](p) },
+	} {
+		panics(t, use, "the pool is nil", "PoolNamed")
+	}
+}

@@ -115,7 +115,7 @@ func (s *spawner) aim(n int) (*target, int) {
 
 // Spawn returns a new entity equal to the prefab, or false if the budget refuses.
 func (p *Pool) Spawn() (Entity, bool) {
-	w, to := p.world, &p.plain.main
+	w, to := p.orPanic().world, &p.plain.main
 	if p.spawnsSimply && w.store.Loops.Any() {
 		to = p.plain.ready()
 	}

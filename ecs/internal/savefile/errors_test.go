@@ -34,10 +34,11 @@ func nested(depth int) (n nest) {
 func TestWhatWouldNotComeBackIsRefusedByName(t *testing.T) {
 	shared := new(int)
 	for words, value := range map[string]any{
-		".OnHit cannot be saved: it is a func": struct{ OnHit func() }{},
-		".List[].secret cannot":                struct{ List []struct{ secret int } }{},
-		"give it UnmarshalText":                oneWay{},
-		".Inner cannot":                        struct{ *Inner }{},
+		".OnHit cannot be saved: it is a func":     struct{ OnHit func() }{},
+		".Any cannot be saved: it is an interface": struct{ Any any }{},
+		".List[].secret cannot":                    struct{ List []struct{ secret int } }{},
+		"give it UnmarshalText":                    oneWay{},
+		".Inner cannot":                            struct{ *Inner }{},
 		".Depth cannot be saved: another": struct {
 			Inner
 			Depth int

@@ -135,6 +135,8 @@ func (s *shapes) fill(made *shape, t reflect.Type, path string) (err error) {
 	case reflect.Pointer:
 		made.form = formPointer
 		made.elem, err = s.of(t.Elem(), path)
+	case reflect.Interface:
+		err = unsavable(path, "it is an interface; store plain data in its place")
 	default:
 		err = unsavable(path, fmt.Sprintf("it is a %v; store plain data in its place", t.Kind()))
 	}
