@@ -16,7 +16,8 @@ type Level struct {
 	// Root is the parent of all that was spawned, so despawning it unloads the level.
 	Root ecs.Entity
 	// Bounds is the map's grid, or in an infinite map, what its chunks cover.
-	Bounds     components.Rect
+	Bounds components.Rect
+	// Background is the map's colour, which is for the game to paint.
 	Background color.NRGBA
 	Properties Properties
 	// Layers and Objects are in the order of the file, the lowest layer first.
@@ -50,7 +51,7 @@ type Object struct {
 	// Layer is the name of its layer.
 	Layer string
 	// Entity comes from the pool that Class names. If there is no such pool it has
-	// a Position, and for a tile, a Sprite.
+	// a Position, and for a tile, a Sprite. If the pool's Collider has no size, it gets the object's.
 	Entity ecs.Entity
 	Shape  Shape
 	// Centre is in the world. Width and Height are from before it was turned by Angle, in radians.

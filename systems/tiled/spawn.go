@@ -89,6 +89,7 @@ func (p *plan) spawn(w *ecs.World) error {
 			if r := rotations.Get(e); r != nil {
 				r.Angle += o.Angle
 			}
+			fitCollider(w, e, o)
 			adopt(w, e, level.Layers[p.objects[i].layer].Entity)
 		})
 		if !spawned {
