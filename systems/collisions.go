@@ -46,6 +46,7 @@ type Collisions struct {
 	contacts *ecs.Events[Contact]
 	last     *lastUpdate
 	room     *room
+	updated  bool // ever, in this process
 }
 
 // room is what a game has reserved, and the systems that size themselves by it.
@@ -119,6 +120,7 @@ func mustBeReservable(call, what string, n int) {
 func (c *Collisions) Update(t ecs.Tick) {
 	last := c.last
 	last.clear()
+	c.updated = true
 	c.noteColliders(float32(t.Dt))
 	for e, row := range c.walls.All() {
 		at, walls := row.Get()

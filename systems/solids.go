@@ -23,6 +23,9 @@ type Solids struct {
 	solids     *ecs.Accessor[components.Solid]
 	gravities  *ecs.Accessor[components.Gravity]
 
+	fallingSolids *ecs.Query0
+	waited        bool // solids have fallen for a tick before Collisions ever ran
+
 	step   *solve.Step
 	movers []int32 // by body: 1 + its index in step.Movers, or 0
 }
@@ -34,6 +37,7 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 		collisions: c, falling: ecs.NewQuery2[components.Gravity, components.Velocity](w), step: &solve.Step{},
 		positions: ecs.NewAccessor[components.Position](w), velocities: ecs.NewAccessor[components.Velocity](w),
 		solids: ecs.NewAccessor[components.Solid](w), gravities: ecs.NewAccessor[components.Gravity](w),
+		fallingSolids: ecs.NewQuery0(w, ecs.With[components.Gravity](), ecs.With[components.Solid]()),
 	}
 	c.room.follow(func() {
 		s.movers = space.WithRoom(s.movers, c.room.colliders)
@@ -42,8 +46,10 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 	return s
 }
 
-// Update resolves one tick.
+// Update resolves one tick. It panics if solids go on falling although Collisions
+// has never run, since nothing could stop them.
 func (s *Solids) Update(t ecs.Tick) {
+	s.mustHaveCollisions()
 	for _, row := range s.falling.All() {
 		g, v := row.Get()
 		*v = components.Velocity(components.Vec(*v).Add(components.Vec{X: g.X, Y: g.Y}.Scale(float32(t.Dt))))
@@ -65,6 +71,18 @@ func (s *Solids) Update(t ecs.Tick) {
 			g.Ground = m.Ground
 		}
 	}
+}
+
+// mustHaveCollisions allows one tick, for a Collisions that comes later in the schedule.
+// Bodies that it has not made itself came from a save.
+func (s *Solids) mustHaveCollisions() {
+	if s.collisions.updated || len(s.collisions.last.Bodies) > 0 || s.fallingSolids.Count() == 0 {
+		return
+	}
+	if s.waited {
+		panic("systems: Solids is running but its Collisions has never run, so solids fall through everything; add the Collisions to the schedule, before Solids")
+	}
+	s.waited = true
 }
 
 func (s *Solids) gather(dt float64) {
