@@ -42,7 +42,8 @@ type Bounded struct {
 }
 
 // Collider is a shape around Position: a circle if only Radius is set, a box if
-// only the halves are, and a box with rounded corners if all are.
+// only the halves are, and if all are, a box that Radius widens on every side,
+// with rounded corners.
 //
 // Two entities make a contact when either's Mask shares a bit with the other's
 // Layer. A collider with neither set has Layer 1 and every bit of Mask.

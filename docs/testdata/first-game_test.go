@@ -18,6 +18,7 @@ func TestTheBasketCatchesACoinOnce(t *testing.T) {
 	schedule.Add("collisions", systems.NewCollisions(w, 513))
 	schedule.Add("catch", catch(w))
 	ecs.NewSpawner1[components.Position](coins).Spawn(basket)
+	w.Spawn(ecs.Value(basket), ecs.Value(components.Walls{Columns: 1, CellWidth: 8, CellHeight: 8, Filled: []bool{true}})) // no coin
 	schedule.Tick()
 	schedule.Tick()
 	equal(t, "score", ecs.Resource[Score](w).Coins, 1)

@@ -53,11 +53,20 @@ func TestASweptBulletHitsOnlyTheNearestTarget(t *testing.T) {
 	w, s, _ := game()
 	s.Add("shoot", shoot(w))
 	target := ecs.Value(components.Collider{Radius: 1, Layer: enemyLayer})
-	far := w.Spawn(ecs.Value(components.Position{X: 60}), target)
-	w.Spawn(ecs.Value(components.Position{X: 30}), target)
+	far := w.Spawn(ecs.Value(components.Position{X: 60}), target, ecs.Value(Target{}))
+	w.Spawn(ecs.Value(components.Position{X: 30}), target, ecs.Value(Target{}))
 	w.Spawn(ecs.Value(components.Position{}), ecs.Value(components.Velocity{X: 6000}), ecs.Value(components.Swept{}), ecs.Value(components.Collider{Radius: 1, Mask: enemyLayer}))
 	play(s, 1)
 	equal(t, "only the far target is left", w.Len() == 1 && w.Alive(far), true)
+}
+
+func TestABulletDiesAtWallsAndLeavesThemStanding(t *testing.T) {
+	w, s, _ := game()
+	s.Add("shoot", shoot(w))
+	walls := buildWalls(w, "..#")
+	w.Spawn(ecs.Value(components.Position{Y: 8}), ecs.Value(components.Velocity{X: 6000}), ecs.Value(components.Swept{}), ecs.Value(components.Collider{Radius: 1, Mask: wallLayer}))
+	play(s, 1)
+	equal(t, "only the walls are left", w.Len() == 1 && w.Alive(walls), true)
 }
 
 func TestWallsBearAndStopAHeroAndBlockTheView(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems"
 	"github.com/respawn-ecs/respawn/systems/sound"
 )
 
@@ -58,6 +59,19 @@ func (g *game) at() *components.Position {
 
 func (g *game) rising() bool { return ecs.NewAccessor[components.Velocity](g.World).Get(g.hero).Y < 0 }
 
+func TestAHeroWhoStopsGoesOnFacingTheSameWay(t *testing.T) {
+	g := emptyGame()
+	g.hero = g.Spawn(ecs.Value(components.Position{}), ecs.Value(components.Velocity{}), ecs.Value(components.Sprite{}))
+	g.Add("run", run(g.World, g.hero))
+	g.Add("movement", systems.NewMovement(g.World))
+	for _, held := range []Held{{Right: true}, {Left: true}, {Left: true}, {}} {
+		*ecs.Resource[Held](g.World) = held
+		g.play(1)
+	}
+	equal(t, "x", math.Round(float64(g.at().X)), -2)
+	equal(t, "it faces left", ecs.NewAccessor[components.Sprite](g.World).Get(g.hero).FlipX, true)
+}
+
 func TestAJumpRisesAboutEightyUnitsAndCannotBeRepeatedInTheAir(t *testing.T) {
 	g, top := platformer(t), float32(8)
 	for range 30 {
@@ -88,6 +102,61 @@ func TestAJumpMayBeALittleEarlyOrLate(t *testing.T) {
 	}
 }
 
+// guarded returns a game with an enemy at 40, 27, on a floor from 16 to 80 that has a wall at its left end.
+func guarded(t *testing.T, speed float32, hurt func(ecs.Entity)) (g *game, enemy ecs.Entity) {
+	g = emptyGame()
+	g.coins = newPool(t, g.World)
+	body := func(more ...ecs.ComponentValue) ecs.Entity {
+		return g.Spawn(append(more, ecs.Value(components.Position{X: 40, Y: 27}), ecs.Value(components.Velocity{}),
+			ecs.Value(components.Gravity{Y: 1000}), ecs.Value(components.Solid{}), ecs.Value(components.Sprite{}))...)
+	}
+	g.hero = body(ecs.Value(components.Collider{HalfWidth: 4, HalfHeight: 8, Layer: 4, Mask: 1 | 2}))
+	enemy = body(ecs.Value(components.Collider{HalfWidth: 7, HalfHeight: 5, Layer: 2, Mask: 1}), ecs.Value(Patrol{Speed: speed}))
+	ok(t, g.enter("@.....", "#.....", "#####."))
+	collisions := systems.NewCollisions(g.World, 8)
+	g.Add("patrol", patrol(g.World, collisions))
+	g.Add("movement", systems.NewMovement(g.World))
+	g.Add("collisions", collisions)
+	g.Add("touches", systems.NewTouches(g.World, collisions))
+	g.Add("stomp", stomp(g.World, hurt))
+	g.Add("solids", systems.NewSolids(g.World, collisions))
+	return g, enemy
+}
+
+func TestAPatrolTurnsAtAWallAndAtADrop(t *testing.T) {
+	g, enemy := guarded(t, 60, nil)
+	positions, sprites := ecs.NewAccessor[components.Position](g.World), ecs.NewAccessor[components.Sprite](g.World)
+	ecstest.NoAllocs(t, g.Schedule, 120)
+	left, right := float32(40), float32(40)
+	for range 300 {
+		before := positions.Get(enemy).X
+		g.play(1)
+		x := positions.Get(enemy).X
+		left, right = min(left, x), max(right, x)
+		equal(t, "it faces left", sprites.Get(enemy).FlipX, x < before)
+	}
+	equal(t, "it goes from end to end", left < 27 && right > 69 && right < 72, true)
+	ecstest.Deterministic(t, g.World, g.Schedule, 120)
+}
+
+func TestAFallOnAnyPartOfAnEnemyStompsItAndWalkingIntoItHurts(t *testing.T) {
+	hurts := 0
+	for x := float32(30); x <= 50; x += 5 {
+		for height := float32(20); height < 200; height += 17 {
+			g, enemy := guarded(t, 0, func(ecs.Entity) { hurts++ })
+			*g.at() = components.Position{X: x, Y: 27 - height}
+			for tick := 0; tick < 60 && g.Alive(enemy); tick++ {
+				g.play(1)
+			}
+			equal(t, "the enemy is dead and the hero rebounds", !g.Alive(enemy) && g.rising() && hurts == 0, true)
+		}
+	}
+	g, enemy := guarded(t, 60, func(ecs.Entity) { hurts++ })
+	*g.at() = components.Position{X: 64, Y: 24}
+	g.play(15)
+	equal(t, "the hero is hurt and the enemy lives", hurts > 0 && g.Alive(enemy), true)
+}
+
 func TestAPauseStopsTheGameAndDropsItsKeys(t *testing.T) {
 	g := platformer(t)
 	g.play(2, ebiten.KeyEscape, ebiten.KeySpace)
@@ -105,6 +174,19 @@ func TestAPauseStopsTheGameAndDropsItsKeys(t *testing.T) {
 	g.play(1, ebiten.KeyEscape, ebiten.KeyDown, ebiten.KeyEnter)
 	equal(t, "restarts", g.restarts, 1)
 	equal(t, "open", ecs.Resource[Menu](g.World).Open, false)
+}
+
+func TestAMenuCanSaveAndLoadWhileItReadsKeys(t *testing.T) {
+	g := emptyGame()
+	g.hero = g.Spawn(ecs.Value(components.Position{}), ecs.Value(components.Velocity{X: 60}))
+	action := g.SaveFile
+	addSystems(g.World, g.Schedule, func() { ok(t, action("game.save")) })
+	g.play(10, ebiten.KeyEscape, ebiten.KeyDown, ebiten.KeyEnter)
+	after := g.Checksum()
+	g.play(50)
+	action = g.LoadFile
+	g.play(10, ebiten.KeyEscape, ebiten.KeyDown, ebiten.KeyEnter)
+	equal(t, "the state ten ticks later", g.Checksum(), after)
 }
 
 func TestTheCameraTrailsTheHeroWithinTheLevel(t *testing.T) {
@@ -158,8 +240,10 @@ func TestANoiseAtTheLeftOfTheScreenIsHeardOnTheLeft(t *testing.T) {
 	w := ecs.NewWorld()
 	system := playNoises(w, mixer, clip)
 	ecs.Resource[components.Camera](w).X = 1000
-	ecs.EventsOf[Noise](w).Send(Noise{At: components.Position{X: 1000}})
-	system(ecs.Tick{})
+	equal(t, "allocations", ecstest.Allocs(func() {
+		ecs.EventsOf[Noise](w).Send(Noise{At: components.Position{X: 1000}})
+		system(ecs.Tick{})
+	}), 0)
 	out := make([]float32, 2000)
 	mixer.Mix(out)
 	equal(t, "left and right", [2]float32(out[1998:]), [2]float32{0.5, 0})
