@@ -137,10 +137,11 @@ func (b *tab) waitForNotice(text string) {
 	b.wait("notices.splice(0).some(notice => notice.includes(%q))", text)
 }
 
-// frames lets the game see what was done, and show the result.
+// frames lets the game see what was done, and show the result. It counts the game's
+// frames, since the browser's go on while the game waits for a save.
 func (b *tab) frames() {
 	b.t.Helper()
-	b.run("(async () => { for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame) })()")
+	b.run("(async () => { for (const end = gameFrames + 3; gameFrames < end && !respawn.running.aborted; ) await new Promise(requestAnimationFrame) })()")
 }
 
 func (b *tab) resize(d device) {
@@ -175,5 +176,7 @@ func (b *tab) play(query string) {
 	b.visit(query)
 	b.wait(`$("message").hidden`)
 	b.run(`window.notices = []; new MutationObserver(() => notices.push($("notice").innerText.toLowerCase())).observe($("notice"), {childList: true})`)
+	// The game reads this once in each frame.
+	b.run(`window.gameFrames = 0; void (paused => Object.defineProperty(respawn, "paused", {get() { gameFrames++; return paused }, set(to) { paused = to }}))(false)`)
 	b.frames()
 }
