@@ -31,7 +31,7 @@ func (p *Pool) Prefab() (prefab Prefab) {
 // which spares they start with. The types, and which of them are spares, must be
 // the pool's own. Live entities keep their values. It works inside loops and hooks,
 // and after an error the pool is unchanged. A spawner that was copied by value does
-// not learn of a change to the spares, so keep the pointer.
+// not learn of a change to the spares, so keep the pointer; go vet reports most copies.
 //
 // A prefab is set-up, not state: snapshots, saves and checksums leave it out, and
 // Restore and Load do not undo this call.

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"weak"
 
@@ -180,4 +181,10 @@ func TestCheckPoolsCountsArchetypes(t *testing.T) {
 	n, err := w.CheckPools(plans...)
 	fails(t, err, "archetypes")
 	equal(t, "the first too many", n, ecs.MaxArchetypes-1)
+}
+
+// go vet reports the copy of a struct that holds, at any depth, a field with Lock and Unlock.
+func TestVetCanTellWhenASpawnerIsCopied(t *testing.T) {
+	marker := reflect.TypeFor[ecs.Spawner1[Position]]().Field(0).Type.Field(0).Type
+	equal(t, "it looks like a lock", reflect.PointerTo(marker).Implements(reflect.TypeFor[sync.Locker]()), true)
 }

@@ -11,6 +11,7 @@ const maxArity = 6
 
 // spawner is the untyped core of the SpawnerN types.
 type spawner struct {
+	_            noCopy // Pool.replan finds it by its address
 	pool         *Pool
 	world        *World
 	main, staged target
