@@ -80,7 +80,7 @@ var mistakes = map[string]string{
 	`[""]`:                                   `a pool needs a name`,
 	"[z]\ncomponents.Loose.Items = [1]":      `CopyFrom`,
 	"[coded]\noverflow = 'grow'":             `Overflow cannot change`,
-	"[coded]\nmax = 1":                       `Warm (2) is above Max (1)`,
+	"[coded]\nwarm = 2\nmax = 1":             `Warm (2) is above Max (1)`,
 	"[coded]\nspare = ['Health']":            `whether prefabs_test.Health is a spare`,
 	"[coded.components]\nHealth = {}":        `line 11: [coded]: ecs: pool "coded": its set of components is fixed, so it cannot lose prefabs_test.Loose`,
 	"[coded]\nspare = ['Burn']":              `gain prefabs_test.Burn`,

@@ -28,10 +28,10 @@ type assignment struct {
 var pointAndThreeZeros = regexp.MustCompile(`(\w+)[ \t]*=[ \t]*([+-]?[1-9]\d{0,2})\.000\b`)
 
 // contents reads one byte more than a file may have, so that parse can tell.
-func contents(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxFileSize+1)) }
+func contents(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, maxFileSize+1)) }
 
 func parse(data []byte) (f *file, err error) {
-	if len(data) > MaxFileSize {
+	if len(data) > maxFileSize {
 		return nil, limitf("the file is larger than 1 MiB")
 	}
 	bare := outline(data)

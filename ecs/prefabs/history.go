@@ -44,13 +44,21 @@ func makeHistory(w *ecs.World) map[*ecs.Pool]original {
 type budget map[int]int
 
 // over returns now with b's keys, and with those in undo that b lacks. It also
-// returns what undoes that.
+// returns what undoes that. A warm that b leaves out comes down to fit b's limits.
 func (b budget) over(now pools.Config, undo budget) (pools.Config, budget) {
 	all := budget{warmKey: now.Warm, maxKey: now.Max, maxIdleKey: now.MaxIdle, overflowKey: int(now.Overflow)}
 	maps.Copy(all, undo)
 	next := budget{}
 	for key, value := range b {
 		next[key], all[key] = all[key], value
+	}
+	if _, given := b[warmKey]; !given {
+		warm := all[warmKey]
+		for _, limit := range []int{b[maxKey], b[maxIdleKey]} {
+			if limit > 0 && limit < all[warmKey] {
+				next[warmKey], all[warmKey] = warm, limit
+			}
+		}
 	}
 	return pools.Config{Warm: all[warmKey], Max: all[maxKey], MaxIdle: all[maxIdleKey], Overflow: pools.Overflow(all[overflowKey])}, next
 }

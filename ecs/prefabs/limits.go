@@ -9,15 +9,14 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-// MaxFileSize is the largest file that is read, 1 MiB.
-const MaxFileSize = 1 << 20
-
 const (
-	maxKeyLength = 512 // with the keys of the tables that it lies in
+	maxFileSize  = 1 << 20
+	maxKeys      = 1 << 16 // counting each again for every four levels above it
+	maxKeyLength = 512     // with the keys of the tables that it lies in
 	maxNesting   = 32
 	maxTables    = 4096
 	maxChain     = 32      // tables in a line of extends
-	maxValues    = 1 << 20 // counting each again for every table that inherits it
+	maxValues    = 1 << 18 // counting each again for every table that inherits it
 	maxMemory    = 1 << 30
 )
 
@@ -39,19 +38,19 @@ func outline(data []byte) []byte {
 	})
 }
 
-// checkOutline refuses long and deep keys before they are parsed, since the parser
-// spells out the whole path of every key.
+// checkOutline refuses long, deep and many keys before they are parsed, since the
+// parser spells out the whole path of every key.
 func checkOutline(outline []byte) error {
 	type extent struct{ depth, bytes int }
 	var table, key extent // of the innermost open table or array, and of the key so far
 	var outer []extent
-	word, line, inValue := 0, 1, false
+	word, line, keys, inValue := 0, 1, 0, false
 	for _, c := range outline {
 		switch {
 		case c == '[' && !inValue:
 			key = extent{}
 		case c == ']' && !inValue:
-			key.bytes += word
+			key.bytes, keys = key.bytes+word, keys+weight(0, key.depth)
 			table = extent{key.depth + 1, key.bytes}
 		case c == '[' || c == '{':
 			key.depth++
@@ -61,7 +60,7 @@ func checkOutline(outline []byte) error {
 		case c == '.':
 			key = extent{key.depth + 1, key.bytes + word}
 		case c == '=':
-			key.bytes, inValue = key.bytes+word, true
+			key.bytes, keys, inValue = key.bytes+word, keys+weight(table.depth, key.depth), true
 		case c == ',':
 			key = table
 		case c == '\n':
@@ -76,9 +75,19 @@ func checkOutline(outline []byte) error {
 			return fmt.Errorf("line %d: %w", line, limitf("keys or values nest more than %d deep", maxNesting))
 		} else if key.bytes > maxKeyLength {
 			return fmt.Errorf("line %d: %w", line, limitf("a key, with those of its tables, is longer than %d bytes", maxKeyLength))
+		} else if keys > maxKeys {
+			return fmt.Errorf("line %d: %w", line, limitf("the file has more than %d keys, where a deep one counts as several", maxKeys))
 		}
 	}
 	return nil
+}
+
+// weight is what a dotted key counts for, given the depths of its first and last parts.
+func weight(first, last int) (keys int) {
+	for depth := first; depth <= last; depth++ {
+		keys += 1 + depth/4
+	}
+	return keys
 }
 
 // allowance is what a file may still ask for.

@@ -35,7 +35,7 @@ func steps(n int) string { return "components.Path.Steps = [" + strings.Repeat("
 func TestAFilePastALimitIsRefusedBeforeItTakesMemory(t *testing.T) {
 	long := strings.Repeat("k", 513)
 	for _, c := range [][2]string{
-		{"larger than 1 MiB", strings.Repeat("\n", prefabs.MaxFileSize+1)},
+		{"larger than 1 MiB", strings.Repeat("\n", 1<<20+1)},
 		{"line 2: ", "\na" + strings.Repeat(".a", 100_000) + " = 1"},
 		{"32 deep", "[a" + strings.Repeat(".a", 100_000) + "]"},
 		{"32 deep", "a = " + strings.Repeat("[\n", 100_000)},
@@ -45,9 +45,14 @@ func TestAFilePastALimitIsRefusedBeforeItTakesMemory(t *testing.T) {
 		{"32 deep", "[a" + strings.Repeat(".a", 20) + "]\na" + strings.Repeat(".a", 20) + " = 1"},
 		{"512 bytes", "[a]\nb = { '" + long + "' = 1 }"},
 		{"4097 tables", tables(4097, "[t%d] # %d")},
+		{"65536 keys", tables(40_000, "[t%d.t%d]")},
+		{"65536 keys", tables(10_000, "k%d_%d"+strings.Repeat(".a", 30)+" = 1")},
+		{"65536 keys", tables(10_000, "[k%d_%d"+strings.Repeat(".a", 30)+"]")},
+		{"65536 keys", "[a" + strings.Repeat(".a", 28) + "]\nb = [" + strings.Repeat("{a=1},", 170_000) + "]"},
+		{"65536 keys", "a = [" + strings.Repeat(strings.Repeat("{a=", 28)+"1"+strings.Repeat("}", 28)+",", 9000) + "]"},
 		{"32 tables", tables(32, "t%d.extends = 't%d'") + "[t32]"},
 		{"is a cycle", tables(4000, "t%d.extends = 't%d'") + "t4000.extends = 't0'"},
-		{"1048576 values", tables(4000, "t%d.extends = 'base' # %d") + "[base]\n" + steps(5000)},
+		{"262144 values", tables(4000, "t%d.extends = 'base' # %d") + "[base]\n" + steps(5000)},
 		{"line 2: [a] warm: ", "[a]\nwarm = 20_000_000\ncomponents.Sprite = {}"},
 		{"[b] warm: ", "a.warm = 10_000_000\nb.warm = 10_000_000"},
 		{"1 GiB", "[a]\nwarm = 1000\ncomponents.Large = {}"},
@@ -66,7 +71,7 @@ func TestAFilePastALimitIsRefusedBeforeItTakesMemory(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		err = refused(t, w, c[1], c[0])
 		runtime.ReadMemStats(&after)
-		if taken := (after.TotalAlloc - before.TotalAlloc) >> 20; !errors.Is(err, ecs.ErrLimit) || taken > 400 {
+		if taken := (after.TotalAlloc - before.TotalAlloc) >> 20; !errors.Is(err, ecs.ErrLimit) || taken > 100 {
 			t.Errorf("%s: took %d MiB, and gave %v", c[0], taken, err)
 		}
 	}
@@ -76,11 +81,12 @@ func TestAFileAtTheLimitsIsRead(t *testing.T) {
 	w := newWorld()
 	ecs.Register[Tree](w)
 	read(t, w,
-		strings.Repeat("\n", prefabs.MaxFileSize),
+		strings.Repeat("\n", 1<<20),
 		"["+strings.Repeat("k", 512)+"]",
 		"deep.components.Tree"+strings.Repeat(".Next", 29)+" = {}",
 		"text.components.Mixed.Name = '"+strings.Repeat("[.{", 1000)+"' # "+strings.Repeat("[", 100),
 		"floats.components.Mixed.Loot = ["+strings.Repeat("{ Chance = 0.5 },", 100)+"]",
+		"points.components.Path.Steps = ["+strings.Repeat("1.0,", 70_000)+"]",
 		tables(31, "c%d.extends = 'c%d'")+"c31.max = 3",
 		tables(4096, "t%d.components.Emitter.Pool = 't0' # %d"))
 	equal(t, "the end of the chain", w.PoolNamed("c0").Config().Max, 3)

@@ -107,10 +107,10 @@ Emitter.Pool = "a"`)
 	})
 }
 
-func TestTheNameThatAnEnumerationPrintsIsRead(t *testing.T) {
-	for i := range 3 {
+func TestTheNameOfAnEnumerationsConstantIsRead(t *testing.T) {
+	for i, edgeName := range []string{"Despawn", "Wrap", "Bounce"} {
 		edge, overflow := components.Edge(i), pools.Overflow(i)
-		w := read(t, newWorld(), fmt.Sprintf("[a]\nmax = 1\noverflow = %q\ncomponents.Bounded.Edge = %q", overflow, edge))
+		w := read(t, newWorld(), fmt.Sprintf("[a]\nmax = 1\noverflow = %q\ncomponents.Bounded.Edge = %q", overflow, edgeName))
 		equal(t, "overflow", w.PoolNamed("a").Config().Overflow, overflow)
 		equal(t, "edge", spawned[components.Bounded](w, "a").Edge, edge)
 	}

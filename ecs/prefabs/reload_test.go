@@ -169,3 +169,16 @@ func TestATableWithNoSizesLeavesTheGamesOwnBudgetInItsSaves(t *testing.T) {
 	ok(t, w.Load(&save))
 	equal(t, "max", w.PoolNamed("bat").Config().Max, 7)
 }
+
+func TestAWarmThatIsLeftOutComesDownToALimitUntilThatGoes(t *testing.T) {
+	w := read(t, newWorld(), bat("", 1))
+	bats := w.PoolNamed("bat")
+	ok(t, bats.Configure(pools.Config{Warm: 100}))
+	read(t, w, bat("max = 50\nmax_idle = 20", 1))
+	equal(t, "under both limits", bats.Config(), pools.Config{Warm: 20, Max: 50, MaxIdle: 20})
+	read(t, w, bat("max = 50", 1))
+	equal(t, "under one", bats.Config(), pools.Config{Warm: 50, Max: 50})
+	_ = refused(t, w, bat("warm = 60\nmax = 50", 1), "Warm (60) is above Max (50)")
+	read(t, w, bat("", 1))
+	equal(t, "under none", bats.Config(), pools.Config{Warm: 100})
+}
