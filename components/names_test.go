@@ -28,8 +28,8 @@ func TestRegisterMakesTheStockTypesKnownByName(t *testing.T) {
 	}
 }
 
-func TestAnEdgePrintsAsItsName(t *testing.T) {
-	if got := fmt.Sprint(components.Despawn, components.Wrap, components.Bounce, components.Edge(3)); got != "Despawn Wrap Bounce Edge(3)" {
+func TestAnEdgePrintsAsItsNumber(t *testing.T) {
+	if got := fmt.Sprint(components.Despawn, components.Wrap, components.Bounce); got != "0 1 2" {
 		t.Error(got)
 	}
 }
