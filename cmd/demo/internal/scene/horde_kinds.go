@@ -2,6 +2,7 @@ package scene
 
 import (
 	"bytes"
+	"cmp"
 	_ "embed"
 	"errors"
 	"fmt"
@@ -88,9 +89,7 @@ func (g *horde) enlist() (err error) {
 		if k.Boss {
 			c.Warm = max(c.Warm, g.quota(i, 0)+1)
 		}
-		if c.Max > 0 {
-			c.Warm = min(c.Warm, c.Max)
-		}
+		c.Warm = min(c.Warm, cmp.Or(c.Max, c.Warm), cmp.Or(c.MaxIdle, c.Warm))
 		err = errors.Join(err, k.Configure(c)) // which a save keeps
 	}
 	return err

@@ -62,6 +62,11 @@ func TestHordeTakesInEachGoodVersionOfAWatchedFile(t *testing.T) {
 		}
 	}
 
+	equal(t, "a max below the room that the game made", save(strings.Replace(string(monsterFile), "[bat]", "[bat]\nmax = 7", 1)), "")
+	equal(t, "the bats", g.play(1).World.PoolNamed("bat").Stats().Live, 7)
+	equal(t, "no max again", save(string(monsterFile)+wisp), "")
+	g.play(1)
+
 	equal(t, "a misspelt field", strings.Contains(save(strings.Replace(string(monsterFile), "Speed = 62", "Sped = 62", 1)), `the nearest is "Speed"`), true)
 	equal(t, "the crowd meanwhile", g.chasers.Count() > 190, true)
 	equal(t, "a kind that is too large", strings.Contains(save(string(monsterFile)+wisp+"Collider = { Radius = 900 }"), `"wisp" is left out`), true)
@@ -70,12 +75,13 @@ func TestHordeTakesInEachGoodVersionOfAWatchedFile(t *testing.T) {
 
 func TestHordePlaysOrRefusesWhateverAFileSays(t *testing.T) {
 	for text, refusal := range map[string]string{
-		"[imp.components]\nMonster = { Share = 9 }":                                 "it needs a Position",
-		wisp + "Health = { Points = 0 }":                                            "it needs a Health",
-		wisp + "Collider = { Layer = 1 }":                                           "it needs a Collider",
-		wisp + "Solid = { Mass = -1 }":                                              "",
-		strings.Replace(wisp, "200", "inf", 1):                                      "",
-		strings.Replace(wisp, "[wisp.components]", "max = 3\n[wisp.components]", 1): "",
+		"[imp.components]\nMonster = { Share = 9 }":                                      "it needs a Position",
+		wisp + "Health = { Points = 0 }":                                                 "it needs a Health",
+		wisp + "Collider = { Layer = 1 }":                                                "it needs a Collider",
+		wisp + "Solid = { Mass = -1 }":                                                   "",
+		strings.Replace(wisp, "200", "inf", 1):                                           "",
+		strings.Replace(wisp, "[wisp.components]", "max = 3\n[wisp.components]", 1):      "",
+		strings.Replace(wisp, "[wisp.components]", "max_idle = 3\n[wisp.components]", 1): "",
 	} {
 		file := filepath.Join(t.TempDir(), "monsters.toml")
 		check(os.WriteFile(file, []byte(string(monsterFile)+text), 0o666))
@@ -88,4 +94,10 @@ func TestHordePlaysOrRefusesWhateverAFileSays(t *testing.T) {
 		equal(t, "the hero plays on", s.play(300).Points() > 0, true)
 		s.Close()
 	}
+}
+
+func TestHordePlaysOnWhenItsGroundIsGivenNoColumns(t *testing.T) {
+	g := must(newHorde(Options{Entities: 100}))
+	g.walls.Get(g.level().Ground).Columns = 0
+	equal(t, "the hero plays on", g.play(300).Points() > 0, true)
 }

@@ -75,8 +75,9 @@ func (g *horde) level() *hordeLevel { return &g.Levels[g.Stage%len(g.Levels)] }
 
 // leadTo shows the monsters the way to a goal.
 func (g *horde) leadTo(goal vec) {
-	if l := g.level(); g.walls.Has(l.Ground) { // the inspector can despawn it
-		g.flow.leadTo(goal, ground{*g.walls.Get(l.Ground), position{X: l.Bounds.MinX, Y: l.Bounds.MinY}})
+	l := g.level()
+	if walls := g.walls.Get(l.Ground); walls != nil && walls.Columns > 0 { // the inspector can despawn or edit it
+		g.flow.leadTo(goal, ground{*walls, position{X: l.Bounds.MinX, Y: l.Bounds.MinY}})
 	}
 }
 
