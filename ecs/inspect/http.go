@@ -8,9 +8,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
+	"strings"
 )
 
 const maxBody = 64 << 10
@@ -62,14 +65,19 @@ func (in *Inspector) serve(w http.ResponseWriter, r *http.Request) error {
 	if err := in.admit(w, r); err != nil {
 		return err
 	}
-	folder, name := path.Split(r.URL.Path)
+	folder, name := path.Split(strings.TrimSuffix(r.URL.Path, "/"))
+	to, known := routes[name]
+	inAPI := path.Base(folder) == "api"
 	// A link on another site may lead to the page, but to nothing else.
-	if err := checkOrigin(r); err != nil && name != "" {
+	if _, file := path.Split(r.URL.Path); file == "" && (!inAPI || !known) {
+		http.ServeFileFS(w, r, page, "page/index.html")
+		return nil
+	}
+	if err := checkOrigin(r); err != nil {
 		return err
 	}
-	to, isAPI := routes[name]
-	if !isAPI || path.Base(folder) != "api" {
-		return serveFile(w, r, cmp.Or(name, "index.html"))
+	if !inAPI || !known {
+		return serveFile(w, r, name, inAPI)
 	}
 	if r.Method != to.method {
 		w.Header().Set("Allow", to.method)
@@ -91,9 +99,11 @@ func (in *Inspector) serve(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func serveFile(w http.ResponseWriter, r *http.Request, name string) error {
-	if _, err := page.Open("page/" + name); err != nil {
-		return refuse(http.StatusNotFound, "there is nothing at %q; the page's address ends in a slash", clip(r.URL.Path))
+func serveFile(w http.ResponseWriter, r *http.Request, name string, inAPI bool) error {
+	if _, err := page.Open("page/" + name); err != nil && inAPI {
+		return missing("there is nothing at %q; the API has %s", clip(r.URL.Path), strings.Join(slices.Sorted(maps.Keys(routes)), ", "))
+	} else if err != nil {
+		return missing("there is nothing at %q; the page's address ends in a slash", clip(r.URL.Path))
 	}
 	http.ServeFileFS(w, r, page, "page/"+name)
 	return nil

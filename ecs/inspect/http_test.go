@@ -24,7 +24,7 @@ func TestItWorksUnderAnyPrefixStrippedOrNot(t *testing.T) {
 		mux.Handle("/cut/", http.StripPrefix("/cut", g))
 		mux.Handle("/all/", http.StripPrefix("/all/", g))
 		for _, prefix := range []string{"/", "/debug/ecs/", "/api/", "/cut/", "/all/"} {
-			for name, want := range map[string]string{"": "text/html", "main.js": "text/javascript", "base.css": "text/css", "api/pools": "application/json"} {
+			for name, want := range map[string]string{"": "text/html", "main.js": "text/javascript", "base.css": "text/css", "api/pools": "application/json", "api/pools/": "application/json"} {
 				w := g.finish(start(mux, local("GET "+prefix+name, "")))
 				if got := w.Header().Get("Content-Type"); w.Code != http.StatusOK || !strings.HasPrefix(got, want) {
 					t.Errorf("%s%s: got %d and %s", prefix, name, w.Code, got)
@@ -38,7 +38,7 @@ func TestItWorksUnderAnyPrefixStrippedOrNot(t *testing.T) {
 
 func TestABadRequestGetsAMessage(t *testing.T) {
 	play(t, func(t *testing.T, g *game) {
-		g.refuses(404, "nothing at", "GET /api/nothing")
+		g.refuses(404, "the API has archetypes, budget, ", "GET /api/nothing")
 		g.refuses(404, "ends in a slash", "GET /debug/ecs")
 		g.refuses(404, "nothing at", "GET /..")
 		g.refuses(404, "nothing at", "GET /.")
@@ -63,7 +63,7 @@ type guarded struct {
 
 func checkGuards(t *testing.T, g *game, cases []guarded) {
 	for _, c := range cases {
-		for _, line := range []string{"GET /api/pools", "POST /api/pause", "GET /main.js"} {
+		for _, line := range []string{"GET /api/pools", "POST /api/pause", "POST /api/pause/", "GET /main.js"} {
 			r := local(line, "")
 			r.RemoteAddr, r.Host = c.peer, c.host
 			for header := range strings.Lines(c.header) {

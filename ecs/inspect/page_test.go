@@ -70,6 +70,9 @@ func testPools(t *testing.T, p *tab) {
 	p.press("button('Fill in the advice')", kb.Enter)
 	p.press("button('Apply')", kb.Enter)
 	p.until("text('.pool summary') === 'Budget: warm 5, max 5' && !text('.budget .error')")
+	p.until("text('.pool .kind').endsWith('rejects at max')")
+	p.press("$('[name=max]')", "0"+kb.Enter)
+	p.until("text('.pool .kind').endsWith('grows as needed')")
 
 	p.press("$('#sizes')", kb.Enter)
 	p.do(chromedp.KeyEvent("2"))

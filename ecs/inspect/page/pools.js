@@ -15,17 +15,17 @@ function card({ name, entities, editable, overflow }) {
   const figures = Object.fromEntries([...series.map(s => s.name), ...counts].map(key => [key, h('dd')]));
   const list = (spec, keys) => h(spec, {}, ...keys.map(key => h(`div.${key}`, {}, h('dt', {}, key), figures[key])));
   const graph = chart(`Live, idle and peak of ${name} over time`, whole, 1);
-  const verdict = h('span.badge'), reason = h('p.reason'), form = budgetForm(name, editable);
+  const verdict = h('span.badge'), kind = h('p.kind'), reason = h('p.reason'), form = budgetForm(name, editable);
   const title = entities ? h('a', { href: link({ view: 'entities', pool: name }), title: 'List its entities' }, name) : name;
   return {
     el: h('article.card.pool', {},
       h('div.title', {}, h('h3', {}, title), verdict),
-      h('p.kind', {}, `${entities ? 'Entities' : 'Objects'} · ${policies[overflow]}`),
-      list('dl.legend', series.map(s => s.name)), graph.el, list('dl.counts', counts), reason, form.el),
+      kind, list('dl.legend', series.map(s => s.name)), graph.el, list('dl.counts', counts), reason, form.el),
     update(pool) {
       for (const [key, el] of Object.entries(figures)) setText(el, whole(pool[key]));
       for (const key of counts.slice(1)) figures[key].classList.toggle('warn', pool[key] > 0);
       graph.add(pool.tick, series.map(s => pool[s.name]), series);
+      setText(kind, `${entities ? 'Entities' : 'Objects'} · ${pool.max ? policies[overflow] : 'grows as needed'}`);
       setText(verdict, pool.advice.verdict);
       verdict.dataset.verdict = pool.advice.verdict;
       setText(reason, pool.advice.reason);
