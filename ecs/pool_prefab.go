@@ -12,7 +12,7 @@ import (
 
 // Prefab returns a copy of what the pool's entities start with.
 func (p *Pool) Prefab() (prefab Prefab) {
-	for i := range p.prefab {
+	for i := range p.orPanic().prefab {
 		c := &p.prefab[i]
 		key, spare := reflectedKey{c.Reflect}, c.In[p.home.Index].Spare()
 		if spare != 0 {

@@ -179,7 +179,7 @@ func TestAMisspeltPoolNameIsExplainedAtItsFirstUse(t *testing.T) {
 	p := ecs.NewWorld().PoolNamed("hreo")
 	for _, use := range []func(){
 		func() { p.Spawn() }, func() { p.SpawnFunc(nil) }, func() { p.Name() }, func() { p.Config() }, func() { p.Stats() },
-		func() { p.WarmUp(1) }, func() { p.Trim(0) }, func() { p.TrackLeaks(nil) }, p.Clear,
+		func() { p.WarmUp(1) }, func() { p.Trim(0) }, func() { p.TrackLeaks(nil) }, p.Clear, func() { p.Prefab() },
 		func() { _ = p.Tune(pools.Config{}) }, func() { p.OnSpawn(func(ecs.Entity) {}) }, func() { ecs.NewSpawner1[int](p) },
 	} {
 		panics(t, use, "the pool is nil", "PoolNamed")

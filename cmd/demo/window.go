@@ -144,16 +144,17 @@ func (w *window) Update() error {
 
 // elapsed never pays for more ticks than are left.
 func (w *window) elapsed(measured time.Duration) time.Duration {
-	switch measured = w.inspector.Elapsed(measured); {
+	played := w.inspector.Elapsed(measured)
+	switch {
 	case w.options.screenshot != "":
-		measured = scene.Step
+		played = scene.Step
 	case w.paused:
 		return 0
 	case w.rewinding:
 		w.rewindOwed += measured
 		return 0
 	}
-	return min(measured, time.Duration(min(w.ticksLeft, 60))*scene.Step)
+	return min(played, time.Duration(min(w.ticksLeft, 60))*scene.Step)
 }
 
 // rewind runs time backwards at the speed that it ran forwards.

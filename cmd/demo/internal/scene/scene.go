@@ -122,7 +122,7 @@ func (s *Scene) Pools() map[string]sizes.Pool {
 func (s *Scene) Load(path string) error {
 	err := s.World.LoadFile(path)
 	if errors.Is(err, ecs.ErrUnknownPool) {
-		return fmt.Errorf("%s is not a save of %s; choose its scene with -scene", path, s.Name)
+		return fmt.Errorf("%s is not a save of %s; choose its scene with -scene, and give the -prefabs that it had, if any", path, s.Name)
 	}
 	return err
 }
