@@ -2,7 +2,6 @@ package scene
 
 import (
 	"bytes"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -36,13 +35,6 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 
 func everyScene(t *testing.T, test func(t *testing.T, name string)) {
 	for _, name := range Names {
-		t.Run(name, func(t *testing.T) { test(t, name) })
-	}
-}
-
-// everySavedScene leaves out those that are newer than format 1.
-func everySavedScene(t *testing.T, test func(t *testing.T, name string)) {
-	for name := range savedByFormat1 {
 		t.Run(name, func(t *testing.T) { test(t, name) })
 	}
 }
@@ -108,9 +100,9 @@ func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
 }
 
 func TestAnotherScenesSaveIsRefused(t *testing.T) {
-	everySavedScene(t, func(t *testing.T, name string) {
+	everyScene(t, func(t *testing.T, name string) {
 		for _, other := range Names {
-			if err := New(other, small).Load(filepath.Join("testdata", name+".v1")); other != name {
+			if err := New(other, small).Load(fixture(name)); other != name {
 				equal(t, "it says so", err != nil && strings.Contains(err.Error(), "not a save of "+other), true)
 			}
 		}
