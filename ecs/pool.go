@@ -127,16 +127,13 @@ func (p *Pool) writableWorld() *World {
 // orPanic returns p, for a call that would otherwise fail on a nil pool with no word of why.
 func (p *Pool) orPanic() *Pool {
 	if p == nil {
-		p.refuse()
+		panic("ecs: the pool is nil; make one with ecs.NewPool, and check its error, or check the name given to World.PoolNamed")
 	}
 	return p
 }
 
 func (p *Pool) refuse() {
-	if p == nil {
-		panic("ecs: the pool is nil; make one with ecs.NewPool, and check its error, or check the name given to World.PoolNamed")
-	}
-	if p.world == nil {
+	if p.orPanic().world == nil {
 		panic(fmt.Sprintf("ecs: pool %q belongs to no world, since only its name was decoded or it is zero; put the pool that ecs.NewPool returned in its place", p.name))
 	}
 	p.world.mustBeWritable()

@@ -76,7 +76,6 @@ func TestBrowserShowsProgressPlaysAWasmOfAnyTypeAndReportsAPanic(t *testing.T) {
 }
 
 func TestBrowserRunsTheWasmInAPageOfSomeonesOwn(t *testing.T) {
-	slow(t)
 	b := newTab(t, desktop).skipDrawing()
 	b.mux.Handle("/own.html", sending([]byte(`<!doctype html><body><script src="wasm_exec.js"></script><script>
 		const go = Object.assign(new Go(), {argv: ["demo", "-scene=match3", "-ticks=5"]})

@@ -102,7 +102,6 @@ func TestBrowserSavesSurviveAReloadAndAFullOrBlockedStore(t *testing.T) {
 }
 
 func TestBrowserSavesTheLargestScenes(t *testing.T) {
-	slow(t)
 	b := newTab(t, desktop).skipDrawing()
 	for _, name := range []string{"swarm", "horde"} {
 		b.play("?scene=" + name)
@@ -123,7 +122,6 @@ const misfits = `[...document.querySelectorAll("main button, #help p, #gauges p"
 }).map(e => e.textContent).join()`
 
 func TestBrowserFitsAPhoneEitherWayUp(t *testing.T) {
-	slow(t)
 	b := newTab(t, upright)
 	b.play("?entities=100&overlay")
 	for _, name := range scene.Names {

@@ -25,9 +25,7 @@ var (
 
 func startChromium(t *testing.T) {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("a browser is slow")
-	}
+	slow(t)
 	if chromium != nil {
 		return
 	}

@@ -163,7 +163,6 @@ func TestBrowserFingerAlonePlaysEveryScene(t *testing.T) {
 }
 
 func TestBrowserMouseAlonePlaysEveryScene(t *testing.T) {
-	slow(t)
 	b := newTab(t, desktop).skipDrawing()
 	b.play("?autopilot=false&entities=100")
 	playEveryScene(t, b)
