@@ -40,14 +40,6 @@ func startChromium(t *testing.T) {
 	chromium = browser
 }
 
-// slow is for the tests that would take go test ./... past its few minutes.
-func slow(t *testing.T) {
-	t.Helper()
-	if os.Getenv("RESPAWN_SLOW") == "" {
-		t.Skip("set RESPAWN_SLOW to run this")
-	}
-}
-
 // site returns the folder that the web command writes. It is built once.
 func site(t *testing.T) string {
 	t.Helper()

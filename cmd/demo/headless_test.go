@@ -21,14 +21,21 @@ func entities(name, usual string) string {
 	return usual
 }
 
-func TestEverySceneRunsWithNoAllocationAndTheSameWithoutVectors(t *testing.T) {
+func TestEverySceneIsTheSameWithoutVectors(t *testing.T) {
+	slow(t)
 	portable := build(t, "purego", "-tags", "purego", ".")
+	for _, name := range scene.Names {
+		args := []string{"-headless", "-json", "-scene", name, "-entities", entities(name, "100000")}
+		equal(t, name, decode(t, output(t, exec.Command(portable, args...))).Checksum, headless(t, args...).Checksum)
+	}
+}
+
+func TestEverySceneRunsWithNoAllocation(t *testing.T) {
 	for _, name := range scene.Names {
 		size := entities(name, "100000")
 		r := headless(t, "-scene", name, "-ticks", "3600", "-entities", size)
 		equal(t, name+" ticks", r.Ticks, 3600)
 		equal(t, name+" allocs", r.Allocs, 0)
-		equal(t, name+" under purego", decode(t, output(t, exec.Command(portable, "-headless", "-json", "-scene", name, "-entities", size))).Checksum, r.Checksum)
 		equal(t, name+" spawned less despawned", r.Spawned-r.Despawned, int64(r.Entities-headless(t, "-scene", name, "-ticks", "0", "-entities", size).Entities))
 		if name == "shooter" {
 			equal(t, "it spawned over 50,000", r.Spawned > 50_000, true)

@@ -25,6 +25,14 @@ func TestMain(m *testing.M) {
 	closeChromium()
 }
 
+// slow is for the tests that would take go test ./... past its few minutes.
+func slow(t *testing.T) {
+	t.Helper()
+	if os.Getenv("RESPAWN_SLOW") == "" {
+		t.Skip("set RESPAWN_SLOW to run this")
+	}
+}
+
 // needTool returns the path of a program, and skips the test without it, except in CI.
 func needTool(t *testing.T, name string) string {
 	t.Helper()

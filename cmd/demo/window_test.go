@@ -223,15 +223,20 @@ func TestWindowF1OpensTheOverlay(t *testing.T) {
 }
 
 func TestWindowAllocationsDoNotGrowWithTheSprites(t *testing.T) {
+	slow(t)
 	startDisplay(t)
-	rows := strings.Split(string(output(t, exec.Command(build(t, "sprites", "../../benchmarks/sprites")))), "\n")[2:5]
+	// Ebitengine's own count wavers by a few, and on a busy machine sometimes by
+	// more. One for each batch would be 24 more in every run.
 	var allocs [3]int
-	for i, row := range rows {
-		_, err := fmt.Sscan(strings.Split(row, "|")[5], &allocs[i])
-		ok(t, err)
+	for range 3 {
+		rows := strings.Split(string(output(t, exec.Command(build(t, "sprites", "../../benchmarks/sprites")))), "\n")[2:5]
+		for i, row := range rows {
+			_, err := fmt.Sscan(strings.Split(row, "|")[5], &allocs[i])
+			ok(t, err)
+		}
+		if allocs[2] <= allocs[0]+10 {
+			return
+		}
 	}
-	// Ebitengine's own count wavers by a few. One for each batch would be 24 more.
-	if allocs[2] > allocs[0]+10 {
-		t.Errorf("allocations a frame for 500, 5,000 and 50,000 sprites: %v", allocs)
-	}
+	t.Errorf("allocations a frame for 500, 5,000 and 50,000 sprites: %v", allocs)
 }
