@@ -22,7 +22,6 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(binaries) }()
 	m.Run()
-	closeChromium()
 }
 
 // slow is for the tests that would take go test ./... past its few minutes.

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
-	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
@@ -59,7 +59,7 @@ func (p player) do(format string, args ...any) {
 	output(p.t, exec.Command("xdotool", strings.Fields(fmt.Sprintf(format, args...))...))
 }
 
-func (p player) look() *scene.Scene {
+func (p player) Look() *scene.Scene {
 	p.t.Helper()
 	p.do("key F5")
 	name := strings.TrimSuffix(p.await("saved respawn-"), ".save")
@@ -74,15 +74,6 @@ func (p player) quit() report {
 	return p.report()
 }
 
-func placesOf(s *scene.Scene, pool string) (places []components.Position) {
-	for e, row := range ecs.NewQuery1[components.Position](s.World).All() {
-		if p := s.World.PoolOf(e); p != nil && p.Name() == pool {
-			places = append(places, *row.Get())
-		}
-	}
-	return places
-}
-
 func tickOf(s *scene.Scene) (n uint64) {
 	probe := ecs.NewSchedule(s.World, scene.Step)
 	probe.Add("probe", ecs.SystemFunc(func(t ecs.Tick) { n = t.N }))
@@ -92,77 +83,62 @@ func tickOf(s *scene.Scene) (n uint64) {
 
 func TestWindowKeysTakeOverFromTheAutopilot(t *testing.T) {
 	p := sitDown(t, "shooter")
-	until(p, func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
+	playtest.Until(p, func(s *scene.Scene) bool { return len(playtest.PlacesOf(s, "shot")) > 0 })
 	p.do("keydown Up keydown Left")
-	until(p, func(s *scene.Scene) bool {
-		ship := placesOf(s, "ship")
-		return len(ship) == 1 && ship[0].X < 30 && ship[0].Y < 30 && len(placesOf(s, "shot")) == 0
+	playtest.Until(p, func(s *scene.Scene) bool {
+		ship := playtest.PlacesOf(s, "ship")
+		return len(ship) == 1 && ship[0].X < 30 && ship[0].Y < 30 && len(playtest.PlacesOf(s, "shot")) == 0
 	})
 	p.do("keydown space")
-	until(p, func(s *scene.Scene) bool { return len(placesOf(s, "shot")) > 0 })
+	playtest.Until(p, func(s *scene.Scene) bool { return len(playtest.PlacesOf(s, "shot")) > 0 })
 	equal(t, "scene", p.quit().Scene, "shooter")
 }
 
 func TestWindowSpaceJumps(t *testing.T) {
 	p := sitDown(t, "runner", "-autopilot=false")
-	until(p, func(s *scene.Scene) bool {
+	playtest.Until(p, func(s *scene.Scene) bool {
 		p.do("key space")
-		at := placesOf(s, "player")
+		at := playtest.PlacesOf(s, "player")
 		return len(at) == 1 && at[0].Y < 400
 	})
 }
 
 func TestWindowKeysMoveAndPauseTheHero(t *testing.T) {
 	p := sitDown(t, "horde", "-autopilot=false")
-	from := placesOf(p.look(), "hero")[0]
+	from := playtest.PlacesOf(p.Look(), "hero")[0]
 	p.do("keydown Left")
-	until(p, func(s *scene.Scene) bool { return placesOf(s, "hero")[0].X < from.X-20 })
+	playtest.Until(p, func(s *scene.Scene) bool { return playtest.PlacesOf(s, "hero")[0].X < from.X-20 })
 	p.do("key p")
-	untilStill(p, true)
+	playtest.UntilStill(p, true)
 	equal(t, "scene", p.quit().Scene, "horde")
-}
-
-// scoringSwap returns the places of the two gems that the autopilot swaps first.
-func scoringSwap() (moved []components.Position) {
-	guide := scene.New("match3", scene.Options{Seed: 1})
-	for tick := 0; len(moved) == 0; tick++ {
-		before := placesOf(guide, "gem")
-		guide.Schedule.Tick()
-		for i, at := range placesOf(guide, "gem") {
-			if tick > 50 && at != before[i] {
-				moved = append(moved, before[i])
-			}
-		}
-	}
-	return moved
 }
 
 func TestWindowMouseSwapsGems(t *testing.T) {
 	p := sitDown(t, "match3", "-autopilot=false")
-	until(p, func(s *scene.Scene) bool { return tickOf(s) > 100 })
-	equal(t, "score before the clicks", p.look().Points(), 0)
-	for _, at := range scoringSwap() {
+	playtest.Until(p, func(s *scene.Scene) bool { return tickOf(s) > 100 })
+	equal(t, "score before the clicks", p.Look().Points(), 0)
+	for _, at := range playtest.ScoringSwap() {
 		p.do("mousemove %d %d", int(at.X), int(at.Y))
-		p.look() // a frame passes
+		p.Look() // a frame passes
 		p.do("click 1")
-		from := tickOf(p.look())
-		until(p, func(s *scene.Scene) bool { return tickOf(s) > from })
+		from := tickOf(p.Look())
+		playtest.Until(p, func(s *scene.Scene) bool { return tickOf(s) > from })
 	}
-	until(p, func(s *scene.Scene) bool { return s.Points() >= 30 })
+	playtest.Until(p, func(s *scene.Scene) bool { return s.Points() >= 30 })
 }
 
 func TestWindowRewindsLoadsAndSwitchesScenes(t *testing.T) {
 	p := sitDown(t, "swarm")
-	until(p, func(s *scene.Scene) bool { return tickOf(s) > 90 })
+	playtest.Until(p, func(s *scene.Scene) bool { return tickOf(s) > 90 })
 	file := filepath.Join(p.Dir, "respawn-swarm.save")
 	later, err := os.ReadFile(file)
 	ok(t, err)
 	p.do("keydown r")
-	until(p, func(s *scene.Scene) bool { return tickOf(s) < 45 })
+	playtest.Until(p, func(s *scene.Scene) bool { return tickOf(s) < 45 })
 	ok(t, os.WriteFile(file, later, 0o666))
 	p.do("key F9") // with R still down, so that no tick runs
 	p.await("loaded")
-	equal(t, "it is at the saved tick again", tickOf(p.look()) > 90, true)
+	equal(t, "it is at the saved tick again", tickOf(p.Look()) > 90, true)
 	p.do("keyup r key Tab")
 	p.await("playing horde")
 	p.do("key Tab")

@@ -1,32 +1,20 @@
-package main
+package browsertest
 
 import (
 	"encoding/binary"
-	"io"
 	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"sync/atomic"
 	"testing"
 )
 
-func siteFile(t *testing.T, name string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(site(t), name))
-	ok(t, err)
-	return data
-}
-
 func sending(data []byte) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(data) }
 }
 
-func TestBrowserSaysWhyTheGameDidNotLoad(t *testing.T) {
-	b := newTab(t, upright)
+func TestDemoSaysWhyTheGameDidNotLoad(t *testing.T) {
+	b := openDemo(t, upright)
 	half := siteFile(t, "demo.wasm")[:1<<20]
 	var answer atomic.Value
 	b.mux.HandleFunc("/demo.wasm", func(w http.ResponseWriter, r *http.Request) { answer.Load().(http.HandlerFunc)(w, r) })
@@ -50,8 +38,8 @@ func TestBrowserSaysWhyTheGameDidNotLoad(t *testing.T) {
 	b.waitForText("wasm_exec.js did not load")
 }
 
-func TestBrowserShowsProgressPlaysAWasmOfAnyTypeAndReportsAPanic(t *testing.T) {
-	b := newTab(t, desktop)
+func TestDemoShowsProgressPlaysAWasmOfAnyTypeAndReportsAPanic(t *testing.T) {
+	b := openDemo(t, desktop)
 	b.prepare(`WebGL2RenderingContext.prototype.drawElements = () => { if (window.broken) throw new Error("a broken driver") }`)
 	wasm, rest := siteFile(t, "demo.wasm"), make(chan struct{})
 	b.mux.HandleFunc("/demo.wasm", func(w http.ResponseWriter, r *http.Request) {
@@ -75,8 +63,8 @@ func TestBrowserShowsProgressPlaysAWasmOfAnyTypeAndReportsAPanic(t *testing.T) {
 	b.waitForText("The game crashed", "panic: ", "a broken driver")
 }
 
-func TestBrowserRunsTheWasmInAPageOfSomeonesOwn(t *testing.T) {
-	b := newTab(t, desktop).skipDrawing()
+func TestDemoRunsTheWasmInAPageOfSomeonesOwn(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
 	b.mux.Handle("/own.html", sending([]byte(`<!doctype html><body><script src="wasm_exec.js"></script><script>
 		const go = Object.assign(new Go(), {argv: ["demo", "-scene=match3", "-ticks=5"]})
 		console.log = text => document.body.append(text)
@@ -86,8 +74,8 @@ func TestBrowserRunsTheWasmInAPageOfSomeonesOwn(t *testing.T) {
 	b.waitForText("match3: 5 ticks")
 }
 
-func TestBrowserWithNoWebGL2SaysSo(t *testing.T) {
-	b := newTab(t, desktop)
+func TestDemoWithNoWebGL2SaysSo(t *testing.T) {
+	b := openDemo(t, desktop)
 	b.prepare("HTMLCanvasElement.prototype.getContext = () => null")
 	b.visit("")
 	b.waitForText("cannot run", "needs WebGL 2")
@@ -108,45 +96,9 @@ func withMemoryLimit(wasm []byte, pages uint64) []byte {
 	}
 }
 
-func TestBrowserOutOfMemorySaysSo(t *testing.T) {
-	b := newTab(t, desktop).skipDrawing()
+func TestDemoOutOfMemorySaysSo(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
 	b.mux.Handle("/demo.wasm", sending(withMemoryLimit(siteFile(t, "demo.wasm"), 1024)))
 	b.visit("?scene=swarm&entities=500000")
 	b.waitForText("ran out of memory", "fewer entities")
-}
-
-func TestWebServesTheGameOnLoopbackUntilInterrupted(t *testing.T) {
-	if slow(t); runtime.GOOS == "windows" {
-		t.Skip("Windows cannot send an interrupt")
-	}
-	cmd, temporary := exec.CommandContext(t.Context(), build(t, "web", "./web"), "-addr", "0"), t.TempDir()
-	cmd.Env = append(os.Environ(), "TMPDIR="+temporary)
-	r := start(t, cmd)
-	address := r.await("open ")
-	contains(t, address, "http://127.0.0.1:")
-	for _, name := range []string{"index.html", "wasm_exec.js", "demo.wasm"} {
-		answer, err := http.Get(address + name)
-		ok(t, err)
-		got, err := io.ReadAll(answer.Body)
-		ok(t, err)
-		ok(t, answer.Body.Close())
-		equal(t, name+" is as -out writes it", slices.Equal(got, siteFile(t, name)), true)
-	}
-	ok(t, cmd.Process.Signal(os.Interrupt))
-	ok(t, cmd.Wait())
-	left, err := os.ReadDir(temporary)
-	ok(t, err)
-	equal(t, "files left behind", len(left), 0)
-}
-
-func TestWebDoesNotOverwriteSomeOtherPage(t *testing.T) {
-	folder := t.TempDir()
-	page := filepath.Join(folder, "index.html")
-	ok(t, os.WriteFile(page, []byte("my own"), 0o666))
-	out, err := exec.Command(build(t, "web", "./web"), "-out", folder).CombinedOutput()
-	contains(t, out, "some other page")
-	equal(t, "it fails", err != nil, true)
-	kept, err := os.ReadFile(page)
-	ok(t, err)
-	equal(t, "the page", string(kept), "my own")
 }

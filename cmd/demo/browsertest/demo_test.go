@@ -1,4 +1,4 @@
-package main
+package browsertest
 
 import (
 	"bytes"
@@ -9,32 +9,33 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
 
-func TestBrowserShowsABadValueAsTextWithALinkToTheDefault(t *testing.T) {
-	b := newTab(t, upright).skipDrawing()
+func TestDemoShowsABadValueAsTextWithALinkToTheDefault(t *testing.T) {
+	b := openDemo(t, upright).skipDrawing()
 	b.visit("?scene=<img src=x>")
 	b.waitForText("has a mistake", `unknown scene "<img src=x>"`, "shooter, match3")
-	equal(t, "pictures", eval[int](b, "document.images.length"), 0)
-	equal(t, "the link", eval[string](b, `document.querySelector("#choices a").href`), b.server.URL+"/")
+	equal(t, "pictures", eval[int](b.tab, "document.images.length"), 0)
+	equal(t, "the link", eval[string](b.tab, `document.querySelector("#choices a").href`), b.server.URL+"/")
 	b.visit("?scene=swarm&entities=5000000")
 	b.waitForText("entities=5000000", "from 1 to 500000.")
 }
 
-func TestBrowserSaysWhenItsTicksHaveRunAndAgreesWithTheDesktop(t *testing.T) {
-	b := newTab(t, desktop).skipDrawing()
+func TestDemoSaysWhenItsTicksHaveRunAndAgreesWithTheDesktop(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
 	b.visit("?scene=runner&ticks=60")
-	b.waitForText("finished", "runner: 60 ticks", headless(t, "-scene", "runner", "-ticks", "60").Checksum)
-	equal(t, "the link", eval[string](b, `document.querySelector("#choices a").href`), b.server.URL+"/?scene=runner")
+	b.waitForText("finished", "runner: 60 ticks", desktopChecksum(t, "-scene", "runner", "-ticks", "60"))
+	equal(t, "the link", eval[string](b.tab, `document.querySelector("#choices a").href`), b.server.URL+"/?scene=runner")
 	b.visit("?headless&json&ticks=100")
-	b.waitForText("finished", `"checksum":"`+headless(t, "-ticks", "100").Checksum)
+	b.waitForText("finished", `"checksum":"`+desktopChecksum(t, "-ticks", "100"))
 }
 
-func TestBrowserKeepsItsOwnKeysAndGivesTheGameTheRest(t *testing.T) {
-	b := newTab(t, desktop).skipDrawing()
+func TestDemoKeepsItsOwnKeysAndGivesTheGameTheRest(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
 	b.play("?scene=match3&overlay&utm_source=news&entities=100")
-	equal(t, "a bare flag", eval[string](b, `document.querySelector("[name=Pools]").ariaPressed`), "true")
+	equal(t, "a bare flag", eval[string](b.tab, `document.querySelector("[name=Pools]").ariaPressed`), "true")
 
 	b.run(`addEventListener("keydown", e => window.lastKey = e, true)`)
 	for _, c := range []struct {
@@ -48,8 +49,8 @@ func TestBrowserKeepsItsOwnKeysAndGivesTheGameTheRest(t *testing.T) {
 	} {
 		b.keyEvent("keyDown", c.code, c.modifiers)
 		b.frames()
-		equal(t, c.code+" is left to the browser", eval[bool](b, "lastKey.code == %q && !lastKey.defaultPrevented", c.code), c.browsers)
-		equal(t, c.code+" rewinds", eval[bool](b, `document.querySelector("[name=Rewind]").ariaPressed == "true"`), c.code == "KeyR" && !c.browsers)
+		equal(t, c.code+" is left to the browser", eval[bool](b.tab, "lastKey.code == %q && !lastKey.defaultPrevented", c.code), c.browsers)
+		equal(t, c.code+" rewinds", eval[bool](b.tab, `document.querySelector("[name=Rewind]").ariaPressed == "true"`), c.code == "KeyR" && !c.browsers)
 		b.keyEvent("keyUp", c.code, c.modifiers)
 	}
 
@@ -67,29 +68,29 @@ func TestBrowserKeepsItsOwnKeysAndGivesTheGameTheRest(t *testing.T) {
 		await respawn.putSave("match3", null)
 		for (let save; ; ) if (save = await respawn.getSave("match3")) return done(save.join())
 	}))`
-	first := eval[string](b, "%s", savePaused)
+	first := eval[string](b.tab, "%s", savePaused)
 	b.frames()
-	equal(t, "the paused game is as it was", eval[string](b, "%s", savePaused) == first, true)
+	equal(t, "the paused game is as it was", eval[string](b.tab, "%s", savePaused) == first, true)
 	b.key("Escape", 0)
-	from := b.look().World.Tick()
-	until(b, func(s *scene.Scene) bool { return s.World.Tick() > from })
+	from := b.Look().World.Tick()
+	playtest.Until(b, func(s *scene.Scene) bool { return s.World.Tick() > from })
 }
 
-func TestBrowserSavesSurviveAReloadAndAFullOrBlockedStore(t *testing.T) {
-	b := newTab(t, desktop).skipDrawing()
-	call(b, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: b.server.URL, QuotaSize: new(300e3)})
+func TestDemoSavesSurviveAReloadAndAFullOrBlockedStore(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
+	call(b.tab, storage.OverrideQuotaForOrigin, storage.OverrideQuotaForOriginParams{Origin: b.server.URL, QuotaSize: new(300e3)})
 	b.play("?scene=swarm&entities=200")
 	b.key("F9", 0)
 	b.waitForNotice("nothing to load")
-	clickButton(b, "Save")
+	playtest.ClickButton(b, "Save")
 	b.waitForNotice("saved swarm")
 
 	b.play("?scene=swarm&entities=20000")
 	b.key("F5", 0)
 	b.waitForNotice("not saved: this browser has no room")
-	clickButton(b, "Load")
+	playtest.ClickButton(b, "Load")
 	b.waitForNotice("loaded swarm")
-	equal(t, "entities of the older save", b.look().World.Len(), 200)
+	equal(t, "entities of the older save", b.Look().World.Len(), 200)
 
 	b.run(`respawn.putSave("swarm", new Uint8Array(99))`)
 	b.key("F9", 0)
@@ -101,15 +102,15 @@ func TestBrowserSavesSurviveAReloadAndAFullOrBlockedStore(t *testing.T) {
 	b.waitForNotice("does not let the page read")
 }
 
-func TestBrowserSavesTheLargestScenes(t *testing.T) {
-	b := newTab(t, desktop).skipDrawing()
+func TestDemoSavesTheLargestScenes(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
 	for _, name := range []string{"swarm", "horde"} {
 		b.play("?scene=" + name)
 		b.key("F5", 0)
 		b.waitForNotice("saved " + name)
 		b.key("F9", 0)
 		b.waitForNotice("loaded " + name)
-		t.Log(name, eval[int](b, "respawn.getSave(%q).then(save => save.length)", name), "bytes")
+		t.Log(name, eval[int](b.tab, "respawn.getSave(%q).then(save => save.length)", name), "bytes")
 	}
 }
 
@@ -121,23 +122,23 @@ const misfits = `[...document.querySelectorAll("main button, #help p, #gauges p"
 		button && (Math.min(r.width, r.height) < 44 || !e.contains(document.elementFromPoint(r.x + r.width/2, r.y + r.height/2)))
 }).map(e => e.textContent).join()`
 
-func TestBrowserFitsAPhoneEitherWayUp(t *testing.T) {
-	b := newTab(t, upright)
+func TestDemoFitsAPhoneEitherWayUp(t *testing.T) {
+	b := openDemo(t, upright)
 	b.play("?entities=100&overlay")
 	for _, name := range scene.Names {
-		clickButton(b, name)
+		playtest.ClickButton(b, name)
 		for _, d := range []device{sideways, upright} {
 			b.resize(d)
 			b.wait(`$("gauges").children.length`)
 			b.frames()
-			equal(t, name+": misfits", eval[string](b, misfits, d.width, d.height), "")
+			equal(t, name+": misfits", eval[string](b.tab, misfits, d.width, d.height), "")
 		}
 		file, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 		ok(t, err)
 		picture, err := png.Decode(bytes.NewReader(file))
 		ok(t, err)
 		// Each scene's score is white, and at this size only large letters keep their colour.
-		top, bottom, white := eval[int](b, `$("stage").offsetTop`), eval[int](b, `$("help").offsetTop`), 0
+		top, bottom, white := eval[int](b.tab, `$("stage").offsetTop`), eval[int](b.tab, `$("help").offsetTop`), 0
 		for i := top * int(upright.width); i < bottom*int(upright.width); i++ {
 			if c := color.RGBAModel.Convert(picture.At(i%int(upright.width), i/int(upright.width))).(color.RGBA); min(c.R, c.G, c.B) > 200 {
 				white++
@@ -145,4 +146,16 @@ func TestBrowserFitsAPhoneEitherWayUp(t *testing.T) {
 		}
 		equal(t, name+" is drawn, with its score", white > 60, true)
 	}
+}
+
+func TestDemoFingerAlonePlaysEveryScene(t *testing.T) {
+	b := openDemo(t, upright).skipDrawing()
+	b.play("?autopilot=false&entities=100")
+	playtest.PlayEveryScene(t, b)
+}
+
+func TestDemoMouseAlonePlaysEveryScene(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
+	b.play("?autopilot=false&entities=100")
+	playtest.PlayEveryScene(t, b)
 }
