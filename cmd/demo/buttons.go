@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
 
@@ -29,7 +30,7 @@ func (b *button) isLit(w *window) bool { return b.lit != nil && b.lit(w) }
 var rewindButton = &button{name: "Rewind", group: "tools", key: "R", press: func(*window) {}, lit: func(w *window) bool { return w.rewinding }}
 
 func newButtons() (all []*button) {
-	for _, name := range scene.Names {
+	for _, name := range games.Names {
 		all = append(all, &button{name: name, group: "scenes", press: func(w *window) { w.changeScene(name) }, lit: func(w *window) bool { return w.Name == name }})
 	}
 	return append(all,

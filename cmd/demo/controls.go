@@ -9,6 +9,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
 
@@ -22,9 +23,9 @@ func (w *window) readControls() error {
 	if justPressed(ebiten.KeyTab) {
 		step := 1
 		if ebiten.IsKeyPressed(ebiten.KeyShift) {
-			step = len(scene.Names) - 1
+			step = len(games.Names) - 1
 		}
-		w.changeScene(scene.Names[(slices.Index(scene.Names, w.Name)+step)%len(scene.Names)])
+		w.changeScene(games.Names[(slices.Index(games.Names, w.Name)+step)%len(games.Names)])
 	}
 	if justPressed(ebiten.KeyF5) {
 		w.quickSave()
@@ -120,5 +121,5 @@ func (w *window) currentNotice() string {
 
 // help says how to play s with the keys and the mouse.
 func help(s *scene.Scene) string {
-	return strings.TrimPrefix(s.Help+"; "+s.Guide.Mouse, "; ")
+	return strings.TrimPrefix(s.Guide.Keys+"; "+s.Guide.Mouse, "; ")
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 )
 
 // entities thins the horde, whose entities cost far more than the swarm's.
@@ -24,14 +24,14 @@ func entities(name, usual string) string {
 func TestEverySceneIsTheSameWithoutVectors(t *testing.T) {
 	slow(t)
 	portable := build(t, "purego", "-tags", "purego", ".")
-	for _, name := range scene.Names {
+	for _, name := range games.Names {
 		args := []string{"-headless", "-json", "-scene", name, "-entities", entities(name, "100000")}
 		equal(t, name, decode(t, output(t, exec.Command(portable, args...))).Checksum, headless(t, args...).Checksum)
 	}
 }
 
 func TestEverySceneRunsWithNoAllocation(t *testing.T) {
-	for _, name := range scene.Names {
+	for _, name := range games.Names {
 		size := entities(name, "100000")
 		r := headless(t, "-scene", name, "-ticks", "3600", "-entities", size)
 		equal(t, name+" ticks", r.Ticks, 3600)
@@ -45,7 +45,7 @@ func TestEverySceneRunsWithNoAllocation(t *testing.T) {
 
 func TestASaveGoesOnInANewProcessAsIfNeverStopped(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "game.save")
-	for _, name := range scene.Names {
+	for _, name := range games.Names {
 		headless(t, "-scene", name, "-ticks", "600", "-save", file, "-entities", entities(name, "5000"))
 		resumed := headless(t, "-scene", name, "-ticks", "600", "-load", file, "-seed", "9", "-entities", "70")
 		equal(t, name, resumed.Checksum, headless(t, "-scene", name, "-ticks", "1200", "-entities", entities(name, "5000")).Checksum)

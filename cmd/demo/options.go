@@ -11,14 +11,16 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 )
 
 // How many ticks run when -ticks is not given. A window has no end.
 const headlessTicks, screenshotTicks = 3600, 600
 
+const maxEntities = 5_000_000
+
 type options struct {
-	scene.Options
+	games.Options
 	scene                              string
 	ticks                              int64 // -1 if not given
 	headless, json, overlay, autopilot bool
@@ -38,7 +40,7 @@ func (o options) ticksOr(usual int64) int64 {
 // flags sets o to the defaults, and returns the flags that change it. A web page
 // accepts those that are a switch or take an `N` or a `name`.
 func (o *options) flags() *flag.FlagSet {
-	*o = options{Options: scene.Options{Seed: 1}, ticks: -1}
+	*o = options{Options: games.Options{Seed: 1}, ticks: -1}
 	f := flag.NewFlagSet("demo", flag.ContinueOnError)
 	f.SetOutput(io.Discard)
 	number := func(name, usage string, low, high uint64, set func(uint64)) {
@@ -51,11 +53,11 @@ func (o *options) flags() *flag.FlagSet {
 			return nil
 		})
 	}
-	f.StringVar(&o.scene, "scene", scene.Names[0], "the `name` of the game: "+strings.Join(scene.Names, ", "))
+	f.StringVar(&o.scene, "scene", games.Names[0], "the `name` of the game: "+strings.Join(games.Names, ", "))
 	f.BoolVar(&o.headless, "headless", false, "run as fast as possible, with no window")
 	number("ticks", "stop after `N` ticks, counted after -load (default 3600 headless, 600 for a screenshot)", 0, math.MaxInt64, func(n uint64) { o.ticks = int64(n) })
 	number("seed", "seed the game's random numbers with `N` (default 1)", 0, math.MaxUint64, func(n uint64) { o.Seed = n })
-	number("entities", "give the swarm `N` entities (default 100000), and the horde as many, up to 50000 (default 5000)", 1, scene.MaxEntities, func(n uint64) { o.Entities = int(n) })
+	number("entities", "give the swarm `N` entities (default 100000), and the horde as many, up to 50000 (default 5000)", 1, maxEntities, func(n uint64) { o.Entities = int(n) })
 	f.StringVar(&o.Level, "level", "", "play horde on the Tiled map in `file`")
 	f.StringVar(&o.Prefabs, "prefabs", "", "play horde with the monsters in a TOML `file`, and read it again when it changes")
 	f.BoolVar(&o.json, "json", false, "print the report as one JSON object")
@@ -99,5 +101,5 @@ func parseOptions(args []string) (options, error) {
 		}
 		o.scene = "horde"
 	}
-	return o, scene.Check(o.scene)
+	return o, games.Check(o.scene)
 }

@@ -41,9 +41,9 @@ func TestScorePopupsAreGoneAfterARewindOrALoad(t *testing.T) {
 		for s.Points() == 0 {
 			s.Schedule.Tick()
 		}
-		equal(t, "a kill shows a popup", s.Objects["popup"].Stats().Live > 0, true)
+		equal(t, "a kill shows a popup", s.Objects()["popup"].Stats().Live > 0, true)
 		jump(w)
-		equal(t, "popups after a "+name, s.Objects["popup"].Stats().Live, 0)
+		equal(t, "popups after a "+name, s.Objects()["popup"].Stats().Live, 0)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/pools/sizes"
 )
@@ -15,7 +16,7 @@ type session struct {
 }
 
 func newSession(name string, o options) (*session, error) {
-	game, err := scene.Open(name, o.Options)
+	game, err := games.Open(name, o.Options)
 	if err != nil {
 		return nil, err
 	}

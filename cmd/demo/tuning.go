@@ -39,19 +39,16 @@ func newInspector(s *session, address string) (*inspect.Inspector, error) {
 // showIn turns an inspector to s.
 func (s *session) showIn(in *inspect.Inspector) {
 	in.Attach(s.World, s.Schedule)
-	for name, pool := range s.Objects {
+	for name, pool := range s.Objects() {
 		in.Watch(name, pool)
 	}
-	for name := range s.Art {
+	for name := range s.Pictures() {
 		in.NameImages(name)
 	}
 }
 
 // reload takes in a change to the -prefabs file, and tells of it.
 func (s *session) reload(tell func(done string, err error)) {
-	if s.Reload == nil {
-		return
-	}
 	if reloaded, err := s.Reload(); reloaded || err != nil {
 		tell("reloaded the prefabs", err)
 	}

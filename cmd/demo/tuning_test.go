@@ -32,7 +32,7 @@ func TestAHeadlessGameIsPausedSteppedAndTunedWhileItRuns(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows cannot send an interrupt")
 	}
-	monsters, err := os.ReadFile("internal/scene/monsters.toml")
+	monsters, err := os.ReadFile("internal/games/horde/monsters.toml")
 	ok(t, err)
 	file := filepath.Join(t.TempDir(), "monsters.toml")
 	ok(t, os.WriteFile(file, monsters, 0o666))

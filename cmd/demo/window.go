@@ -15,13 +15,17 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/inspect"
+	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems/render"
+	"github.com/respawn-ecs/respawn/systems/sound"
 )
 
 var errNoWindow = errors.New("no window could be opened")
 
 // A screenshot with the overlay draws this many of its last ticks, to fill the graph.
 const graphTicks = 160
+
+const voices = 24
 
 // window is the ebiten.Game that plays one session after another.
 type window struct {
@@ -30,7 +34,7 @@ type window struct {
 	game        *render.Game
 	overlay     *render.Overlay
 	options     options
-	speaker     *speaker
+	mixer       *sound.Mixer // silent with no audio device
 	inspector   *inspect.Inspector
 	interrupted <-chan struct{}
 	rewinder    *rewinder
@@ -48,12 +52,12 @@ type window struct {
 }
 
 func runWindow(interrupted <-chan struct{}, s *session, inspector *inspect.Inspector, o options) (*session, error) {
-	speaker, err := newSpeaker()
+	mixer, err := sound.NewMixer(pools.Config{Warm: voices, Max: voices, Overflow: pools.EvictOldest})
 	if err != nil {
 		return nil, err
 	}
-	defer speaker.Close()
-	w := &window{session: s, host: newHost(), options: o, speaker: speaker, inspector: inspector, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
+	defer mixer.Close()
+	w := &window{session: s, host: newHost(), options: o, mixer: mixer, inspector: inspector, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
 	if o.screenshot != "" {
 		w.ticksLeft = o.ticksOr(screenshotTicks)
 	}
@@ -70,27 +74,24 @@ func runWindow(interrupted <-chan struct{}, s *session, inspector *inspect.Inspe
 
 // show makes s the session on screen.
 func (w *window) show(s *session, overlay bool) error {
-	atlas, err := art.Atlas(s.Art)
+	atlas, err := art.Atlas(s.Pictures())
 	if err != nil {
 		return err
 	}
 	game := render.NewGame(s.World, s.Schedule, atlas, scene.Width, scene.Height)
-	if s.Show != nil {
-		s.Show(game)
-	}
-	game.Elapsed, game.Under, game.Over = w.elapsed, s.Under, s.Over
+	s.Show(game)
+	game.Elapsed = w.elapsed
 	w.session, w.game, w.overlay, w.rewinder = s, game, render.NewOverlay(game, s.World, s.Schedule), newRewinder(s.World)
 	w.overlay.Visible = overlay
 	s.showIn(w.inspector)
-	for name, pool := range s.Objects {
+	for name, pool := range s.Objects() {
 		w.overlay.Watch(name, pool)
 	}
 	// A rewind runs no ticks, so it plays no sounds.
-	if s.Noisy && w.options.screenshot == "" {
-		w.speaker.Start()
-		w.overlay.Watch("voice", w.speaker)
-		w.inspector.Watch("voice", w.speaker)
-		s.Play = w.speaker.play
+	if w.options.screenshot == "" && s.UseMixer(w.mixer) {
+		w.mixer.Start()
+		w.overlay.Watch("voice", w.mixer)
+		w.inspector.Watch("voice", w.mixer)
 	}
 	s.Schedule.Add("meter", ecs.SystemFunc(func(ecs.Tick) {
 		var tick time.Duration

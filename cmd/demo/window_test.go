@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -63,7 +64,7 @@ func (p player) Look() *scene.Scene {
 	p.t.Helper()
 	p.do("key F5")
 	name := strings.TrimSuffix(p.await("saved respawn-"), ".save")
-	s := scene.New(name, scene.Options{Entities: 1})
+	s := scene.Must(games.Open(name, games.Options{Entities: 1}))
 	ok(p.t, s.Load(filepath.Join(p.Dir, "respawn-"+name+".save")))
 	return s
 }
@@ -173,7 +174,7 @@ func count(picture image.Image, test func(color.RGBA) bool) (n int) {
 
 func TestWindowDrawsEverySceneAndPlaysItAsHeadlessDoes(t *testing.T) {
 	startDisplay(t)
-	for _, name := range scene.Names {
+	for _, name := range games.Names {
 		picture, r := screenshot(t, "-scene", name, "-ticks", "300", "-entities", "5000")
 		equal(t, name+" size", picture.Bounds().Size(), image.Pt(scene.Width, scene.Height))
 		equal(t, name+" has bright sprites", count(picture, func(c color.RGBA) bool { return c.R > 220 }) > 500, true)

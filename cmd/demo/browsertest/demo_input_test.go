@@ -6,6 +6,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
@@ -26,7 +27,7 @@ func (b *demoTab) Look() *scene.Scene {
 	b.key("F5", 0)
 	b.wait("await respawn.getSave(%q)", name)
 	saved := eval[struct{ File []byte }](b.tab, `respawn.getSave(%q).then(bytes => ({File: btoa(Array.from(bytes, b => String.fromCharCode(b)).join(""))}))`, name)
-	s := scene.New(name, scene.Options{Entities: 1})
+	s := scene.Must(games.Open(name, games.Options{Entities: 1}))
 	ok(b.t, s.World.Load(bytes.NewReader(saved.File)))
 	return s
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/storage"
 	"github.com/chromedp/chromedp"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
@@ -125,7 +126,7 @@ const misfits = `[...document.querySelectorAll("main button, #help p, #gauges p"
 func TestDemoFitsAPhoneEitherWayUp(t *testing.T) {
 	b := openDemo(t, upright)
 	b.play("?entities=100&overlay")
-	for _, name := range scene.Names {
+	for _, name := range games.Names {
 		playtest.ClickButton(b, name)
 		for _, d := range []device{sideways, upright} {
 			b.resize(d)

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -44,9 +45,9 @@ func ClickButton(p Pointer, name string) {
 // PlayEveryScene needs a demo with no autopilot, and a seed of 1.
 func PlayEveryScene(t *testing.T, p Pointer) {
 	for i, play := range []func(*testing.T, Pointer){playShooter, playMatch3, playRunner, playSwarm, playHorde} {
-		ClickButton(p, scene.Names[i])
-		Until(p, func(s *scene.Scene) bool { return s.Name == scene.Names[i] })
-		t.Log("playing", scene.Names[i])
+		ClickButton(p, games.Names[i])
+		Until(p, func(s *scene.Scene) bool { return s.Name == games.Names[i] })
+		t.Log("playing", games.Names[i])
 		play(t, p)
 	}
 }
@@ -144,7 +145,7 @@ func PlacesOf(s *scene.Scene, pool string) (places []components.Position) {
 
 // ScoringSwap returns the places of the two gems that the autopilot swaps first.
 func ScoringSwap() (moved []components.Position) {
-	guide := scene.New("match3", scene.Options{Seed: 1})
+	guide := scene.Must(games.Open("match3", games.Options{Seed: 1}))
 	for tick := 0; len(moved) == 0; tick++ {
 		before := PlacesOf(guide, "gem")
 		guide.Schedule.Tick()

@@ -2,7 +2,6 @@ package scene
 
 import (
 	"github.com/respawn-ecs/respawn/components"
-	"github.com/respawn-ecs/respawn/ecs"
 )
 
 // Input is what the player is doing. It is no part of the world.
@@ -29,9 +28,8 @@ type Click struct {
 	X, Y     float32
 }
 
-func (c Click) onScreen() bool {
-	return c.Happened && c.X >= 0 && c.X <= Width && c.Y >= 0 && c.Y <= Height
-}
+// At returns a click that has happened.
+func At(x, y float32) Click { return Click{true, x, y} }
 
 // Stick is how far a finger has been dragged, from -1 to 1.
 type Stick struct {
@@ -39,54 +37,38 @@ type Stick struct {
 	X, Y float32
 }
 
-// Guide is what the runner needs to offer a scene to a mouse or a finger.
+// Guide is what the runner needs to offer a game to the player.
 type Guide struct {
-	// Mouse and Touch say how to play, as Scene.Help does for the keys.
-	Mouse, Touch string
+	// These say how to play.
+	Keys, Mouse, Touch string
 	// Action labels a button for the action key, if the pointer cannot stand for it.
 	Action string
-	// Pauses says that the scene reads Input.Pause.
-	Pauses bool
+	// Pauses says that the game reads Input.Pause, and Steers that it uses [Input.Steering].
+	Pauses, Steers bool
 	// Margin is how much of each side a narrow screen may leave out, in pixels.
 	Margin float32
 }
 
-// Steers reports whether the pointer steers anything in this scene.
-func (s *Scene) Steers() bool { return s.steered != nil }
-
-// What a mouse steers slows down as it nears the pointer, and then stops. These are in pixels.
-const stopWithin, slowWithin = 4, 16
-
-// readInput takes this tick's input, and has the pointer stand for the keys.
-func (s *Scene) readInput(ecs.Tick) {
-	s.input = s.Input
-	s.Input.Pressed, s.Input.Pause, s.Input.Grab, s.Input.Drop = false, false, Click{}, Click{}
-	in := &s.input
-	in.Held = in.Held || in.Hold.Happened || in.Grab.Happened
-	if !in.Hold.Happened || !s.Steers() {
-		return
-	}
-	switch at, ok := s.steered(); {
-	case !ok:
-	case in.Stick.Used:
-		in.X, in.Y = in.Stick.X, in.Stick.Y
-	default:
-		if way := (vec{X: in.Hold.X, Y: in.Hold.Y}).Sub(at); way.Length() > stopWithin {
-			reach := max(way.Length(), slowWithin)
-			in.X, in.Y = way.X/reach, way.Y/reach
-		}
-	}
+// take returns a tick's input, in which the pointer stands for the action key,
+// and clears what was waiting for that tick.
+func (in *Input) take() Input {
+	now := *in
+	now.Held = in.Held || in.Hold.Happened || in.Grab.Happened
+	in.Pressed, in.Pause, in.Grab, in.Drop = false, false, Click{}, Click{}
+	return now
 }
 
-// guideHorde lets the pointer steer the hero, except under a menu, where it chooses.
-func guideHorde(g *horde) *Scene {
-	camera := ecs.Resource[components.Camera](g.World)
-	g.steered = func() (vec, bool) {
-		if !g.World.Alive(g.Hero) {
-			return vec{}, false
-		}
-		return g.at(g.Hero).Sub(vec{X: camera.X, Y: camera.Y}), g.Menu.Kind == noMenu
+// Steering has a held pointer stand for the arrow keys, given the place on the
+// screen of what it steers. That slows down as it nears a mouse, and then stops.
+func (in Input) Steering(at components.Vec) Input {
+	const stopWithin, slowWithin = 4, 16 // pixels
+	switch way := (components.Vec{X: in.Hold.X, Y: in.Hold.Y}).Sub(at); {
+	case !in.Hold.Happened:
+	case in.Stick.Used:
+		in.X, in.Y = in.Stick.X, in.Stick.Y
+	case way.Length() > stopWithin:
+		reach := max(way.Length(), slowWithin)
+		in.X, in.Y = way.X/reach, way.Y/reach
 	}
-	g.Guide = Guide{Mouse: "hold the mouse to move, right-click to dash", Touch: "drag anywhere to move", Action: "Dash", Pauses: true}
-	return g.Scene
+	return in
 }

@@ -1,0 +1,138 @@
+package games
+
+import (
+	"maps"
+	"path/filepath"
+	"testing"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene/scenetest"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
+)
+
+const stock = "github.com/respawn-ecs/respawn/components."
+
+// The games' testdata were saved by the first release that had each scene, and must never be
+// rewritten. This is all that each holds, as World.Checksums gives it. A scene
+// may gain other parts, and a type that gains a field gets a new sum.
+var releasedSaves = map[string]struct {
+	format           string
+	entities, points int
+	parts            map[string]uint64
+}{
+	"shooter": {"v1", 550, 0, map[string]uint64{
+		"armour":            0xfb907c096f6411aa,
+		"entities":          0x9724209cc170ad95,
+		"eviction order":    0xd7d06f25cf9cb20f,
+		stock + "Animation": 0xb841e925e8b60c0c,
+		stock + "Bounded":   0xa80e5d23817f8283,
+		stock + "Collider":  0x4ec9b7fb5e183c38,
+		stock + "Emitter":   0x09114f0eb59a78bb,
+		stock + "Lifetime":  0x4f576717a6c08c79,
+		stock + "Position":  0x09b3182d36a78246,
+		stock + "Rotation":  0x79febf75f52ed17d,
+		stock + "Sprite":    0xb8910be5ea549024,
+		stock + "Velocity":  0xd90d4a2575d82630,
+		"random":            0x8a8298f7a91def0e,
+		"respawn.colliders": 0xc4ef7cb8bc4a5d01,
+		"shooter":           0xdb237ce37fdd7d2c,
+		"tick":              0x4bb9d3b789c17361,
+	}},
+	"match3": {"v1", 154, 90, map[string]uint64{
+		"entities":          0x5ee290c16cea79d2,
+		"eviction order":    0x281aac7a0621c6f2,
+		stock + "Animation": 0x7d74b97689d07514,
+		stock + "Lifetime":  0x2ddb4cb028b79cf6,
+		stock + "Position":  0xfc3b239a0a66d392,
+		stock + "Sprite":    0x12615b4e2e7ac9b6,
+		stock + "Velocity":  0x2f9477d358e5816c,
+		"match3":            0x01505d95faa2b34c,
+		"random":            0x0d1fd441fd40fc8f,
+		"tick":              0xb78dfbf8f180733c,
+	}},
+	"runner": {"v1", 72, 38, map[string]uint64{
+		"entities":          0x2d9cefa57471a43a,
+		"eviction order":    0x55d1aba9ad53f01b,
+		stock + "Animation": 0x8d72a4afe6589b9b,
+		stock + "Bounded":   0x42217ec94cf96bca,
+		stock + "Collider":  0x487f642a48f23407,
+		stock + "Lifetime":  0xf490a998067ae84e,
+		stock + "Position":  0x552c2c4833da49c5,
+		stock + "Sprite":    0xc39cc732b748c8c5,
+		stock + "Velocity":  0x80211b3671932736,
+		"random":            0x0f54f1ecea7d71f0,
+		"respawn.colliders": 0x093cbdb12cad5467,
+		"runner":            0x3b02a856e52867c6,
+		"scrolling":         0x0e84b31c1fb0cbb0,
+		"tick":              0xfbd4966cab2daf48,
+	}},
+	"swarm": {"v1", 50, 31, map[string]uint64{
+		"entities":         0x953c4b2fe5b1a5ed,
+		stock + "Lifetime": 0xfdda2a24c3bfb539,
+		stock + "Position": 0x4df0dcf80e908817,
+		stock + "Sprite":   0xe45e983ebefd6f8a,
+		stock + "Velocity": 0xf65106196336b768,
+		"random":           0xfc88fd5cd4019ce4,
+		"swarm":            0x2fddc0cad35f44f4,
+		"tick":             0x187daa6e47436438,
+	}},
+	"horde": {"v2", 300, 68, map[string]uint64{
+		"bolt":                 0xdf713ba23c3bd376,
+		"burn":                 0x2717c3c420639404,
+		"entities":             0x7a2a242aab3837b6,
+		"eviction order":       0x023d90e10f1b1d2e,
+		stock + "Animation":    0x35050370605eb5f2,
+		stock + "Camera":       0x078bc678fc5a1cf8,
+		stock + "CameraTarget": 0x0e706b001ff60833,
+		stock + "Collider":     0xb6e818bff09e6d71,
+		stock + "Lifetime":     0x425c2d0e22bea6c8,
+		stock + "Position":     0xc4a90f86a5673ca5,
+		stock + "Rotation":     0xf8e5fd3ba364f3cc,
+		stock + "Solid":        0x1d7d8ea9a3b06784,
+		stock + "Sprite":       0xa9bb8e9edd21fb39,
+		stock + "Swept":        0x9670b053224e41b6,
+		stock + "TileLayer":    0x7d583f4539735407,
+		stock + "Velocity":     0xca0ce615c223b949,
+		stock + "Walls":        0x72cd75b4ba84db43,
+		"health":               0x8aea3b4d808fad83,
+		"hierarchy":            0x325b54db967693f9,
+		"horde":                0xe60c3b822b3f4475,
+		"hunts":                0xb35bb352e215ac22,
+		"missile":              0xf8b5f133df367b7c,
+		"monster":              0x4e4d992ac9979876,
+		"pickup":               0x976a2fb01f6c6d78,
+		"random":               0x1fff7e76e9486813,
+		"respawn.colliders":    0x8922f9997e61cf16,
+		"slow":                 0x8ac400ed66eb3366,
+		"tick":                 0x22c684adee214b7b,
+	}},
+}
+
+func fixture(name string) string {
+	return filepath.Join(name, "testdata", name+"."+releasedSaves[name].format)
+}
+
+func TestReleasedSavesOpenWholeAndPlayOn(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		load := func(s *scene.Scene) *scene.Scene {
+			scene.Check(s.Load(fixture(name)))
+			return s
+		}
+		s, want := load(played(name, small, 0)), releasedSaves[name]
+		scenetest.Equal(t, "entities", s.World.Len(), want.entities)
+		scenetest.Equal(t, "points", s.Points(), want.points)
+		parts := maps.Collect(s.World.Checksums())
+		for part, sum := range want.parts {
+			scenetest.Equal(t, part, parts[part], sum)
+		}
+
+		ecstest.Deterministic(t, s.World, s.Schedule, 60)
+		gain := 400
+		if name == "horde" { // whose points are single monsters
+			gain = 20
+		}
+		scenetest.Equal(t, "the autopilot goes on scoring", scenetest.Play(s.Game, 540).Points() > want.points+gain, true)
+		another := load(played(name, Options{Seed: 9, Entities: 70}, 300))
+		scenetest.Equal(t, "the future, when loaded over another game", scenetest.Play(another.Game, 600).World.Checksum(), s.World.Checksum())
+	})
+}
