@@ -15,7 +15,6 @@ require (
 	github.com/mlange-42/arche v0.15.3
 	github.com/mlange-42/arche-serde v0.2.1
 	github.com/mlange-42/ark v0.8.1
-	github.com/natefinch/atomic v1.0.1
 	github.com/yohamta/donburi v1.15.7
 	github.com/zeebo/xxh3 v1.1.0
 	golang.org/x/image v0.45.0

@@ -1,6 +1,9 @@
 package ecs
 
-import "github.com/respawn-ecs/respawn/pools"
+import (
+	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
+)
 
 // A pool's budget only counts. This file backs the counts with rows and IDs.
 
@@ -80,7 +83,7 @@ func (p *Pool) admitByEviction(held, n int) (got int) {
 }
 
 // forget takes some entities, whose IDs have been released at once, off p's books.
-func (p *Pool) forget(dead []pools.Handle) {
+func (p *Pool) forget(dead []core.Handle) {
 	w := p.world
 	for i := 0; p.evicts && i < len(dead); i++ {
 		w.ages.Remove(dead[i].Index(), int(p.index))

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Clear despawns every entity that is alive when it is called. Pools keep their
@@ -53,7 +53,7 @@ type clearing struct {
 	only  *Pool
 }
 
-func (c clearing) chosen(h pools.Handle) *table.Place {
+func (c clearing) chosen(h core.Handle) *table.Place {
 	if at := c.world.store.Slots.Get(h); at != nil && (c.only == nil || at.Pool == c.only.index) {
 		return at
 	}

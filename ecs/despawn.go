@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Despawn kills e, after its children, and reports whether it was alive. Its ID
@@ -26,7 +26,7 @@ func (w *World) Despawn(e Entity) bool {
 }
 
 // lastLife is the lowest handle whose death retires its ID.
-const lastLife = pools.Handle(math.MaxUint32) << 32
+const lastLife = core.Handle(math.MaxUint32) << 32
 
 func (w *World) despawnFully(p *Pool, e Entity, at *table.Place) bool {
 	switch {
@@ -46,7 +46,7 @@ func isPlain(at *table.Place) bool { return at.Flags&^(table.Placed|table.SpareF
 
 // freeSimply is the death of a plain entity that nothing hears of, but for the
 // budget. It is always inlined.
-func (w *World) freeSimply(p *Pool, h pools.Handle, at *table.Place) {
+func (w *World) freeSimply(p *Pool, h core.Handle, at *table.Place) {
 	inline(func() {
 		s := &w.store
 		if p.evicts {

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Entity is a handle: 8 bytes, comparable, and meaningful only in the world
 // that issued it. Once its entity dies it stays dead, even though the ID is
 // reused. The zero Entity is never alive.
-type Entity struct{ handle pools.Handle }
+type Entity struct{ handle core.Handle }
 
 // IsZero reports whether e is the zero Entity.
 func (e Entity) IsZero() bool { return e.handle == 0 }
@@ -73,9 +73,9 @@ func (e *Entity) set(bits uint64) error {
 	if bits != 0 && (index == 0 || generation&1 == 0 || generation == 1) {
 		return fmt.Errorf("ecs: no entity has index %d and generation %d", index, generation)
 	}
-	e.handle = pools.Handle(bits)
+	e.handle = core.Handle(bits)
 	return nil
 }
 
 // entities returns handles as the Entity values that they are laid out as.
-func entities(handles []pools.Handle) []Entity { return *(*[]Entity)(unsafe.Pointer(&handles)) }
+func entities(handles []core.Handle) []Entity { return *(*[]Entity)(unsafe.Pointer(&handles)) }

@@ -6,6 +6,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // reserveIDs makes room for n entities at once.
@@ -40,7 +41,7 @@ func (w *World) checkEntityLimit(more int) error {
 }
 
 // idView is some slots as package links sees them.
-type idView struct{ *pools.Slots[table.Place] }
+type idView struct{ *core.Slots[table.Place] }
 
 func (v idView) PoolOf(id uint32) int {
 	if v.Handle(id) == 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // idleAllowance is the most bytes that a save can reserve on its own word.
@@ -34,7 +35,7 @@ func (l *loader) loadBudgets() error {
 	for i, p := range l.pools[1:] {
 		saved[p.index] = l.file.Pools[i]
 	}
-	s.budgets = make([]pools.Budget, len(w.pools))
+	s.budgets = make([]core.Budget[pools.Config], len(w.pools))
 	claimed, rows := l.live[0], make([]int, len(s.tables))
 	for i := range rows {
 		rows[i] = s.tables[i].Guests
@@ -57,7 +58,7 @@ func (l *loader) loadBudgets() error {
 	return nil
 }
 
-func (l *loader) budget(p *Pool, saved *savefile.Pool) (pools.Budget, error) {
+func (l *loader) budget(p *Pool, saved *savefile.Pool) (core.Budget[pools.Config], error) {
 	c, live := p.created, l.live[p.index]
 	limits := [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}
 	if saved.Changed {
@@ -68,7 +69,7 @@ func (l *loader) budget(p *Pool, saved *savefile.Pool) (pools.Budget, error) {
 		}
 	}
 	if saved.Idle < 0 || saved.Peak < 0 {
-		return pools.Budget{}, fmt.Errorf("it has %d idle and a peak of %d", saved.Idle, saved.Peak)
+		return core.Budget[pools.Config]{}, fmt.Errorf("it has %d idle and a peak of %d", saved.Idle, saved.Peak)
 	}
 	// Idle take no bytes in the file. Past what this world's own budget or the
 	// file's IDs account for, they draw on one allowance.
@@ -80,7 +81,7 @@ func (l *loader) budget(p *Pool, saved *savefile.Pool) (pools.Budget, error) {
 		idle = max(idle, c.Warm-live)
 	}
 	n := saved.Counts
-	b, err := pools.NewBudget(c, pools.Stats{Live: live, Idle: idle, Peak: saved.Peak, Hits: n[0], Misses: n[1], Rejected: n[2], Evicted: n[3], Disposed: n[4]})
+	b, err := core.NewBudget(c, core.Stats{Live: live, Idle: idle, Peak: saved.Peak, Hits: n[0], Misses: n[1], Rejected: n[2], Evicted: n[3], Disposed: n[4]})
 	b.Release(0)
 	return b, err
 }

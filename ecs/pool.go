@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Pool spawns entities of one prefab under a budget. An idle entity is a row and
@@ -16,7 +17,7 @@ import (
 // its pool when its components change, and the next one equals the prefab again.
 type Pool struct {
 	_      noCopy
-	budget pools.Budget
+	budget core.Budget[pools.Config]
 	// These are set when a spawn only has to take a row before its hooks, and a despawn to park one.
 	spawnsSimply, despawnsSimply bool
 
@@ -70,7 +71,7 @@ func (p *Pool) prepare(prefab Prefab, c pools.Config) (err error) {
 	if err = checkNewPool(p.name, w.byName[p.name] != nil, len(w.pools)-1); err != nil {
 		return err
 	}
-	if p.budget, err = pools.NewBudget(c, pools.Stats{}); err != nil {
+	if p.budget, err = core.NewBudget(c, core.Stats{}); err != nil {
 		return budgetError(c, err)
 	}
 	var r recipe
@@ -153,7 +154,7 @@ func (p *Pool) Name() string { return p.orPanic().name }
 func (p *Pool) Config() pools.Config { return p.orPanic().budget.Config() }
 
 // Stats returns the pool's counts.
-func (p *Pool) Stats() pools.Stats { return p.orPanic().budget.Stats() }
+func (p *Pool) Stats() pools.Stats { return pools.StatsFrom(p.orPanic().budget.Stats()) }
 
 // WarmUp reserves up to n more idle entities, as far as Max and MaxIdle allow,
 // and returns how many. Call it with a small n each frame to spread the cost.

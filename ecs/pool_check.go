@@ -6,6 +6,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // PoolPlan is a pool to be made or changed; see [World.CheckPools].
@@ -89,7 +90,7 @@ func (t *trial) checkAgainstReal(p *Pool, plan PoolPlan) error {
 		p.budget, p.made = own.budget, own.made
 		return own.checkSameTypes(plan.Prefab)
 	}
-	p.budget, _ = pools.NewBudget(plan.Config, pools.Stats{}) // add meets the same error
+	p.budget, _ = core.NewBudget(plan.Config, core.Stats{}) // add meets the same error
 	t.pools++
 	return checkNewPool(p.name, false, t.pools-1)
 }

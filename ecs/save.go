@@ -1,17 +1,15 @@
 package ecs
 
-//go:generate go run ./internal/replace/copy.go
-
 import (
 	"io"
 	"slices"
 	"strings"
 	"unsafe"
 
-	"github.com/respawn-ecs/respawn/ecs/internal/replace"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Save writes what [World.Snapshot] copies, in a versioned, checksummed format
@@ -31,7 +29,7 @@ func (w *World) Save(out io.Writer) error {
 func (w *World) SaveFile(path string) error {
 	file, err := encode(w)
 	if err == nil {
-		return failed("Save: "+path, replace.File(path, file))
+		return failed("Save: "+path, core.ReplaceFile(path, file))
 	}
 	return failed("Save", err)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Snapshot is a copy of a world's state in memory, for rollback, replays and
@@ -17,12 +18,12 @@ type Snapshot struct {
 	_     noCopy
 	world *World
 	tick  uint64
-	slots pools.Slots[table.Place]
+	slots core.Slots[table.Place]
 	// These are by index in the world, which never drops or reorders any. They
 	// are shorter than the world's if it has gained some since.
 	linked    []links.State
 	tables    []table.State
-	budgets   []pools.Budget
+	budgets   []core.Budget[pools.Config]
 	resources []resourceState
 	queues    []queue.State
 }
@@ -157,7 +158,7 @@ func (s *Snapshot) restoreBudgets() {
 		if int(p.index) < len(s.budgets) {
 			p.budget = s.budgets[p.index]
 		} else {
-			p.budget, _ = pools.NewBudget(p.Config(), pools.Stats{Idle: p.made})
+			p.budget, _ = core.NewBudget(p.Config(), core.Stats{Idle: p.made})
 			p.budget.Release(0)
 		}
 		stats := p.Stats()

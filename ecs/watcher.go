@@ -8,7 +8,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/loops"
 	"github.com/respawn-ecs/respawn/ecs/internal/watch"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Watcher finds the entities whose T has changed, by comparing each with a copy.
@@ -58,7 +58,7 @@ func (w *Watcher[T]) changes(yield func(Entity, Change[T]) bool) {
 	loop, returned := w.world.enter(), false
 	defer func() { w.world.exit(loop, returned) }()
 	w.loop = loop
-	w.watcher.Changes(func(h pools.Handle, before, now unsafe.Pointer) bool {
+	w.watcher.Changes(func(h core.Handle, before, now unsafe.Pointer) bool {
 		return yield(Entity{h}, Change[T]{(*T)(before), (*T)(now)}) // both are of the column's type
 	})
 	returned = true

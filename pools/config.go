@@ -4,14 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Limits that every pool shares. Past them a Config is an error, a warm-up
 // makes nothing and a get or spawn returns false.
 const (
 	// MaxSize is the most objects in one pool, and the most entities in one
-	// world, counting the idle ones.
-	MaxSize = 1 << 25
+	// world, counting the idle ones: 33,554,432.
+	MaxSize = core.MaxSize
 	// MaxBytes is the most memory for one pool's objects or one column of
 	// components: 4 GiB, or 1 GiB where int has 32 bits.
 	MaxBytes = min(1<<32, math.MaxInt/2+1)
@@ -72,6 +74,11 @@ func (c Config) Validate() error {
 	return nil
 }
 
+// Limits is how a budget of package core reads c. Games do not need it.
+func (c Config) Limits() core.Limits {
+	return core.Limits{Max: c.Max, MaxIdle: c.MaxIdle, Overflow: c.Overflow.String(), Grows: c.Overflow == Grow}
+}
+
 // Stats is a pool's present size and its counts since it was made.
 type Stats struct {
 	_ struct{}
@@ -82,6 +89,14 @@ type Stats struct {
 	// Rejected got nothing. Evicted were taken back to serve a hit. Disposed
 	// were dropped for good.
 	Hits, Misses, Rejected, Evicted, Disposed uint64
+}
+
+// StatsFrom reads the counts of a budget of package core. Games do not need it.
+func StatsFrom(s core.Stats) Stats {
+	return Stats{
+		Live: s.Live, Idle: s.Idle, Peak: s.Peak,
+		Hits: s.Hits, Misses: s.Misses, Rejected: s.Rejected, Evicted: s.Evicted, Disposed: s.Disposed,
+	}
 }
 
 // noCopy makes go vet report a copy of the struct that holds it.

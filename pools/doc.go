@@ -17,10 +17,4 @@
 //   - See how a pool has been used: [Stats].
 //   - Find the right size: [Advise], and package sizes to keep it in a file.
 //   - Find what was never given back: [Pool.TrackLeaks].
-//
-// # Building blocks
-//
-// You can skip [Budget], [Handle], [Link], [List], [Rows] and [Slots]. They are
-// exported only so that package ecs can build its pools from them, and they trust
-// their caller to use them correctly.
 package pools

@@ -5,6 +5,6 @@ import "math"
 // Age moves the live object of r to the last life but n of its slot.
 func (r Ref[T]) Age(n uint32) Ref[T] {
 	i := r.handle.Index()
-	r.pool.slots.slots[i].generation = math.MaxUint32 - 2*n
+	*r.pool.slots.Generation(i) = math.MaxUint32 - 2*n
 	return Ref[T]{r.pool, r.pool.slots.Handle(i)}
 }

@@ -4,13 +4,11 @@ package pools
 // say. A hook may call the pool, so each step leaves the pool consistent before
 // it runs one: the object in hand is then in no list and has no Ref.
 
-func (p *Pool[T]) evicts() bool { return p.budget.config.Overflow == EvictOldest }
-
 func (p *Pool[T]) getSlowly() (Ref[T], bool) {
 	var i uint32
 	switch {
 	case p.budget.Hit():
-		i = p.idle.popBack(p.links)
+		i = p.idle.PopBack(p.links)
 	case p.budget.Room(1+p.users.leaving()) > p.users.leaving():
 		if p.room() > 0 {
 			p.budget.Miss(1)
@@ -18,7 +16,7 @@ func (p *Pool[T]) getSlowly() (Ref[T], bool) {
 			p.run(p.hooks.New, i, true)
 		}
 	// A Sync cannot tell a hook's Get from another goroutine's.
-	case p.evicts() && (p.inHook == 0 || p.users != nil):
+	case p.evicts && (p.inHook == 0 || p.users != nil):
 		i = p.evict()
 	}
 	if i == 0 {
@@ -31,7 +29,7 @@ func (p *Pool[T]) getSlowly() (Ref[T], bool) {
 func (p *Pool[T]) handOut(i uint32) Ref[T] {
 	p.run(p.hooks.OnGet, i, true)
 	r := Ref[T]{p, p.issue(i)}
-	if p.evicts() {
+	if p.evicts {
 		p.live.PushBack(p.links, i)
 	}
 	if p.leaks != nil {
@@ -45,7 +43,7 @@ func (p *Pool[T]) handOut(i uint32) Ref[T] {
 func (p *Pool[T]) evict() uint32 {
 	i := p.live.Front()
 	for p.users.busy(i) {
-		i = p.links[i].next
+		i = p.links[i].Next()
 	}
 	if i == 0 {
 		return 0
@@ -68,7 +66,7 @@ func (p *Pool[T]) endLife(i uint32) {
 	if p.leaks != nil {
 		p.leaks.Remove(Ref[T]{p, p.slots.Handle(i)})
 	}
-	if p.evicts() {
+	if p.evicts {
 		p.live.Remove(p.links, i)
 	}
 	p.revoke(i)
@@ -87,7 +85,7 @@ func (p *Pool[T]) takeBack(i uint32, dispose bool) {
 
 // leave takes a live object off the books.
 func (p *Pool[T]) leave(i uint32) {
-	p.budget.resize(-1, 0)
+	p.budget.Resize(-1, 0)
 	if p.kinds != nil {
 		p.kinds.of(i).stats.Live--
 	}
@@ -97,7 +95,7 @@ func (p *Pool[T]) cleanUp(i uint32, dispose bool) {
 	if !dispose {
 		p.run(p.hooks.OnRecycle, i, false)
 	}
-	if dispose || p.retired(i) || p.budget.full() {
+	if dispose || p.retired(i) || p.budget.Full() {
 		p.run(p.hooks.OnDispose, i, false)
 		p.discard(i)
 		return
@@ -131,7 +129,7 @@ func (p *Pool[T]) unpark(i uint32) {
 }
 
 func (p *Pool[T]) shed() {
-	for p.budget.excess() > 0 {
+	for p.budget.Excess() > 0 {
 		p.disposeLongestIdle()
 	}
 }
@@ -139,13 +137,13 @@ func (p *Pool[T]) shed() {
 func (p *Pool[T]) disposeLongestIdle() {
 	i := p.idle.Front()
 	p.unpark(i)
-	p.budget.resize(-1, -1)
+	p.budget.Resize(-1, -1)
 	p.run(p.hooks.OnDispose, i, false)
 	p.discard(i)
 }
 
 func (p *Pool[T]) discard(i uint32) {
-	p.budget.disposed++
+	p.budget.Dispose()
 	if p.kinds != nil {
 		p.kinds.of(i).stats.Disposed++
 	}

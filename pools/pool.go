@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"runtime/pprof"
+
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Hooks are the optional steps of an object's life. They may call the pool,
@@ -33,11 +35,12 @@ type Hooks[T any] struct {
 type Pool[T any] struct {
 	_ noCopy
 	store[T]
-	budget Budget
-	idle   List // longest-idle first
-	live   List // longest-lived first; kept only under EvictOldest
+	budget core.Budget[Config]
+	idle   core.List // longest-idle first
+	live   core.List // longest-lived first; kept only under EvictOldest
 	hooks  Hooks[T]
 	inHook int
+	evicts bool
 	// Whether Get and Recycle have nothing to do but count, link and zero.
 	plainGet, plainRecycle bool
 
@@ -59,11 +62,11 @@ func newPool[T any](c Config, h Hooks[T]) (*Pool[T], error) {
 	if h.New != nil && h.Reset == nil {
 		return nil, errors.New("pools: Hooks.New needs Hooks.Reset, or recycling would zero what New prepared")
 	}
-	budget, err := NewBudget(c, Stats{})
+	budget, err := core.NewBudget(c, core.Stats{})
 	if err != nil {
 		return nil, err
 	}
-	p := &Pool[T]{store: newStore[T](c.Max), budget: budget, hooks: h}
+	p := &Pool[T]{store: newStore[T](c.Max), budget: budget, hooks: h, evicts: c.Overflow == EvictOldest}
 	if err := p.checkWarm(c); err != nil {
 		return nil, err
 	}
@@ -72,7 +75,7 @@ func newPool[T any](c Config, h Hooks[T]) (*Pool[T], error) {
 }
 
 func (p *Pool[T]) choosePaths() {
-	plain := !p.evicts() && p.leaks == nil && p.kinds == nil && p.users == nil
+	plain := !p.evicts && p.leaks == nil && p.kinds == nil && p.users == nil
 	p.plainGet = plain && p.hooks.OnGet == nil
 	p.plainRecycle = plain && p.hooks.OnRecycle == nil && p.hooks.Reset == nil
 }
@@ -82,7 +85,7 @@ func (p *Pool[T]) Get() (Ref[T], bool) {
 	if !p.plainGet || !p.budget.Hit() {
 		return p.getSlowly()
 	}
-	return Ref[T]{p, p.issue(p.idle.popBack(p.links))}, true
+	return Ref[T]{p, p.issue(p.idle.PopBack(p.links))}, true
 }
 
 // Recycle takes back the object of r. It returns false, and does nothing, when
@@ -137,7 +140,7 @@ func (p *Pool[T]) WarmUp(n int) int {
 func (p *Pool[T]) Trim(keep int) int {
 	keep = max(0, keep)
 	n := 0
-	for most := p.budget.idle - keep; n < most && p.budget.idle > keep; n++ {
+	for most := p.budget.Idle() - keep; n < most && p.budget.Idle() > keep; n++ {
 		p.disposeLongestIdle()
 	}
 	p.spare = nil
@@ -155,7 +158,7 @@ func (p *Pool[T]) Configure(c Config) error {
 		return err
 	}
 	p.shed()
-	p.WarmUp(c.Warm - p.budget.made)
+	p.WarmUp(c.Warm - p.budget.Made())
 	return nil
 }
 
@@ -168,12 +171,12 @@ func (p *Pool[T]) checkWarm(c Config) error {
 
 // Clear recycles every object that is live when it is called.
 func (p *Pool[T]) Clear() {
-	for i := range p.slots.Span() {
-		p.marks[i] = p.slots.slots[i].generation
+	for i := range uint32(p.slots.Span()) {
+		p.marks[i] = *p.slots.Generation(i)
 	}
-	for i := 1; i < p.slots.Span(); i++ {
-		if g := p.slots.slots[i].generation; g&1 == 1 && g == p.marks[i] {
-			p.takeBack(uint32(i), false)
+	for i := uint32(1); int(i) < p.slots.Span(); i++ {
+		if g := *p.slots.Generation(i); g&1 == 1 && g == p.marks[i] {
+			p.takeBack(i, false)
 		}
 	}
 }
@@ -182,7 +185,7 @@ func (p *Pool[T]) Clear() {
 func (p *Pool[T]) Config() Config { return p.budget.Config() }
 
 // Stats returns the pool's counts.
-func (p *Pool[T]) Stats() Stats { return p.budget.Stats() }
+func (p *Pool[T]) Stats() Stats { return StatsFrom(p.budget.Stats()) }
 
 // TrackLeaks records in profile, from now on, the stack that took each object
 // that is still out. Make the profile with [pprof.NewProfile]; net/http/pprof

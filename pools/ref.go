@@ -1,11 +1,13 @@
 package pools
 
+import "github.com/respawn-ecs/respawn/pools/core"
+
 // Ref is a small, comparable claim on one life of one pooled object. It goes
 // stale when the object is recycled, evicted or disposed of, and a stale or
 // zero Ref reaches nothing.
 type Ref[T any] struct {
 	pool   *Pool[T]
-	handle Handle
+	handle core.Handle
 }
 
 // Value returns the object, or nil when r is zero or stale. Keep the Ref rather

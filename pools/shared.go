@@ -3,6 +3,8 @@ package pools
 import (
 	"errors"
 	"runtime/pprof"
+
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Shared is one pool for many kinds of object, chosen by a key, with one idle
@@ -114,11 +116,11 @@ func (r SharedRef[T]) Dispose() bool { return r.ref.Dispose() }
 type kinds struct {
 	all    []kind
 	bySlot []uint32
-	links  []Link
+	links  []core.Link
 }
 
 type kind struct {
-	idle  List
+	idle  core.List
 	stats Stats
 }
 
@@ -126,7 +128,7 @@ func (k *kinds) of(i uint32) *kind { return &k.all[k.bySlot[i]] }
 
 func (k *kinds) fit(slots int) {
 	if slots != len(k.links) {
-		k.bySlot, k.links = resized(k.bySlot, slots), resized(k.links, slots)
+		k.bySlot, k.links = core.Resized(k.bySlot, slots), core.Resized(k.links, slots)
 	}
 }
 

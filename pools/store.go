@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"reflect"
 	"unsafe"
+
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 const (
@@ -14,8 +16,8 @@ const (
 // store gives each slot an object at a stable address. A slot that has an
 // object is off the free list; its generation is odd only while a Ref is out.
 type store[T any] struct {
-	slots Slots[*T]
-	links []Link
+	slots core.Slots[*T]
+	links []core.Link
 	marks []uint32 // the generation that each slot had when Clear was called
 	slabs []slab[T]
 	spare []T // an empty slab, so that a pool at a slab's edge does not thrash
@@ -47,8 +49,8 @@ func (s *store[T]) reserve(more int) {
 
 func (s *store[T]) fitArrays() {
 	n := s.slots.Cap()
-	s.links, s.marks = resized(s.links, n), resized(s.marks, n)
-	s.slabs = resized(s.slabs, n>>s.shift+1)[:len(s.slabs)]
+	s.links, s.marks = core.Resized(s.links, n), core.Resized(s.marks, n)
+	s.slabs = core.Resized(s.slabs, n>>s.shift+1)[:len(s.slabs)]
 }
 
 // place returns a slot with a zero object and no Ref.
@@ -56,7 +58,7 @@ func (s *store[T]) place() uint32 {
 	s.reserve(1)
 	h, object := s.slots.Take()
 	i := h.Index()
-	s.slots.slots[i].generation--
+	*s.slots.Generation(i)--
 	at := int(i-1) >> s.shift
 	if at >= len(s.slabs) {
 		s.slabs = s.slabs[:at+1]
@@ -74,24 +76,24 @@ func (s *store[T]) place() uint32 {
 }
 
 // issue starts a life of slot i.
-func (s *store[T]) issue(i uint32) Handle {
-	at := &s.slots.slots[i]
-	at.generation++
-	return Handle(at.generation)<<32 | Handle(i)
+func (s *store[T]) issue(i uint32) core.Handle {
+	generation := s.slots.Generation(i)
+	*generation++
+	return core.Handle(*generation)<<32 | core.Handle(i)
 }
 
 // revoke ends the life of slot i.
-func (s *store[T]) revoke(i uint32) { s.slots.slots[i].generation++ }
+func (s *store[T]) revoke(i uint32) { *s.slots.Generation(i)++ }
 
 // retired reports whether the life that slot i just ended was its last.
-func (s *store[T]) retired(i uint32) bool { return s.slots.slots[i].generation == 0 }
+func (s *store[T]) retired(i uint32) bool { return *s.slots.Generation(i) == 0 }
 
 // vacate drops the object of slot i, which has no Ref out.
 func (s *store[T]) vacate(i uint32) {
-	at := &s.slots.slots[i]
-	wipe(at.value)
-	at.value = nil
-	s.slots.Release(Handle(at.generation-1)<<32 | Handle(i))
+	object := s.slots.At(i)
+	wipe(*object)
+	*object = nil
+	s.slots.Release(core.Handle(*s.slots.Generation(i)-1)<<32 | core.Handle(i))
 
 	slab := &s.slabs[int(i-1)>>s.shift]
 	if slab.count--; slab.count > 0 {
@@ -107,7 +109,7 @@ func (s *store[T]) vacate(i uint32) {
 	}
 	s.slabs = s.slabs[:last]
 	if top := last<<s.shift + 1; s.slots.Cap() > max(4*top, 4*slabObjects) {
-		s.slots.truncate(top, 0)
+		s.slots.Truncate(top, 0)
 		s.fitArrays()
 	}
 }

@@ -3,6 +3,8 @@ package pools
 import (
 	"runtime/pprof"
 	"sync"
+
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Sync is a [Pool] that any number of goroutines may use at once.
@@ -112,7 +114,7 @@ func (s *Sync[T]) TrackLeaks(profile *pprof.Profile) {
 
 func (s *Sync[T]) fitUsers() {
 	if u, n := s.pool.users, s.pool.slots.Cap(); len(u.bySlot) != n {
-		u.bySlot = resized(u.bySlot, n)
+		u.bySlot = core.Resized(u.bySlot, n)
 	}
 }
 
@@ -120,7 +122,7 @@ func (s *Sync[T]) fitUsers() {
 // another goroutine could evict or clear the object behind a bare pointer.
 type SyncRef[T any] struct {
 	pool   *Sync[T]
-	handle Handle
+	handle core.Handle
 }
 
 // Use calls fn with the object and returns true, unless r is zero or stale. The

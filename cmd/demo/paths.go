@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/respawn-ecs/respawn/cmd/demo/internal/replace"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // checkPaths finds, before the run and without changing any file, an output
@@ -44,8 +44,8 @@ func samePath(a, b string) bool {
 	if info, err := os.Stat(a); err == nil && info.Mode().IsRegular() {
 		return sameFile(a, b)
 	}
-	folderA, nameA := replace.FollowLinks(a)
-	folderB, nameB := replace.FollowLinks(b)
+	folderA, nameA := core.FollowLinks(a)
+	folderB, nameB := core.FollowLinks(b)
 	return nameA == nameB && sameFile(folderA+".", folderB+".")
 }
 
@@ -73,7 +73,7 @@ func checkWritable(path string, replaced bool) error {
 			return err
 		}
 	}
-	folder, _ := replace.FollowLinks(path)
+	folder, _ := core.FollowLinks(path)
 	f, err := os.CreateTemp(folder+".", ".demo")
 	if err != nil {
 		return err

@@ -18,6 +18,7 @@ const (
 	module = "github.com/respawn-ecs/respawn/"
 	root   = "../.."
 	inner  = "ecs/internal/"
+	core   = "pools/core"
 
 	arche = "github.com/mlange-42/arche/ecs"
 	cbor  = "github.com/fxamacker/cbor/v2"
@@ -26,19 +27,18 @@ const (
 // mayImport is all that each package under ecs/internal may import beyond the
 // standard library.
 var mayImport = map[string][]string{
-	"archestore": {inner + "table", inner + "value", "pools", arche},
+	"archestore": {inner + "table", inner + "value", core, arche},
 	"bridge":     {},
 	"fault":      {},
 	"gen":        {},
 	"hook":       {},
 	"digest":     {"github.com/zeebo/xxh3"},
-	"links":      {inner + "digest", inner + "fault", inner + "savefile", inner + "value", "pools"},
+	"links":      {inner + "digest", inner + "fault", inner + "savefile", inner + "value", core},
 	"loops":      {},
-	"watch":      {inner + "table", inner + "value", "pools"},
+	"watch":      {inner + "table", inner + "value", core},
 	"queue":      {inner + "value"},
-	"replace":    {"github.com/natefinch/atomic"},
 	"savefile":   {inner + "fault", cbor},
-	"table":      {inner + "fault", inner + "loops", inner + "value", "pools"},
+	"table":      {inner + "fault", inner + "loops", inner + "value", "pools", core},
 	"value":      {"pools"},
 	"workers":    {},
 }

@@ -27,7 +27,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/respawn-ecs/respawn/pools"
-	"github.com/respawn-ecs/respawn/pools/internal/replace"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // MaxFileSize is the largest file that Load reads.
@@ -56,7 +56,7 @@ func Write(path string, named map[string]Pool) error {
 	if err != nil {
 		return err
 	}
-	if err := replace.File(path, bytes.NewReader(file)); err != nil {
+	if err := core.ReplaceFile(path, bytes.NewReader(file)); err != nil {
 		return fmt.Errorf("sizes: %s: %w", path, err)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 const (
@@ -24,10 +25,10 @@ const (
 // Its methods, and those of its voices, may be called from any goroutine.
 type Mixer struct {
 	mu     sync.Mutex
-	budget pools.Budget
-	voices pools.Slots[voice]
-	order  pools.List // the live voices, oldest first
-	links  []pools.Link
+	budget core.Budget[pools.Config]
+	voices core.Slots[voice]
+	order  core.List // the live voices, oldest first
+	links  []core.Link
 
 	rate   int64
 	volume float32
@@ -53,7 +54,7 @@ func NewMixer(c pools.Config) (*Mixer, error) {
 	if c.Overflow == pools.Grow {
 		return nil, fmt.Errorf("sound: Overflow is %v, but a mixer's voices are fixed: use Reject or EvictOldest", c.Overflow)
 	}
-	budget, err := pools.NewBudget(c, pools.Stats{})
+	budget, err := core.NewBudget(c, core.Stats{})
 	if err != nil {
 		return nil, fmt.Errorf("sound: %w", err)
 	}
@@ -65,7 +66,7 @@ func NewMixer(c pools.Config) (*Mixer, error) {
 
 func (m *Mixer) reserve() {
 	m.voices.Reserve(m.budget.Config().Max)
-	m.links = append(m.links, make([]pools.Link, m.voices.Cap()-len(m.links))...)
+	m.links = append(m.links, make([]core.Link, m.voices.Cap()-len(m.links))...)
 }
 
 // Play plays a clip once. The volume is from 0 to 1. The pan is from -1, which
@@ -173,7 +174,7 @@ func (m *Mixer) Config() pools.Config {
 func (m *Mixer) Stats() pools.Stats {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.budget.Stats()
+	return pools.StatsFrom(m.budget.Stats())
 }
 
 // Mix fills out with the next samples, left and right in turn, 48,000 pairs a

@@ -1,12 +1,12 @@
 package sound
 
-import "github.com/respawn-ecs/respawn/pools"
+import "github.com/respawn-ecs/respawn/pools/core"
 
 // Voice is a claim on one playing of a clip. It goes stale when that ends, is
 // stopped or is evicted, and a stale or zero Voice does nothing.
 type Voice struct {
 	mixer  *Mixer
-	handle pools.Handle
+	handle core.Handle
 }
 
 // Playing reports whether the clip has still to end. A pause does not end it.

@@ -16,7 +16,6 @@ require (
 	github.com/hajimehoshi/ebiten/v2 v2.10.6 // indirect
 	github.com/klauspost/compress v1.21.0 // indirect
 	github.com/mlange-42/arche v0.15.3 // indirect
-	github.com/natefinch/atomic v1.0.1 // indirect
 	github.com/zeebo/xxh3 v1.1.0 // indirect
 	golang.org/x/image v0.45.0 // indirect
 	golang.org/x/net v0.58.0 // indirect

@@ -10,10 +10,10 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
-type owner struct{ Handle pools.Handle }
+type owner struct{ Handle core.Handle }
 
 // newStore returns a store with one table, of labels.
 func newStore(t *testing.T) (*table.Store, *table.Table) {
@@ -37,7 +37,7 @@ func TestExtendKeepsTheOldRowsAndAddsZeroOnes(t *testing.T) {
 		equal(t, "it has enough rows", len(a.Owners) >= max(rows, had), true)
 		labels := value.View[label](a.Bases[0], len(a.Owners))
 		for i := range labels {
-			text, h := strconv.Itoa(i), pools.Handle(i+1)
+			text, h := strconv.Itoa(i), core.Handle(i+1)
 			if i >= had {
 				equal(t, "a new row is zero", labels[i] == label{} && a.Owners[i] == 0, true)
 				labels[i].Text, a.Owners[i] = text, h
@@ -58,13 +58,13 @@ func TestALoanShowsExactlyTheLiveRowsAndBringsWritesBack(t *testing.T) {
 	for _, rows := range []int{3, 100, 2, 0, 5} {
 		tb.Empty()
 		for i := range rows {
-			at(tb.Rows.Take(pools.Handle(i + 1))).Text = strconv.Itoa(i)
+			at(tb.Rows.Take(core.Handle(i + 1))).Text = strconv.Itoa(i)
 		}
 		takeBack := l.Lend(s)
 		w, row := l.World(), 0
 		labels, owners := arche.ComponentID[label](w), arche.ComponentID[owner](w)
 		for query := w.Query(arche.All()); query.Next(); row++ {
-			equal(t, "owner", (*owner)(query.Get(owners)).Handle, pools.Handle(row+1))
+			equal(t, "owner", (*owner)(query.Get(owners)).Handle, core.Handle(row+1))
 			equal(t, "the address on both sides", (*label)(query.Get(labels)), at(row))
 			at(row).Text += "!"
 		}

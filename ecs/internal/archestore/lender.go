@@ -17,7 +17,7 @@ const MaxResources = 256
 // row. During a loan the tables use its columns in place of their own, so both
 // sides see each other's writes. A type has the same ID in every loan.
 type Lender struct {
-	// Owner is the component that tells whose row it is. It is laid out as a pools.Handle.
+	// Owner is the component that tells whose row it is. It is laid out as a core.Handle.
 	Owner      reflect.Type
 	world      *arche.World
 	archetypes []archetype // by table index

@@ -17,7 +17,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // MaxComponents is Arche's 240 types, less the column of row owners.
@@ -27,7 +27,7 @@ const MaxComponents = 239
 // rows: its components are arrays, which lie end to end as one column.
 const rowsPerEntity = 16
 
-type ownerRows [rowsPerEntity]pools.Handle
+type ownerRows [rowsPerEntity]core.Handle
 
 // CheckStorable refuses a type that Arche would take for a relation.
 func CheckStorable(t reflect.Type) error {
@@ -95,5 +95,5 @@ func (a *archetype) arrays(w *arche.World, rows int) table.Arrays {
 		bases[i] = w.Get(a.first, id)
 	}
 	last := len(bases) - 1
-	return table.Arrays{Bases: bases[:last], Owners: value.View[pools.Handle](bases[last], rows)}
+	return table.Arrays{Bases: bases[:last], Owners: value.View[core.Handle](bases[last], rows)}
 }

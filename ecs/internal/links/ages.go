@@ -6,16 +6,16 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Ages is the eviction order: for each pool that evicts, its live entities from
 // the oldest. The zero value is ready for Fit.
 type Ages struct {
 	valueless
-	lists []pools.List // by pool
-	names []string     // by pool; empty for one that does not evict
-	links []pools.Link // by ID; empty until a pool evicts
+	lists []core.List // by pool
+	names []string    // by pool; empty for one that does not evict
+	links []core.Link // by ID; empty until a pool evicts
 	ids   int
 }
 
@@ -35,7 +35,7 @@ func (a *Ages) Oldest(pool int) uint32 { return a.lists[pool].Front() }
 // Remove is Drop for an entity that is known to be in the order.
 func (a *Ages) Remove(id uint32, pool int) {
 	a.lists[pool].Remove(a.links, id)
-	a.links[id] = pools.Link{}
+	a.links[id] = core.Link{}
 }
 
 // Fit is part of [State].
@@ -50,7 +50,7 @@ func (a *Ages) Dependent(uint32) uint32 { return 0 }
 
 // Drop is part of [State].
 func (a *Ages) Drop(id uint32, pool int) {
-	if pool < len(a.lists) && (a.links[id] != pools.Link{} || a.Oldest(pool) == id) {
+	if pool < len(a.lists) && (a.links[id] != core.Link{} || a.Oldest(pool) == id) {
 		a.Remove(id, pool)
 	}
 }
@@ -87,7 +87,7 @@ func (a *Ages) Save(file *savefile.World, _ Encoder) error {
 
 // Load is part of [State].
 func (a *Ages) Load(file *savefile.World, entities Entities, _ Decoder) (State, error) {
-	s := &Ages{lists: make([]pools.List, len(a.lists)), names: a.names}
+	s := &Ages{lists: make([]core.List, len(a.lists)), names: a.names}
 	if len(a.lists) == 0 {
 		return s, nil
 	}
@@ -105,7 +105,7 @@ func (a *Ages) Load(file *savefile.World, entities Entities, _ Decoder) (State, 
 	for pool, name := range a.names {
 		for i, order := 0, saved[name]; a.tracks(pool) && i < order.Len(); i++ {
 			id := order.At(i)
-			if entities.PoolOf(id) != pool || (s.links[id] != pools.Link{}) || s.Oldest(pool) == id || len(order)%4 != 0 {
+			if entities.PoolOf(id) != pool || (s.links[id] != core.Link{}) || s.Oldest(pool) == id || len(order)%4 != 0 {
 				return nil, fault.Corrupt("ID %d does not belong in the eviction order of pool %q, or is there twice", id, name)
 			}
 			s.Add(id, pool)

@@ -12,7 +12,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // State is something that is held for each entity ID. It takes no memory until
@@ -55,7 +55,7 @@ type Entities interface {
 	// PoolOf returns the number of the entity's pool, or -1 if the ID is free.
 	PoolOf(id uint32) int
 	// Handle returns the entity's handle, or zero if the ID is free.
-	Handle(id uint32) pools.Handle
+	Handle(id uint32) core.Handle
 	// Dying reports whether the entity is dead, but not yet dropped.
 	Dying(id uint32) bool
 	// MarkLinked has the entity's death call Dependent and Drop.
@@ -80,7 +80,7 @@ func (valueless) Shrink()              {}
 func (valueless) CheckClonable() error { return nil }
 
 // hashLinks digests the order of some lists whose members are IDs below span.
-func hashLinks(links []pools.Link, span int) uint64 {
+func hashLinks(links []core.Link, span int) uint64 {
 	// A Link is two uint32.
 	return digest.Words(value.View[uint32](unsafe.Pointer(unsafe.SliceData(links)), 2*min(span, len(links))))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // states has a line for every State. Each function returns an unused one, and a
@@ -45,7 +45,7 @@ func newRelation() (links.State, func(uint32)) {
 	return r, func(id uint32) { r.Add(handle(id), handle(1)) }
 }
 
-func handle(id uint32) pools.Handle { return 3<<32 | pools.Handle(id) }
+func handle(id uint32) core.Handle { return 3<<32 | core.Handle(id) }
 
 func encodeNothing(*value.Type, int, func(int) unsafe.Pointer) (savefile.Values, error) {
 	return savefile.Values{Omitted: true}, nil
@@ -71,7 +71,7 @@ func (l live) PoolOf(id uint32) int {
 	return -1
 }
 
-func (l live) Handle(id uint32) pools.Handle {
+func (l live) Handle(id uint32) core.Handle {
 	if slices.Contains(l, id) {
 		return handle(id)
 	}

@@ -2,15 +2,15 @@ package links
 
 import (
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Lists is one ordered list of members for each owner, which can be walked while
 // it changes. Owners and members are numbers from 1, and a member is in at most
 // one list.
 type Lists struct {
-	ends  []pools.List // by owner
-	links []pools.Link // by member
+	ends  []core.List // by owner
+	links []core.Link // by member
 
 	walks   []walk   // walks[0] is not used
 	walked  []uint32 // by owner: the latest open walk of its list
@@ -50,7 +50,7 @@ func (l *Lists) remove(owner, member uint32) {
 		l.skip(&l.walks[i], member)
 	}
 	l.ends[owner].Remove(l.links, member)
-	l.links[member] = pools.Link{}
+	l.links[member] = core.Link{}
 }
 
 // skip moves an end of w that is at member past it.

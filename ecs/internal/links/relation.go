@@ -6,7 +6,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Relation is links from source entities to target entities, each with a value.
@@ -31,8 +31,8 @@ type Relation struct {
 }
 
 type link struct {
-	source, target pools.Handle // zero if it is not in use
-	serial         uint64       // its place in the order made, or else the next vacancy
+	source, target core.Handle // zero if it is not in use
+	serial         uint64      // its place in the order made, or else the next vacancy
 }
 
 // heldLink was removed while a walk was at it, and is not reused until that moves on.
@@ -82,7 +82,7 @@ func (r *Relation) Len() int { return r.count }
 func (r *Relation) Full() bool { return r.vacancy == 0 && len(r.links) >= len(r.pages)*pageSize }
 
 // Ends returns a link's entities.
-func (r *Relation) Ends(link uint32) (source, target pools.Handle) {
+func (r *Relation) Ends(link uint32) (source, target core.Handle) {
 	return r.links[link].source, r.links[link].target
 }
 
@@ -126,7 +126,7 @@ func (r *Relation) Find(source, target uint32) uint32 {
 }
 
 // Add makes a link that does not exist yet, whose value the caller then writes.
-func (r *Relation) Add(source, target pools.Handle) uint32 {
+func (r *Relation) Add(source, target core.Handle) uint32 {
 	if r.vacancy == 0 && len(r.held) > 0 {
 		r.Release()
 	}

@@ -4,12 +4,12 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Block is some rows of a table's columns: its main rows, or its stage.
 type Block struct {
-	Rows      pools.Rows[pools.Handle]
+	Rows      Rows[core.Handle]
 	bases     bySize[unsafe.Pointer] // of the columns; other is not used
 	other     []*Column              // the columns that bases leaves out
 	irregular bool                   // it has marks, or columns among other
@@ -39,12 +39,12 @@ type Arrays struct {
 	// Bases has the start of each column.
 	Bases []unsafe.Pointer
 	// Owners has an element for each row, live or parked.
-	Owners []pools.Handle
+	Owners []core.Handle
 }
 
 // Arrays returns the memory that b is using.
 func (b *Block) Arrays() Arrays {
-	a := Arrays{Owners: value.View[pools.Handle](unsafe.Pointer(unsafe.SliceData(b.Rows.Owners())), b.Rows.Cap())}
+	a := Arrays{Owners: value.View[core.Handle](unsafe.Pointer(unsafe.SliceData(b.Rows.Owners())), b.Rows.Cap())}
 	for i := range b.Columns {
 		a.Bases = append(a.Bases, b.Columns[i].Base)
 	}

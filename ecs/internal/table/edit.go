@@ -7,12 +7,13 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // edit is one entity's add or remove of one component, waiting for the loop's
 // end. The entity stays in its row meanwhile.
 type edit struct {
-	entity    pools.Handle
+	entity    core.Handle
 	previous  uint32 // 1 + the index of the entity's edit before this one
 	value     int32  // its index in Component.pending, or -1 if the row has the column
 	component uint8
@@ -43,7 +44,7 @@ func (l *editLog) reserve(c *Component, n, ids int) {
 }
 
 // find is for an entity with the Edited flag.
-func (l *editLog) find(h pools.Handle, c *Component) *edit {
+func (l *editLog) find(h core.Handle, c *Component) *edit {
 	for i := l.last[h.Index()]; i != 0; i = l.list[i-1].previous {
 		if e := &l.list[i-1]; int(e.component) == c.Index {
 			return e
@@ -53,7 +54,7 @@ func (l *editLog) find(h pools.Handle, c *Component) *edit {
 }
 
 // newEdit is always inlined.
-func (s *Store) newEdit(h pools.Handle, at *Place, c *Component, pending int) {
+func (s *Store) newEdit(h core.Handle, at *Place, c *Component, pending int) {
 	Inline(func() {
 		l, previous := &s.edits, uint32(0)
 		if at.Flags&Edited != 0 {
@@ -80,7 +81,7 @@ func (s *Store) editedValue(e *edit, at *Place, c *Component) unsafe.Pointer {
 	return c.At(c.pending.Base, int(e.value))
 }
 
-func (s *Store) addLater(h pools.Handle, at *Place, c *Component) (dst unsafe.Pointer, added bool) {
+func (s *Store) addLater(h core.Handle, at *Place, c *Component) (dst unsafe.Pointer, added bool) {
 	if at.Flags&Edited != 0 {
 		if e := s.edits.find(h, c); e != nil {
 			added, e.present = !e.present, true
@@ -100,7 +101,7 @@ func (s *Store) addLater(h pools.Handle, at *Place, c *Component) (dst unsafe.Po
 	return c.At(c.pending.Base, i), true
 }
 
-func (s *Store) removeLater(h pools.Handle, at *Place, c *Component) (removed bool) {
+func (s *Store) removeLater(h core.Handle, at *Place, c *Component) (removed bool) {
 	if at.Flags&Edited != 0 {
 		if e := s.edits.find(h, c); e != nil {
 			removed, e.present = e.present, false
@@ -114,7 +115,7 @@ func (s *Store) removeLater(h pools.Handle, at *Place, c *Component) (removed bo
 }
 
 // Queue gives a later removal of c, which the entity has, its turn among the edits now.
-func (s *Store) Queue(h pools.Handle, c *Component) {
+func (s *Store) Queue(h core.Handle, c *Component) {
 	if at := s.Slots.Get(h); c.EntryFor(at).Spare() == 0 {
 		s.removeLater(h, at, c)
 		s.addLater(h, at, c)
@@ -124,7 +125,7 @@ func (s *Store) Queue(h pools.Handle, c *Component) {
 // Possible lists, in the order of their names, the components that an entity may
 // have: those of its table, and those that wait to be added. Find tells which
 // it does have. The caller holds a loop open, and stops if the entity is freed.
-func (s *Store) Possible(h pools.Handle) iter.Seq[*Component] {
+func (s *Store) Possible(h core.Handle) iter.Seq[*Component] {
 	return func(yield func(*Component) bool) {
 		columns := s.Tables[s.Slots.Get(h).Table].Columns
 		for c := (*Component)(nil); ; {
@@ -141,7 +142,7 @@ func (s *Store) Possible(h pools.Handle) iter.Seq[*Component] {
 
 // nextEdited returns the first component by name that the entity has an edit of,
 // and that comes later than after, if that is not nil.
-func (s *Store) nextEdited(h pools.Handle, after *Component) (next *Component) {
+func (s *Store) nextEdited(h core.Handle, after *Component) (next *Component) {
 	if at := s.Slots.Get(h); at == nil || at.Flags&Edited == 0 {
 		return nil
 	}

@@ -3,7 +3,7 @@ package table
 import (
 	"unsafe"
 
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Memory owns the main rows of the tables.
@@ -110,7 +110,7 @@ func (t *Table) growStage(need int) {
 }
 
 func (t *Table) resizeStage(rows int) {
-	a := Arrays{Bases: make([]unsafe.Pointer, len(t.Columns)), Owners: make([]pools.Handle, rows)}
+	a := Arrays{Bases: make([]unsafe.Pointer, len(t.Columns)), Owners: make([]core.Handle, rows)}
 	for i, c := range t.Columns {
 		a.Bases[i] = c.Alloc(rows)
 	}

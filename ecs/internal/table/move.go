@@ -4,7 +4,7 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // edge is the way from one table to the one with a component more or less.
@@ -15,7 +15,7 @@ type edge struct {
 
 // Add gives a live entity c, unless it has one. It returns where the value goes,
 // and whether it is new. It panics at a limit, and is always inlined.
-func (s *Store) Add(h pools.Handle, at *Place, c *Component) (dst unsafe.Pointer, added bool) {
+func (s *Store) Add(h core.Handle, at *Place, c *Component) (dst unsafe.Pointer, added bool) {
 	Inline(func() {
 		switch entry := c.EntryFor(at); {
 		case at.Flags&entry.Unless == 0:
@@ -34,7 +34,7 @@ func (s *Store) Add(h pools.Handle, at *Place, c *Component) (dst unsafe.Pointer
 
 // Remove takes c from a live entity, and reports whether it had one. It panics
 // at a limit, and is always inlined.
-func (s *Store) Remove(h pools.Handle, at *Place, c *Component) (removed bool) {
+func (s *Store) Remove(h core.Handle, at *Place, c *Component) (removed bool) {
 	Inline(func() {
 		switch entry := c.EntryFor(at); {
 		case entry.Spare() != 0:
@@ -61,7 +61,7 @@ func (s *Store) setSpare(at *Place, mark, to Marks) bool {
 // Move takes an entity to the table that has c if its own does not, leaving the
 // value for the caller to write, or else to the one without. No loop is open,
 // and c is no spare here.
-func (s *Store) Move(h pools.Handle, at *Place, c *Component) {
+func (s *Store) Move(h core.Handle, at *Place, c *Component) {
 	var way *edge
 	if int(at.Table) < len(c.edges) {
 		way = c.edges[at.Table]

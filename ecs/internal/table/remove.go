@@ -1,6 +1,6 @@
 package table
 
-import "github.com/respawn-ecs/respawn/pools"
+import "github.com/respawn-ecs/respawn/pools/core"
 
 // SwapRemove parks the last live row of b, which must be no hole, after moving it
 // to row. It is always inlined.
@@ -22,7 +22,7 @@ func (s *Store) Pin(t *Table, row int) {
 }
 
 // Unpin takes back a Pin that is the only change in the open loops.
-func (s *Store) Unpin(t *Table, owner pools.Handle) {
+func (s *Store) Unpin(t *Table, owner core.Handle) {
 	t.Rows.Unpin(owner)
 	t.dirty, t.lastHole, s.dirty = false, 0, s.dirty[:0]
 }
@@ -66,7 +66,7 @@ func (s *Store) fillFromStage(t *Table, row int) {
 }
 
 // relocate notes that an entity is now in a main row of its table.
-func (s *Store) relocate(h pools.Handle, row int) {
+func (s *Store) relocate(h core.Handle, row int) {
 	at := s.Slots.At(h.Index())
 	at.Row, at.Flags = uint32(row), at.Flags&^Staged
 }

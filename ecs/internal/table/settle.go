@@ -1,6 +1,6 @@
 package table
 
-import "github.com/respawn-ecs/respawn/pools"
+import "github.com/respawn-ecs/respawn/pools/core"
 
 // Touch comes before any change to t inside a loop.
 func (s *Store) Touch(t *Table) {
@@ -48,7 +48,7 @@ func (s *Store) Settle() {
 func (s *Store) closeHoles(t *Table) {
 	had, unseen := t.Rows.Len(), t.Rows.Owners()[t.seen:]
 	t.Rows.SetLen(t.seen)
-	t.Rows.Fill(func(to, from int, h pools.Handle) {
+	t.Rows.Fill(func(to, from int, h core.Handle) {
 		s.Slots.At(h.Index()).Row = uint32(to)
 		t.shiftRow(to, from)
 	})
@@ -60,7 +60,7 @@ func (s *Store) closeHoles(t *Table) {
 
 // appendRows moves the rows of some owners, which start at from in src, to the
 // end of t's main rows.
-func (s *Store) appendRows(t *Table, src *Block, from int, owners []pools.Handle) {
+func (s *Store) appendRows(t *Table, src *Block, from int, owners []core.Handle) {
 	first := t.Rows.Len()
 	t.moveRows(first, src, from, len(owners))
 	t.Rows.SetLen(first + len(owners))

@@ -4,12 +4,12 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // State is a copy of a table's live rows. The zero value has none.
 type State struct {
-	Owners  []pools.Handle
+	Owners  []core.Handle
 	Columns []value.Array
 	Guests  int
 
@@ -41,7 +41,7 @@ func (t *Table) Snapshot(state *State) {
 
 // Append adds a row to a state of t that is being made by hand, and returns the
 // entity's place. The caller fills the columns.
-func (s *Store) Append(state *State, t *Table, h pools.Handle, pool uint16, marks Marks) Place {
+func (s *Store) Append(state *State, t *Table, h core.Handle, pool uint16, marks Marks) Place {
 	at := s.NewPlace(&t.Block, pool, marks)
 	if at.Row = uint32(len(state.Owners)); at.Flags&Guest != 0 {
 		state.Guests++

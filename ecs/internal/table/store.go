@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/loops"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // MaxTables is the most tables in a store.
@@ -16,7 +17,7 @@ const MaxTables = 1 << 15
 
 // Store is the tables of one world.
 type Store struct {
-	Slots pools.Slots[Place]
+	Slots core.Slots[Place]
 	Loops loops.Open
 	// Unsettled is set while something waits for the loops to end.
 	Unsettled bool
@@ -129,7 +130,7 @@ func (s *Store) Observe(c *Component, observed bool) {
 }
 
 // Find returns the entity's value of c as accessors see it, or nil.
-func (s *Store) Find(h pools.Handle, at *Place, c *Component) unsafe.Pointer {
+func (s *Store) Find(h core.Handle, at *Place, c *Component) unsafe.Pointer {
 	if at.Flags&Edited != 0 {
 		if e := s.edits.find(h, c); e != nil {
 			return s.editedValue(e, at, c)

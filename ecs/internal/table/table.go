@@ -6,6 +6,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Table holds the entities of one [Shape].
@@ -65,7 +66,7 @@ func (t *Table) Unseen() int { return t.Rows.Len() - t.Seen() + t.Stage.Rows.Len
 
 // UnseenAt returns one of those. Only the last changes its number, when it takes
 // that of one who has gone.
-func (t *Table) UnseenAt(i int) pools.Handle {
+func (t *Table) UnseenAt(i int) core.Handle {
 	if i += t.Seen(); i < t.Rows.Len() {
 		return t.Rows.Owners()[i]
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // plainMemory moves the rows at every call, and gives extra more than are asked for.
@@ -25,7 +25,7 @@ func newMemory(extra int) *plainMemory { return &plainMemory{extra, map[*table.T
 
 func (m *plainMemory) Extend(t *table.Table, rows int) table.Arrays {
 	old := m.last[t]
-	a := table.Arrays{Owners: make([]pools.Handle, max(rows+m.extra, len(old.Owners)))}
+	a := table.Arrays{Owners: make([]core.Handle, max(rows+m.extra, len(old.Owners)))}
 	copy(a.Owners, old.Owners)
 	for i, c := range t.Columns {
 		if a.Bases = append(a.Bases, c.Alloc(len(a.Owners))); old.Bases != nil {
@@ -80,10 +80,10 @@ type rig struct {
 	table.Store
 	random  *rand.Rand
 	filters []table.Filter
-	live    []pools.Handle
-	model   map[pools.Handle]*entity
-	visible [][]pools.Handle // by filter: what it had when the loop began
-	staged  int              // spawns that went to a stage
+	live    []core.Handle
+	model   map[core.Handle]*entity
+	visible [][]core.Handle // by filter: what it had when the loop began
+	staged  int             // spawns that went to a stage
 }
 
 func (r *rig) must(err error) {
@@ -102,7 +102,7 @@ func (r *rig) mask(kinds ...int) (m table.Mask) {
 
 // newRig makes three pools, each with idle rows to spare.
 func newRig(t *testing.T, seed uint64, idle int) *rig {
-	r := &rig{T: t, random: rand.New(rand.NewPCG(seed, 0)), model: map[pools.Handle]*entity{}}
+	r := &rig{T: t, random: rand.New(rand.NewPCG(seed, 0)), model: map[core.Handle]*entity{}}
 	r.Init(newMemory(idle))
 	r.Slots.Reserve(1000)
 	for _, k := range kinds {
@@ -125,7 +125,7 @@ func newRig(t *testing.T, seed uint64, idle int) *rig {
 	return r
 }
 
-func (r *rig) write(h pools.Handle, k int, dst unsafe.Pointer) {
+func (r *rig) write(h core.Handle, k int, dst unsafe.Pointer) {
 	n := r.random.IntN(1 << 16)
 	kinds[k].put(r.Components[k].Type, dst, n)
 	r.model[h].values[k] = n
@@ -147,13 +147,13 @@ func (r *rig) spawn(pool uint16) {
 	}
 }
 
-func (r *rig) despawn(h pools.Handle, at *table.Place) {
+func (r *rig) despawn(h core.Handle, at *table.Place) {
 	r.Hide(at)
 	r.Vacate(at)
 	r.Homes[at.Pool].Table.Pooled--
 	r.Slots.Release(h)
 	delete(r.model, h)
-	r.live = slices.DeleteFunc(r.live, func(other pools.Handle) bool { return other == h })
+	r.live = slices.DeleteFunc(r.live, func(other core.Handle) bool { return other == h })
 }
 
 func (r *rig) change() {
@@ -186,7 +186,7 @@ func (r *rig) change() {
 }
 
 // rows returns what a loop over f visits, in order.
-func (r *rig) rows(f table.Filter) (rows []pools.Handle) {
+func (r *rig) rows(f table.Filter) (rows []core.Handle) {
 	for _, v := range r.MatchOf(f).Views {
 		for from, limit := 0, v.Table.Seen(); from < limit; {
 			start, end := v.Run(from, limit, 7, 0)
@@ -216,9 +216,9 @@ func (r *rig) check() {
 	for i, f := range r.filters {
 		got, want := r.rows(f), slices.Clone(r.live)
 		if r.Loops.Any() {
-			want = slices.DeleteFunc(slices.Clone(r.visible[i]), func(h pools.Handle) bool { return r.model[h] == nil })
+			want = slices.DeleteFunc(slices.Clone(r.visible[i]), func(h core.Handle) bool { return r.model[h] == nil })
 		} else {
-			want = slices.DeleteFunc(want, func(h pools.Handle) bool { return !r.matches(f, r.model[h]) })
+			want = slices.DeleteFunc(want, func(h core.Handle) bool { return !r.matches(f, r.model[h]) })
 			slices.Sort(got)
 			slices.Sort(want)
 		}
@@ -285,14 +285,14 @@ func TestRestorePutsBackEveryRowValueAndMark(t *testing.T) {
 		for range 6 {
 			r.round()
 		}
-		var slots pools.Slots[table.Place]
+		var slots core.Slots[table.Place]
 		slots.CopyFrom(&r.Slots)
 		states, pooled := map[*table.Table]*table.State{}, map[*table.Table]int{}
 		for _, tb := range r.Tables {
 			states[tb], pooled[tb] = &table.State{}, tb.Pooled
 			tb.Snapshot(states[tb])
 		}
-		order, model := r.rows(r.filters[0]), map[pools.Handle]*entity{}
+		order, model := r.rows(r.filters[0]), map[core.Handle]*entity{}
 		for h, e := range r.model {
 			model[h] = &entity{maps.Clone(e.values), e.disabled}
 		}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Watcher remembers what it has reported of the rows of one match.
@@ -29,7 +29,7 @@ type Watcher struct {
 
 // reported is entities and the values that were last reported for them.
 type reported struct {
-	owners []pools.Handle
+	owners []core.Handle
 	values unsafe.Pointer
 }
 
@@ -76,13 +76,13 @@ func (w *Watcher) resize(r *reported, n, room int) {
 			t.Prime(w.column, w.old, 1)
 		}
 	}
-	r.owners, r.values = append(make([]pools.Handle, 0, room), r.owners[:n]...), values
+	r.owners, r.values = append(make([]core.Handle, 0, room), r.owners[:n]...), values
 }
 
 // Changes reports each difference and takes it as known, until report returns
 // false. The old value is nil for an entity that is new, and the new one for an
 // entity that has gone; those come first. The caller holds a loop open.
-func (w *Watcher) Changes(report func(h pools.Handle, before, now unsafe.Pointer) bool) {
+func (w *Watcher) Changes(report func(h core.Handle, before, now unsafe.Pointer) bool) {
 	w.fit()
 	defer w.column.Park(w.old, 0, 1)
 	for i := range w.match.Views {
@@ -143,7 +143,7 @@ func (w *Watcher) compareRun(s *shadow, t *table.Table, from, to int) {
 			}
 		})
 	}
-	owners := func(list []pools.Handle) []byte { return value.View[byte](unsafe.Pointer(&list[from]), 8*(to-from)) }
+	owners := func(list []core.Handle) []byte { return value.View[byte](unsafe.Pointer(&list[from]), 8*(to-from)) }
 	eachDifferingWord(owners(s.owners), owners(t.Rows.Owners()), func(word int) {
 		w.displaceAll(s, from+word, from+word+1)
 		s.doubt(from + word)
@@ -175,7 +175,7 @@ func (w *Watcher) replace() {
 	c, d, gone := w.column, &w.displaced, 0
 	for first := 0; first < len(d.owners); first += 64 {
 		// Each slot is a cache miss. Those overlap only in a loop as tight as this.
-		var current [64]pools.Handle
+		var current [64]core.Handle
 		some := d.owners[first:min(first+64, len(d.owners))]
 		for i, h := range some {
 			current[i] = w.store.Slots.Handle(h.Index())
@@ -200,7 +200,7 @@ func (w *Watcher) replace() {
 }
 
 // rowOf returns where a loop would visit a live entity, or nil if it would not.
-func (w *Watcher) rowOf(h pools.Handle) (s *shadow, row int) {
+func (w *Watcher) rowOf(h core.Handle) (s *shadow, row int) {
 	at := w.store.Slots.At(h.Index())
 	if s = &w.shadows[at.Table]; s.view == nil || !w.store.Seen(at) || at.Flags&table.Dying != 0 || !s.view.Whole() && !s.view.Has(int(at.Row)) {
 		return nil, 0
@@ -209,7 +209,7 @@ func (w *Watcher) rowOf(h pools.Handle) (s *shadow, row int) {
 }
 
 // update brings a row of a shadow up to date, and returns what to report, if anything.
-func (w *Watcher) update(s *shadow, t *table.Table, row int) (h pools.Handle, before, now unsafe.Pointer) {
+func (w *Watcher) update(s *shadow, t *table.Table, row int) (h core.Handle, before, now unsafe.Pointer) {
 	c := w.column
 	if h = t.Rows.Owners()[row]; h == 0 { // it has died since the comparison
 		return 0, nil, nil

@@ -10,7 +10,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 func TestEachDifferingWordIsFoundOnce(t *testing.T) {
@@ -34,7 +34,7 @@ type roomyMemory map[*table.Table]table.Arrays
 
 func (m roomyMemory) Extend(t *table.Table, _ int) table.Arrays {
 	if m[t].Owners == nil {
-		a := table.Arrays{Owners: make([]pools.Handle, 256)}
+		a := table.Arrays{Owners: make([]core.Handle, 256)}
 		for _, c := range t.Columns {
 			a.Bases = append(a.Bases, c.Alloc(256))
 		}
@@ -59,8 +59,8 @@ func TestReportsKeepAMirrorRightWhereverTheyAreCutShort(t *testing.T) {
 	var with table.Mask
 	with.Add(text)
 	home, w := must(s.TableOf(table.Shape{})), New(&s, s.MatchOf(table.Filter{With: with}), text)
-	random, handles, mirror := rand.New(rand.NewPCG(3, 4)), [100]pools.Handle{}, map[uint32]string{}
-	change := func(h *pools.Handle) {
+	random, handles, mirror := rand.New(rand.NewPCG(3, 4)), [100]core.Handle{}, map[uint32]string{}
+	change := func(h *core.Handle) {
 		switch at, n := s.Slots.Get(*h), random.IntN(8); {
 		case at == nil:
 			s.AddGuest(home, &s.Homes[0])
@@ -92,7 +92,7 @@ func TestReportsKeepAMirrorRightWhereverTheyAreCutShort(t *testing.T) {
 			change(&handles[random.IntN(len(handles))])
 		}
 		left, loop := 1+random.IntN(20), s.Loops.Begin()
-		w.Changes(func(h pools.Handle, before, now unsafe.Pointer) bool {
+		w.Changes(func(h core.Handle, before, now unsafe.Pointer) bool {
 			if read(before) != mirror[h.Index()] || read(before) == read(now) {
 				t.Fatalf("%q became %q, where the mirror has %q", read(before), read(now), mirror[h.Index()])
 			}

@@ -1,8 +1,6 @@
-package pools
+package table
 
-// Rows is a building block, exported for package ecs.
-//
-// It keeps the live rows of a table dense, ahead of the parked ones, and
+// Rows keeps the live rows of a table dense, ahead of the parked ones, and
 // records each row's owner. The caller holds the columns and makes in them the
 // moves that Rows reports. An owner is never the zero T.
 type Rows[T comparable] struct {

@@ -1,4 +1,4 @@
-package pools_test
+package core_test
 
 import (
 	"encoding/binary"
@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
-func stateOf(t *testing.T, s *pools.Slots[int]) []byte {
+func stateOf(t *testing.T, s *core.Slots[int]) []byte {
 	t.Helper()
 	data, err := s.MarshalBinary()
 	equal(t, "MarshalBinary", err, nil)
@@ -17,12 +17,12 @@ func stateOf(t *testing.T, s *pools.Slots[int]) []byte {
 }
 
 func TestTakeAllAndReleaseAllDoWhatTheSingleCallsDo(t *testing.T) {
-	var bulk, single pools.Slots[int]
+	var bulk, single core.Slots[int]
 	bulk.Reserve(40)
 	single.Reserve(40)
-	var live []pools.Handle
+	var live []core.Handle
 	for _, n := range []int{0, 5, 1, 12, 0, 3, 20} {
-		taken := make([]pools.Handle, n)
+		taken := make([]core.Handle, n)
 		bulk.TakeAll(taken)
 		for _, h := range taken {
 			want, _ := single.Take()
@@ -44,15 +44,15 @@ func TestTakeAllAndReleaseAllDoWhatTheSingleCallsDo(t *testing.T) {
 }
 
 func TestReleaseAllRetiresAWornOutSlot(t *testing.T) {
-	var s pools.Slots[int]
+	var s core.Slots[int]
 	s.Reserve(3)
-	handles := make([]pools.Handle, 3)
+	handles := make([]core.Handle, 3)
 	s.TakeAll(handles)
 	data := stateOf(t, &s)
 	binary.LittleEndian.PutUint32(data[4+4*2:], math.MaxUint32) // the generation of slot 2
 	equal(t, "UnmarshalBinary", s.UnmarshalBinary(data), nil)
 	worn := s.Handle(2)
-	s.ReleaseAll([]pools.Handle{handles[0], worn, handles[2]})
+	s.ReleaseAll([]core.Handle{handles[0], worn, handles[2]})
 	equal(t, "Len", s.Len(), 0)
 	s.Reserve(3)
 	s.TakeAll(handles)
@@ -60,17 +60,9 @@ func TestReleaseAllRetiresAWornOutSlot(t *testing.T) {
 	equal(t, "Get of the worn handle", s.Get(worn), nil)
 }
 
-func TestUnpinTakesBackOnlyTheLastPin(t *testing.T) {
-	var r pools.Rows[rune]
-	r.Bind(make([]rune, 4))
-	for _, owner := range "abcd" {
-		r.Take(owner)
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Fatalf("%s: got %+v, want %+v", what, got, want)
 	}
-	r.Pin(0)
-	r.Pin(2)
-	r.Unpin('x')
-	equal(t, "owners", string(r.Owners()), "\x00bxd")
-	equal(t, "Holes", r.Holes(), 1)
-	r.Fill(func(to, from int, _ rune) { equal(t, "move", [2]int{to, from}, [2]int{0, 3}) })
-	equal(t, "owners after Fill", string(r.Owners()), "dbx")
 }

@@ -1,25 +1,20 @@
 //go:build unix
 
-package sizes_test
+package core_test
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"testing/iotest"
 
-	"github.com/respawn-ecs/respawn/pools/sizes"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
-
-func ok(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
 
 func TestWritingThroughLinksReplacesTheirTarget(t *testing.T) {
 	for _, path := range []string{"relative", "absolute", "chain", "real/deep/up", "shortcut/up", "shortcut/../target"} {
@@ -37,8 +32,8 @@ func TestWritingThroughLinksReplacesTheirTarget(t *testing.T) {
 			if !dangling {
 				ok(t, os.WriteFile("real/target", []byte("old"), 0o666))
 			}
-			ok(t, sizes.Write(path, nil))
-			if text, err := os.ReadFile("real/target"); !strings.HasPrefix(string(text), "# Pool sizes") {
+			ok(t, core.ReplaceFile(path, strings.NewReader("new")))
+			if text, err := os.ReadFile("real/target"); string(text) != "new" {
 				t.Errorf("%s, dangling %v: the target holds %q, %v", path, dangling, text, err)
 			}
 			for link, target := range links {
@@ -55,7 +50,7 @@ func TestANewFileObeysTheUmaskAndAnOldOneKeepsItsMode(t *testing.T) {
 	defer syscall.Umask(syscall.Umask(0o027))
 	ok(t, os.WriteFile("private", nil, 0o600), os.WriteFile("shared", nil, 0o600), os.Chmod("shared", 0o666), os.Symlink("private", "link"))
 	for path, want := range map[string]fs.FileMode{"new": 0o640, strings.Repeat("n", 255): 0o640, "private": 0o600, "shared": 0o666, "link": 0o600} {
-		ok(t, sizes.Write(path, nil))
+		ok(t, core.ReplaceFile(path, strings.NewReader("new")))
 		info, err := os.Stat(path)
 		ok(t, err)
 		if info.Mode() != want {
@@ -68,11 +63,11 @@ func TestAPathThatLeadsToNoPlainFileIsAnError(t *testing.T) {
 	t.Chdir(t.TempDir())
 	ok(t, os.Symlink("missing/file", "astray"), os.Symlink("loop", "loop"), syscall.Mkfifo("pipe", 0o666), os.Symlink("pipe", "piped"))
 	for path, want := range map[string]error{"missing/file": fs.ErrNotExist, "astray": fs.ErrNotExist, "": fs.ErrNotExist, "loop": syscall.ELOOP} {
-		if err := sizes.Write(path, nil); !errors.Is(err, want) {
+		if err := core.ReplaceFile(path, strings.NewReader("new")); !errors.Is(err, want) {
 			t.Errorf("%q gave %v, want %v", path, err, want)
 		}
 	}
-	if err := sizes.Write("piped", nil); err == nil || !strings.Contains(err.Error(), "not a plain file") {
+	if err := core.ReplaceFile("piped", strings.NewReader("new")); err == nil || !strings.Contains(err.Error(), "not a plain file") {
 		t.Errorf("a link to a pipe gave %v", err)
 	}
 	if left, _ := os.ReadDir("."); len(left) != 4 {
@@ -81,15 +76,18 @@ func TestAPathThatLeadsToNoPlainFileIsAnError(t *testing.T) {
 }
 
 func TestAWriteThatIsCutShortLeavesTheOldFile(t *testing.T) {
-	g := newGame(t, "old")
-	const limit = 1 << 20 // binds the whole process, so it leaves room for go test's own log
-	var usual syscall.Rlimit
-	ok(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: usual.Max}))
-	err := sizes.Write(g.file, map[string]sizes.Pool{strings.Repeat("n", limit): g.voices})
-	ok(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual))
-	text, _ := os.ReadFile(g.file)
-	if left, _ := os.ReadDir(filepath.Dir(g.file)); !errors.Is(err, syscall.EFBIG) || string(text) != "old" || len(left) != 1 {
+	t.Chdir(t.TempDir())
+	ok(t, os.WriteFile("save", []byte("old"), 0o666))
+	err := core.ReplaceFile("save", io.MultiReader(strings.NewReader("half"), iotest.ErrReader(io.ErrClosedPipe)))
+	text, _ := os.ReadFile("save")
+	if left, _ := os.ReadDir("."); !errors.Is(err, io.ErrClosedPipe) || string(text) != "old" || len(left) != 1 {
 		t.Errorf("got %v, the file holds %q, and the folder %v", err, text, left)
+	}
+}
+
+func ok(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
 	}
 }

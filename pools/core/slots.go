@@ -1,8 +1,9 @@
-package pools
+package core
 
-// Handle is a building block, exported for package ecs. A pool hands out a [Ref].
-//
-// It names one life of one slot: the index in the low 32 bits, and the
+// MaxSize is the most slots that a pool or a world takes at once.
+const MaxSize = 1 << 25
+
+// Handle names one life of one slot: the index in the low 32 bits, and the
 // slot's generation, which is odd, in the high 32. Zero names nothing.
 type Handle uint64
 
@@ -23,9 +24,7 @@ type slot[T any] struct {
 	value      T
 }
 
-// Slots is a building block, exported for package ecs.
-//
-// It issues generational handles, each with a value of type T. The most
+// Slots issues generational handles, each with a value of type T. The most
 // recently released slot is reused first, then fresh ones in index order, so
 // the handles do not depend on the capacity. The zero value is empty.
 type Slots[T any] struct {
@@ -96,6 +95,10 @@ func (s *Slots[T]) Get(h Handle) *T {
 // At returns the value of a slot by its index.
 func (s *Slots[T]) At(index uint32) *T { return &s.slots[index].value }
 
+// Generation returns the generation of a slot, for a caller that keeps the slot
+// from one life to the next and so steps the generation itself.
+func (s *Slots[T]) Generation(index uint32) *uint32 { return &s.slots[index].generation }
+
 // Handle returns the handle of a slot by its index, or zero if it is not taken.
 func (s *Slots[T]) Handle(index uint32) Handle {
 	if uint(index) >= uint(len(s.slots)) || s.slots[index].generation&1 == 0 {
@@ -140,11 +143,11 @@ func (s *Slots[T]) Shrink(n int) {
 	for top > 1 && s.slots[top-1].generation&1 == 0 {
 		top--
 	}
-	s.truncate(top, n)
+	s.Truncate(top, n)
 }
 
-// truncate is Shrink for a caller who knows that no slot from top on is in use.
-func (s *Slots[T]) truncate(top, n int) {
+// Truncate is Shrink for a caller who knows that no slot from top on is in use.
+func (s *Slots[T]) Truncate(top, n int) {
 	for top = max(top, 1); s.span > top; s.span-- {
 		g := s.slots[s.span-1].generation
 		if g == 0 || g >= wornGeneration {
@@ -182,7 +185,7 @@ func (s *Slots[T]) CopyFrom(src *Slots[T]) {
 }
 
 func (s *Slots[T]) resize(n int) {
-	s.slots, s.free = resized(s.slots[:s.span], n), resized(s.free[:s.span], n)
+	s.slots, s.free = Resized(s.slots[:s.span], n), Resized(s.free[:s.span], n)
 	if s.span == 0 {
 		s.used, s.span, s.floor = 1, 1, firstGeneration
 		s.slots[0].generation = firstGeneration
@@ -198,8 +201,8 @@ func (s *Slots[T]) freshen(end int) {
 	}
 }
 
-// resized returns a copy of s with length and capacity n.
-func resized[T any](s []T, n int) []T {
+// Resized returns a copy of s with length and capacity n.
+func Resized[T any](s []T, n int) []T {
 	out := make([]T, n)
 	copy(out, s)
 	return out

@@ -1,6 +1,6 @@
-package pools
+package core
 
-// Link is a building block, exported for package ecs: one index's place in a [List].
+// Link is one index's place in a [List].
 type Link struct{ prev, next uint32 }
 
 // Next returns the index that follows, or 0 at the end.
@@ -9,9 +9,7 @@ func (l Link) Next() uint32 { return l.next }
 // Previous returns the index that goes before, or 0 at the front.
 func (l Link) Previous() uint32 { return l.prev }
 
-// List is a building block, exported for package ecs.
-//
-// It is a doubly linked list of slot indices, which start at 1. Its links lie
+// List is a doubly linked list of slot indices, which start at 1. Its links lie
 // in a slice beside the slots, which lists with no member in common can share.
 // The zero value is empty.
 type List struct{ front, back uint32 }
@@ -48,8 +46,8 @@ func (l *List) Remove(links []Link, i uint32) {
 	}
 }
 
-// popBack takes out the newest index, of which there must be one.
-func (l *List) popBack(links []Link) uint32 {
+// PopBack takes out the newest index, of which there must be one.
+func (l *List) PopBack(links []Link) uint32 {
 	i := l.back
 	l.back = links[i].prev
 	if l.back == 0 {

@@ -1,8 +1,4 @@
-// Code generated from ecs/internal/replace. DO NOT EDIT.
-
-// Package replace writes a file whole or not at all, for saves and sizes files.
-// It may not know what is in the file.
-package replace
+package core
 
 import (
 	"cmp"
@@ -13,14 +9,12 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-
-	"github.com/natefinch/atomic"
 )
 
-// File writes all of r to path, or leaves the old file: it fills a new file
+// ReplaceFile writes all of r to path, or leaves the old file: it fills a new file
 // beside the old one, and renames it. Like os.Create, it follows symbolic links,
 // keeps the mode of an existing file, and gives a new one 0666 less the umask.
-func File(path string, r io.Reader) error {
+func ReplaceFile(path string, r io.Reader) error {
 	mode := fs.FileMode(0o666)
 	old, err := os.Stat(path)
 	switch {
@@ -43,7 +37,7 @@ func File(path string, r io.Reader) error {
 	}
 	_, err = io.Copy(f, r)
 	if err = cmp.Or(err, f.Sync(), f.Close()); err == nil {
-		err = atomic.ReplaceFile(f.Name(), folder+name)
+		err = os.Rename(f.Name(), folder+name)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())

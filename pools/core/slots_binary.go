@@ -1,4 +1,4 @@
-package pools
+package core
 
 import (
 	"encoding/binary"
