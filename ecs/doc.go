@@ -55,9 +55,10 @@
 //
 // Entities with the same components share a table, in which each has a row.
 // The live rows come first, and the rest are parked: ready for reuse. A spawn
-// (spawn.go) asks its pool's budget (budget.go), takes an ID and the first parked
-// row, and writes the values. A despawn (despawn.go) moves the last live row into
-// the gap. While a loop runs no row that it can see moves: a despawn leaves a
+// (spawn.go) asks its pool's budget (pool_budget.go), takes an ID (entity.go) and
+// the first parked row, and writes the values. A despawn (despawn.go) moves the last
+// live row into the gap, after any children and hooks (despawn_steps.go).
+// While a loop runs no row that it can see moves: a despawn leaves a
 // hole and a new row is unseen, until the loop's end settles both (loop.go).
 // The tables themselves are in internal/table.
 package ecs

@@ -3,6 +3,7 @@ package ecs
 import (
 	"fmt"
 	"iter"
+	"reflect"
 	"slices"
 	"unsafe"
 
@@ -159,4 +160,33 @@ func (r *Relation[T]) OnLink(fn func(source, target Entity)) (cancel func()) {
 // replaced, or with either entity, after the hooks of its death.
 func (r *Relation[T]) OnUnlink(fn func(source, target Entity)) (cancel func()) {
 	return addHook(r.relation.world, &r.relation.onUnlink, fn, fn == nil, r.relation.news.reserve)
+}
+
+// Targets is [Relation.Targets] for every relation in turn, in the order of their
+// types' names. Each value is a pointer, such as a *Follows, which tells the relation.
+func (w *World) Targets(source Entity) iter.Seq2[Entity, any] {
+	return w.linksOf(source, (*Relation[struct{}]).Targets)
+}
+
+// Sources is Targets for the links that lead to target.
+func (w *World) Sources(target Entity) iter.Seq2[Entity, any] {
+	return w.linksOf(target, (*Relation[struct{}]).Sources)
+}
+
+func (w *World) linksOf(e Entity, list func(*Relation[struct{}], Entity) iter.Seq2[Entity, *struct{}]) iter.Seq2[Entity, any] {
+	return func(yield func(Entity, any) bool) {
+		for _, state := range w.dropOrder {
+			core, isRelation := state.(*relation)
+			if !isRelation {
+				continue
+			}
+			// The core is the only field of a Relation[T], whose lists use T only to
+			// type the pointers that they hand out.
+			for other, value := range list((*Relation[struct{}])(unsafe.Pointer(core)), e) {
+				if !yield(other, reflect.NewAt(core.Type.Reflect, unsafe.Pointer(value)).Interface()) {
+					return
+				}
+			}
+		}
+	}
 }

@@ -386,3 +386,25 @@ func TestTheOrderOfDeathsDoesNotDependOnWhichRelationWasUsedFirst(t *testing.T) 
 	equal(t, "deaths", len(deaths[0]), 3)
 	sameList(t, deaths[1], deaths[0]...)
 }
+
+func TestAWorldListsAnEntitysLinksOfEveryRelation(t *testing.T) {
+	w, _, all := fleet(t, 3, pools.Config{})
+	list := func(links iter.Seq2[ecs.Entity, any]) (lines []string) {
+		for other, value := range links {
+			lines = append(lines, fmt.Sprintf("%v %T%[2]v", other, value))
+		}
+		return lines
+	}
+	ecs.RelationOf[Label](w).Link(all[0], all[1], Label{"rival"})
+	ecs.RelationOf[Frozen](w).Link(all[0], all[2], Frozen{})
+	ecs.RelationOf[Frozen](w).Link(all[0], all[0], Frozen{})
+	ecs.RelationOf[Health](w)
+	sameList(t, list(w.Targets(all[0])), "3v1 *ecs_test.Frozen&{}", "1v1 *ecs_test.Frozen&{}", "2v1 *ecs_test.Label&{rival}")
+	sameList(t, list(w.Sources(all[1])), "1v1 *ecs_test.Label&{rival}")
+	for other := range w.Targets(all[0]) {
+		w.Despawn(other)
+		break
+	}
+	ok(t, w.Snapshot(new(ecs.Snapshot))) // no loop is left open
+	sameList(t, list(w.Sources(all[2])))
+}

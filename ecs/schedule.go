@@ -182,3 +182,6 @@ func (s *Schedule) Timings() iter.Seq[Timing] {
 		}
 	}
 }
+
+// Step returns the time that each tick stands for.
+func (s *Schedule) Step() time.Duration { return s.step }

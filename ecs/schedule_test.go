@@ -140,3 +140,7 @@ func TestSkipDropsOnlyThatReadersEvents(t *testing.T) {
 	events.Send(4)
 	sameList(t, slices.Collect(other.All()), 4)
 }
+
+func TestAScheduleTellsItsStep(t *testing.T) {
+	equal(t, "step", ecs.NewSchedule(ecs.NewWorld(), time.Second/50).Step(), 20*time.Millisecond)
+}

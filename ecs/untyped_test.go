@@ -164,3 +164,19 @@ func TestUntypedAccessAllocatesNothing(t *testing.T) {
 	equal(t, "listed", count, 7)
 	equal(t, "appended", string(text), "#2v1\x02\x00\x00\x00\x03\x00\x00\x00")
 }
+
+func TestHasTypeAgreesWithAnAccessor(t *testing.T) {
+	w := ecs.NewWorld()
+	e, frozen := w.Spawn(ecs.Value(Position{}), ecs.Spare[Frozen]()), reflect.TypeFor[Frozen]()
+	ecs.Resource[Health](w)
+	for _, typ := range []reflect.Type{frozen, reflect.TypeFor[Health](), reflect.TypeFor[Label](), nil} {
+		equal(t, fmt.Sprint(typ), w.HasType(e, typ), false)
+	}
+	inLoop(w, func() {
+		w.SetValue(e, ecs.Value(Frozen{}))
+		equal(t, "just added", w.HasType(e, frozen), true)
+	})
+	noAllocs(t, func() { w.HasType(e, frozen) })
+	w.Despawn(e)
+	equal(t, "dead", w.HasType(e, frozen), false)
+}

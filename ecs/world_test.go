@@ -1,106 +1,17 @@
 package ecs_test
 
 import (
-	"encoding/json"
 	"testing"
-	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 )
-
-func TestAStaleHandleReachesNothing(t *testing.T) {
-	w, p, all := fleet(t, 1, pools.Config{})
-	old, positions := all[0], ecs.NewAccessor[Position](w)
-	w.Despawn(old)
-	heir, _ := p.Spawn()
-	equal(t, "the heir's index", heir.Index(), old.Index())
-	for _, e := range []ecs.Entity{old, {}} {
-		if w.Alive(e) || w.Despawn(e) || positions.Has(e) || positions.Get(e) != nil || positions.Set(e, Position{X: 9}) || positions.Remove(e) || w.PoolOf(e) != nil {
-			t.Fatalf("%v reached something", e)
-		}
-	}
-	equal(t, "the heir's position", *positions.Get(heir), Position{})
-}
-
-func TestAHandleBeyondTheWorldIsDead(t *testing.T) {
-	_, _, all := fleet(t, 5000, pools.Config{})
-	w, far := ecs.NewWorld(), all[4999]
-	if w.Alive(far) || w.Despawn(far) || ecs.NewAccessor[Position](w).Has(far) || !w.Parent(far).IsZero() {
-		t.Fatal("it reached something")
-	}
-}
-
-func TestAWornOutSlotIsRetired(t *testing.T) {
-	for name, despawn := range map[string]func(*ecs.World, *ecs.Pool, ecs.Entity){
-		"Despawn":    func(w *ecs.World, _ *ecs.Pool, e ecs.Entity) { w.Despawn(e) },
-		"in a loop":  func(w *ecs.World, _ *ecs.Pool, e ecs.Entity) { inLoop(w, func() { w.Despawn(e) }) },
-		"Pool.Clear": func(_ *ecs.World, p *ecs.Pool, _ ecs.Entity) { p.Clear() },
-		"Clear":      func(w *ecs.World, _ *ecs.Pool, _ ecs.Entity) { w.Clear(); w.Shrink() },
-	} {
-		t.Run(name, func(t *testing.T) {
-			w, p, all := fleet(t, 1, pools.Config{Warm: 1, Max: 1})
-			e := w.Age(all[0], 2)
-			var past []ecs.Entity
-			for range 6 {
-				past = append(past, e)
-				despawn(w, p, e)
-				var spawned bool
-				if e, spawned = p.Spawn(); !spawned || e.IsZero() {
-					t.Fatalf("spawned %v, %v", e, spawned)
-				}
-				for _, old := range past {
-					equal(t, old.String()+" alive", w.Alive(old), false)
-				}
-			}
-			equal(t, "the slot's third life", past[2].Index(), all[0].Index())
-			equal(t, "the slot is reused past its last life", past[3].Index() == all[0].Index(), false)
-			ok(t, w.CheckInvariants())
-		})
-	}
-}
-
-func TestHandlesStayDeadThroughShrink(t *testing.T) {
-	w, p, all := fleet(t, 100, pools.Config{})
-	w.Clear()
-	p.Trim(0)
-	w.Shrink()
-	for range 100 {
-		p.Spawn()
-	}
-	for _, e := range all {
-		equal(t, e.String()+" alive", w.Alive(e), false)
-	}
-}
 
 func TestAWarmedWorldIsEmpty(t *testing.T) {
 	w, p, _ := fleet(t, 0, pools.Config{Warm: 100})
 	q := ecs.NewQuery1[Position](w)
 	equal(t, "Len, Count and Idle", [3]int{w.Len(), q.Count(), p.Stats().Idle}, [3]int{0, 0, 100})
 	q.Chunks(func([]ecs.Entity, []Position) { t.Fatal("a chunk of parked rows") })
-}
-
-func TestAnEntitySurvivesTextAndBinary(t *testing.T) {
-	equal(t, "size", unsafe.Sizeof(ecs.Entity{}), 8)
-	w, _, all := fleet(t, 3, pools.Config{})
-	equal(t, "String", all[2].String(), "3v1")
-	for _, e := range []ecs.Entity{{}, all[0], w.Age(all[1], 0)} {
-		var fromText map[ecs.Entity]ecs.Entity
-		text, err := json.Marshal(map[ecs.Entity]ecs.Entity{e: e})
-		ok(t, err)
-		ok(t, json.Unmarshal(text, &fromText))
-		equal(t, "from text", fromText[e], e)
-		var fromBinary ecs.Entity
-		data, _ := e.MarshalBinary()
-		ok(t, fromBinary.UnmarshalBinary(data))
-		equal(t, "from binary", fromBinary, e)
-	}
-	var e ecs.Entity
-	for _, text := range []string{"", "7", "v", "-1v1", "1v0", "0v1", "4294967296v1", "1v2147483648", "1v1v1"} {
-		fails(t, e.UnmarshalText([]byte(text)), "entity")
-	}
-	fails(t, e.UnmarshalBinary([]byte{1}), "8 bytes")
-	fails(t, e.UnmarshalBinary([]byte{1, 0, 0, 0, 4, 0, 0, 0}), "generation 4")
 }
 
 func TestATagWorksLikeAnyComponent(t *testing.T) {

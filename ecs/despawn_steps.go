@@ -2,9 +2,9 @@ package ecs
 
 import "github.com/respawn-ecs/respawn/ecs/internal/table"
 
-// deaths runs every death that needs more than that. An entity is first marked
-// as dying, which makes it dead to everything but reads. Then those that depend
-// on it die, then its hooks run, and then its row and ID are freed.
+// deaths runs every death that needs more than Despawn's short path. An entity is
+// first marked as dying, which makes it dead to everything but reads. Then those
+// that depend on it die, then its hooks run, and then its row and ID are freed.
 type deaths struct {
 	world *World
 	// stack is the entities whose deaths are under way. It stands in for

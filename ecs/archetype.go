@@ -3,8 +3,6 @@ package ecs
 import (
 	"iter"
 	"reflect"
-	"time"
-	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
@@ -65,42 +63,3 @@ func (a Archetype) Cap() int { return a.table.Rows.Cap() }
 // Entity returns the entity in a row, from 0 up to Len. That is zero if it has died
 // in a loop that is still open. Rows move as entities come and go.
 func (a Archetype) Entity(row int) Entity { return Entity{a.table.Rows.Owners()[:a.Len()][row]} }
-
-// HasType is [Accessor.Has] for a component's type, such as that of Health, and not
-// of a pointer to one.
-func (w *World) HasType(e Entity, typ reflect.Type) bool {
-	k, at := w.types.byType[typ], w.store.Slots.Get(e.handle)
-	return k != nil && k.component != nil && at != nil && w.store.Find(e.handle, at, k.component.Component) != nil
-}
-
-// Targets is [Relation.Targets] for every relation in turn, in the order of their
-// types' names. Each value is a pointer, such as a *Follows, which tells the relation.
-func (w *World) Targets(source Entity) iter.Seq2[Entity, any] {
-	return w.linksOf(source, (*Relation[struct{}]).Targets)
-}
-
-// Sources is Targets for the links that lead to target.
-func (w *World) Sources(target Entity) iter.Seq2[Entity, any] {
-	return w.linksOf(target, (*Relation[struct{}]).Sources)
-}
-
-func (w *World) linksOf(e Entity, list func(*Relation[struct{}], Entity) iter.Seq2[Entity, *struct{}]) iter.Seq2[Entity, any] {
-	return func(yield func(Entity, any) bool) {
-		for _, state := range w.dropOrder {
-			core, isRelation := state.(*relation)
-			if !isRelation {
-				continue
-			}
-			// The core is the only field of a Relation[T], whose lists use T only to
-			// type the pointers that they hand out.
-			for other, value := range list((*Relation[struct{}])(unsafe.Pointer(core)), e) {
-				if !yield(other, reflect.NewAt(core.Type.Reflect, unsafe.Pointer(value)).Interface()) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// Step returns the time that each tick stands for.
-func (s *Schedule) Step() time.Duration { return s.step }
