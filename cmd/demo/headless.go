@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"math"
 	"os"
 	"runtime"
@@ -15,7 +16,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/inspect"
 )
 
-func runHeadless(interrupted <-chan struct{}, s *session, inspector *inspect.Inspector, o options) {
+func runHeadless(interrupted context.Context, s *session, inspector *inspect.Inspector, o options) {
 	ticks := o.ticksOr(headlessTicks)
 	bar := progress{total: ticks, line: make([]byte, 0, 80), terminal: term.IsTerminal(int(os.Stderr.Fd()))}
 	var clock <-chan time.Time
@@ -27,7 +28,7 @@ func runHeadless(interrupted <-chan struct{}, s *session, inspector *inspect.Ins
 	defer bar.erase()
 	s.meter.start()
 	defer s.meter.stop()
-	for s.meter.ticks < ticks && !closed(interrupted) {
+	for s.meter.ticks < ticks && interrupted.Err() == nil {
 		if clock != nil {
 			<-clock
 		}
@@ -39,15 +40,6 @@ func runHeadless(interrupted <-chan struct{}, s *session, inspector *inspect.Ins
 		end := time.Now()
 		s.meter.record(end.Sub(start))
 		bar.update(end, s.meter.ticks)
-	}
-}
-
-func closed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
 	}
 }
 

@@ -1,5 +1,8 @@
 // Command demo runs Respawn's example games, in a window or headless, and
 // profiles them. Run it with -help for the flags.
+//
+// The games are in internal/games. Here, the flags choose a session, which plays
+// in the window or headless, and ends with a report.
 package main
 
 import (
@@ -67,17 +70,16 @@ func run(o options) error {
 	if err != nil {
 		return err
 	}
-	s, err = play(interrupted.Done(), s, inspector, o)
+	s, err = play(interrupted, s, inspector, o)
 	if err != nil {
 		return errors.Join(err, stopProfiles())
 	}
-	s.meter.stop()
 	err = stopProfiles()
 	return errors.Join(err, s.saveFiles(o), newReport(s, o).write(os.Stdout, o.json))
 }
 
 // play returns the session that was running at the end.
-func play(interrupted <-chan struct{}, s *session, inspector *inspect.Inspector, o options) (*session, error) {
+func play(interrupted context.Context, s *session, inspector *inspect.Inspector, o options) (*session, error) {
 	if !o.headless {
 		last, err := runWindow(interrupted, s, inspector, o)
 		if !errors.Is(err, errNoWindow) || o.screenshot != "" {

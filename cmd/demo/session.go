@@ -1,11 +1,17 @@
 package main
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
+	"net"
+	"os"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/art"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/local"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/ecs/inspect"
 	"github.com/respawn-ecs/respawn/pools/sizes"
 )
 
@@ -40,6 +46,12 @@ func (s *session) loadFiles(o options) error {
 	return sizes.Load(o.sizes, s.Pools())
 }
 
+// jumped must follow a rewind or a load.
+func (s *session) jumped() {
+	s.meter.recount()
+	s.Jumped()
+}
+
 func (s *session) saveFiles(o options) (err error) {
 	if o.save != "" {
 		err = s.World.SaveFile(o.save)
@@ -48,4 +60,45 @@ func (s *session) saveFiles(o options) (err error) {
 		err = errors.Join(err, sizes.Write(o.writeSizes, s.Pools()))
 	}
 	return err
+}
+
+// newInspector serves one if there is an address. If not, nobody can reach it,
+// and it only lets every tick run.
+func newInspector(s *session, address string) (*inspect.Inspector, error) {
+	if address == "" {
+		return inspect.New(s.World, s.Schedule), nil
+	}
+	listener, err := local.Listen(address)
+	if err != nil {
+		return nil, fmt.Errorf("-inspect: %w", err)
+	}
+	token := ""
+	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
+		token = rand.Text()
+		fmt.Fprintln(os.Stderr, "demo: other machines can reach the inspector, so it asks for the password", token)
+	}
+	in := inspect.New(s.World, s.Schedule, inspect.WithToken(token))
+	in.NameImages(art.Names()...)
+	s.showIn(in)
+	serve("-inspect", listener, in)
+	fmt.Fprintf(os.Stderr, "demo: the inspector is at http://%s/\n", listener.Addr())
+	return in, nil
+}
+
+// showIn turns an inspector to s.
+func (s *session) showIn(in *inspect.Inspector) {
+	in.Attach(s.World, s.Schedule)
+	for name, pool := range s.Objects() {
+		in.Watch(name, pool)
+	}
+	for name := range s.Pictures() {
+		in.NameImages(name)
+	}
+}
+
+// reload takes in a change to the -prefabs file, and tells of it.
+func (s *session) reload(tell func(done string, err error)) {
+	if reloaded, err := s.Reload(); reloaded || err != nil {
+		tell("reloaded the prefabs", err)
+	}
 }

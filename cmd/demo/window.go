@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"image"
 	"image/png"
@@ -36,7 +37,7 @@ type window struct {
 	options     options
 	mixer       *sound.Mixer // silent with no audio device
 	inspector   *inspect.Inspector
-	interrupted <-chan struct{}
+	interrupted context.Context
 	rewinder    *rewinder
 
 	ticksLeft   int64
@@ -51,7 +52,7 @@ type window struct {
 	failure      error
 }
 
-func runWindow(interrupted <-chan struct{}, s *session, inspector *inspect.Inspector, o options) (*session, error) {
+func runWindow(interrupted context.Context, s *session, inspector *inspect.Inspector, o options) (*session, error) {
 	mixer, err := sound.NewMixer(pools.Config{Warm: voices, Max: voices, Overflow: pools.EvictOldest})
 	if err != nil {
 		return nil, err
@@ -69,6 +70,7 @@ func runWindow(interrupted <-chan struct{}, s *session, inspector *inspect.Inspe
 	} else if err != nil {
 		return nil, err
 	}
+	w.meter.stop()
 	return w.session, w.failure
 }
 
@@ -121,11 +123,11 @@ func (w *window) Update() error {
 			return err
 		}
 	}
-	if w.done || closed(w.interrupted) {
+	if w.done || w.interrupted.Err() != nil {
 		return ebiten.Termination
 	}
 	if w.options.screenshot != "" {
-		for w.ticksLeft > 0 && (!w.overlay.Visible || w.ticksLeft > graphTicks) && !closed(w.interrupted) {
+		for w.ticksLeft > 0 && (!w.overlay.Visible || w.ticksLeft > graphTicks) && w.interrupted.Err() == nil {
 			w.Schedule.Tick()
 		}
 		return w.overlay.Update()
@@ -166,8 +168,7 @@ func (w *window) rewind() error {
 	before := w.rewinder.now()
 	err := w.rewinder.back(1 + int64(w.rewindOwed/scene.Step))
 	w.rewindOwed = min(0, w.rewindOwed-time.Duration(before-w.rewinder.now())*scene.Step)
-	w.meter.resume()
-	w.Jumped()
+	w.jumped()
 	return err
 }
 

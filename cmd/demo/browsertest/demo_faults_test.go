@@ -63,17 +63,6 @@ func TestDemoShowsProgressPlaysAWasmOfAnyTypeAndReportsAPanic(t *testing.T) {
 	b.waitForText("The game crashed", "panic: ", "a broken driver")
 }
 
-func TestDemoRunsTheWasmInAPageOfSomeonesOwn(t *testing.T) {
-	b := openDemo(t, desktop).skipDrawing()
-	b.mux.Handle("/own.html", sending([]byte(`<!doctype html><body><script src="wasm_exec.js"></script><script>
-		const go = Object.assign(new Go(), {argv: ["demo", "-scene=match3", "-ticks=5"]})
-		console.log = text => document.body.append(text)
-		WebAssembly.instantiateStreaming(fetch("demo.wasm"), go.importObject).then(({instance}) => go.run(instance))
-	</script>`)))
-	b.visit("own.html")
-	b.waitForText("match3: 5 ticks")
-}
-
 func TestDemoWithNoWebGL2SaysSo(t *testing.T) {
 	b := openDemo(t, desktop)
 	b.prepare("HTMLCanvasElement.prototype.getContext = () => null")

@@ -22,6 +22,8 @@ func TestDemoShowsABadValueAsTextWithALinkToTheDefault(t *testing.T) {
 	equal(t, "the link", eval[string](b.tab, `document.querySelector("#choices a").href`), b.server.URL+"/")
 	b.visit("?scene=swarm&entities=5000000")
 	b.waitForText("entities=5000000", "from 1 to 500000.")
+	b.visit("?%zz=%;x&seed=100%")
+	b.waitForText("seed=100%", "whole number")
 }
 
 func TestDemoSaysWhenItsTicksHaveRunAndAgreesWithTheDesktop(t *testing.T) {

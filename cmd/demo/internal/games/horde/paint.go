@@ -4,8 +4,6 @@ import (
 	"image/color"
 	"slices"
 
-	"golang.org/x/image/font/gofont/gobold"
-
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/neon"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/components"
@@ -14,8 +12,9 @@ import (
 )
 
 var (
-	ink, shade = neon.RGB(0x0b0d20), color.NRGBA{R: 5, G: 6, B: 16, A: 190}
-	gloomImage = components.ImageNamed("gloom")
+	ink, shade   = neon.RGB(0x0b0d20), color.NRGBA{R: 5, G: 6, B: 16, A: 190}
+	small, large = neon.NewTypeface(38), neon.NewTypeface(52) // both can be read on a phone
+	gloomImage   = components.ImageNamed("gloom")
 )
 
 // healthBars knows who is wounded, from a watcher. So the code that wounds and
@@ -47,18 +46,10 @@ func (b *healthBars) update() []healthBar {
 	return b.byIndex
 }
 
-// view draws what is no sprite.
-type view struct {
-	*Game
-	game         *render.Game
-	small, large *render.Font // both can be read on a phone
-}
-
 // Show sorts those who stand, and adds the bars, the beam and the menus to the sprites.
-func (g *Game) Show(game *render.Game) {
-	v := &view{g, game, scene.Must(render.NewFont(gobold.TTF, 38, 3)), scene.Must(render.NewFont(gobold.TTF, 52, 3))}
-	game.SortByY(standingLayer)
-	game.WorldOver, game.Over = v.paintWorld, v.paint
+func (g *Game) Show(view *render.Game) {
+	view.SortByY(standingLayer)
+	view.WorldOver, view.Over = func(c *render.Canvas) { g.paintWorld(c, view) }, g.paint
 }
 
 func paintBar(c *render.Canvas, x, y, width, height, share float32, fill color.NRGBA) {
@@ -66,59 +57,54 @@ func paintBar(c *render.Canvas, x, y, width, height, share float32, fill color.N
 	c.Rect(x, y, width*min(share, 1), height, fill)
 }
 
-func (v *view) paintWorld(c *render.Canvas) {
-	for _, bar := range v.bars.update() {
-		if v.natures.Has(bar.owner) {
-			at, _ := v.game.Position(bar.owner)
-			size := v.shapes.Get(bar.owner).Radius
+func (g *Game) paintWorld(c *render.Canvas, view *render.Game) {
+	for _, bar := range g.bars.update() {
+		if g.natures.Has(bar.owner) {
+			at, _ := view.Position(bar.owner)
+			size := g.shapes.Get(bar.owner).Radius
 			paintBar(c, at.X-size, at.Y-2.4*size-3, 2*size, 2, bar.share, neon.Pink)
 		}
 	}
-	hero, _ := v.game.Position(v.Hero)
-	if v.Beam.Length > 0 {
-		end := vec(hero).Add(vec(scene.Heading(v.Beam.Angle, v.Beam.Length)))
+	hero, _ := view.Position(g.Hero)
+	if g.Beam.Length > 0 {
+		end := vec(hero).Add(vec(scene.Heading(g.Beam.Angle, g.Beam.Length)))
 		c.Line(hero.X, hero.Y, end.X, end.Y, 16, color.NRGBA{R: 255, G: 61, B: 142, A: 70})
 		c.Line(hero.X, hero.Y, end.X, end.Y, 8, neon.Pink)
 		c.Line(hero.X, hero.Y, end.X, end.Y, 3, neon.White)
 		c.Sprite(end.X, end.Y, 0, sprite{Image: neon.SparkImage, Scale: 4, Tint: neon.Pink})
 	}
-	if h := v.healths.Get(v.Hero); h != nil && h.Points > 0 {
+	if h := g.healths.Get(g.Hero); h != nil && h.Points > 0 {
 		paintBar(c, hero.X-16, hero.Y+17, 32, 3, float32(h.Points)/float32(h.Full), neon.Green)
-		paintBar(c, hero.X-16, hero.Y+22, 32, 1, 1-float32(v.Rest)/restTicks, neon.Cyan)
+		paintBar(c, hero.X-16, hero.Y+22, 32, 1, 1-float32(g.Rest)/restTicks, neon.Cyan)
 	}
 }
 
-func (v *view) paintCentred(c *render.Canvas, y float32, font *render.Font, colour color.NRGBA, text string) {
-	width, _ := font.Measure(text)
-	c.Pen((scene.Width-width)/2, y, 1, colour).Font(font, ink).Text(text)
-}
-
-func (v *view) paint(c *render.Canvas) {
+func (g *Game) paint(c *render.Canvas) {
 	c.Sprite(scene.Width/2, scene.Height/2, 0, sprite{Image: gloomImage, Scale: 5})
-	if v.Menu.Kind != noMenu {
-		v.paintMenu(c)
+	if g.Menu.Kind != noMenu {
+		g.paintMenu(c)
 		return
 	}
-	paintBar(c, 0, 0, scene.Width, 10, float32(v.Shards)/float32(v.shardsToRank()), neon.Cyan)
-	if h := v.healths.Get(v.Hero); h != nil {
+	paintBar(c, 0, 0, scene.Width, 10, float32(g.Shards)/float32(g.shardsToRank()), neon.Cyan)
+	if h := g.healths.Get(g.Hero); h != nil {
 		paintBar(c, scene.Width-216, 28, 200, 24, float32(h.Points)/float32(h.Full), neon.Green)
 	}
-	c.Pen(16, 16, 1, neon.White).Font(v.small, ink).Int(v.Kills).Text(" slain\nLevel ").Int(v.Stage + 1)
-	switch boss := v.healths.Get(v.Warden); {
-	case v.Clock < wardenTick:
-		c.Pen(scene.Width/2-120, 16, 1, neon.Gold).Font(v.small, ink).Text("Warden in ").Int((wardenTick - v.Clock + 59) / 60)
+	small.Pen(c, 16, 16, neon.White).Int(g.Kills).Text(" slain\nLevel ").Int(g.Stage + 1)
+	switch boss := g.healths.Get(g.Warden); {
+	case g.Clock < wardenTick:
+		small.Pen(c, scene.Width/2-120, 16, neon.Gold).Text("Warden in ").Int((wardenTick - g.Clock + 59) / 60)
 	case boss != nil:
-		v.paintCentred(c, 16, v.small, neon.Gold, "Slay the warden")
+		small.PaintCentred(c, 16, neon.Gold, "Slay the warden")
 		paintBar(c, scene.Width/2-150, 68, 300, 12, float32(boss.Points)/float32(boss.Full), neon.Violet)
 	default:
-		v.paintCentred(c, 16, v.small, neon.Gold, "Enter the portal")
+		small.PaintCentred(c, 16, neon.Gold, "Enter the portal")
 	}
 }
 
-func (v *view) paintMenu(c *render.Canvas) {
-	m := &v.Menu
+func (g *Game) paintMenu(c *render.Canvas) {
+	m := &g.Menu
 	c.Rect(0, 0, scene.Width, scene.Height, shade)
-	v.paintCentred(c, 80, v.large, neon.White, menus[m.Kind].title)
+	large.PaintCentred(c, 80, neon.White, menus[m.Kind].title)
 	for i, item := range menus[m.Kind].choices {
 		y, colour := float32(cardTop+i*cardStep), neon.White
 		if m.Kind == rankMenu {
@@ -129,11 +115,11 @@ func (v *view) paintMenu(c *render.Canvas) {
 			c.Rect(cardLeft-5, y-5, cardWidth+10, cardHeight+10, neon.Gold)
 		}
 		c.Rect(cardLeft, y, cardWidth, cardHeight, neon.RGB(0x1c2040))
-		v.paintCentred(c, y+5, v.large, colour, item.name)
-		v.paintCentred(c, y+66, v.small, neon.White, item.effect)
+		large.PaintCentred(c, y+5, colour, item.name)
+		small.PaintCentred(c, y+66, neon.White, item.effect)
 	}
 	if m.Kind != rankMenu {
-		c.Pen(cardLeft, float32(cardTop+m.length()*cardStep+10), 1, neon.White).Font(v.small, ink).
-			Int(v.Kills).Text(" slain; the record is ").Int(v.Best).Text("\nLevel ").Int(v.Stage + 1).Text(", rank ").Int(v.Rank + 1)
+		small.Pen(c, cardLeft, float32(cardTop+m.length()*cardStep+10), neon.White).
+			Int(g.Kills).Text(" slain; the record is ").Int(g.Best).Text("\nLevel ").Int(g.Stage + 1).Text(", rank ").Int(g.Rank + 1)
 	}
 }

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,27 +17,23 @@ const browserEntities = 500_000
 // parseQuery reads the flags in a web page's query string. Links gather other
 // parameters on their travels, so it ignores those that are no flag.
 func parseQuery(query string) (options, error) {
+	parameters, err := url.ParseQuery(query)
+	if err != nil {
+		return options{}, err
+	}
 	var args []string
 	flags := new(options).flags()
-	for pair := range strings.SplitSeq(strings.TrimPrefix(query, "?"), "&") {
-		name, value, _ := strings.Cut(pair, "=")
-		f := flags.Lookup(strings.ToLower(unescape(name)))
-		if f == nil {
-			continue
+	for _, name := range slices.Sorted(maps.Keys(parameters)) {
+		if f, given := flags.Lookup(strings.ToLower(strings.TrimSpace(name))), parameters[name]; f != nil {
+			last := strings.TrimSpace(given[len(given)-1])
+			value, err := checkParameter(f, last)
+			if err != nil {
+				return options{}, fmt.Errorf("%s=%s: %w", name, last, err)
+			}
+			args = append(args, "-"+f.Name+"="+value)
 		}
-		value, err := checkParameter(f, unescape(value))
-		if err != nil {
-			return options{}, fmt.Errorf("%s: %w", unescape(pair), err)
-		}
-		args = append(args, "-"+f.Name+"="+value)
 	}
 	return parseOptions(args)
-}
-
-// unescape leaves a stray % as it is, as a browser does.
-func unescape(text string) string {
-	plain, _ := url.QueryUnescape(text)
-	return strings.TrimSpace(cmp.Or(plain, text))
 }
 
 // checkParameter returns the value to give a flag.

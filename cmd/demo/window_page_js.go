@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"runtime/debug"
 	"syscall/js"
 	"time"
 
@@ -10,7 +11,22 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
 
+// rewindEntities is less than a desktop's, since a phone's browser has little memory.
+const rewindEntities = 1_000_000
+
+// shell is the object that web/index.html defines.
+var shell = js.Global().Get("respawn")
+
 var document = js.Global().Get("document")
+
+// readOptions has the browser write the query out, which escapes any stray % or ;.
+func readOptions() (options, error) {
+	o, err := parseQuery(js.Global().Get("URL").New(document.Get("URL")).Get("searchParams").Call("toString").String())
+	if err == nil && o.headless {
+		await(shell.Call("showHeadless"))
+	}
+	return o, err
+}
 
 // page is the host in a browser. Its buttons and help are elements of
 // web/index.html, so they keep their size however small the picture is.
@@ -31,7 +47,8 @@ type pageButton struct {
 	wasLit  bool
 }
 
-func newPage() *page {
+func newHost() host {
+	debug.SetGCPercent(25) // WebAssembly never gives memory back, so garbage must not pile up
 	p := &page{}
 	p.listen()
 	for _, b := range newButtons() {

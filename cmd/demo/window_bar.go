@@ -1,27 +1,31 @@
+//go:build !js
+
 package main
 
 import (
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
 	"io/fs"
+	"os"
 
 	"github.com/hajimehoshi/ebiten/v2"
 	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/neon"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/systems/render"
 )
 
+// A world too large to keep every tick of within this many entities keeps fewer for a rewind.
+const rewindEntities = 3_000_000
+
+func readOptions() (options, error) { return parseOptions(os.Args[1:]) }
+
 // The bar's measures, in pixels.
 const barHeight, buttonHeight, buttonPadding, buttonGap = 54, 24, 8, 4
 
-var (
-	barColour, buttonColour = color.NRGBA{R: 11, G: 13, B: 32, A: 255}, color.NRGBA{R: 32, G: 37, B: 74, A: 255}
-	textColour, dimColour   = color.NRGBA{R: 240, G: 244, B: 255, A: 255}, color.NRGBA{R: 160, G: 170, B: 210, A: 255}
-	litColour, noticeColour = color.NRGBA{R: 56, G: 216, B: 255, A: 255}, color.NRGBA{R: 255, G: 225, B: 74, A: 255}
-)
+var barColour, buttonColour, dimColour = neon.RGB(0x0b0d20), neon.RGB(0x20254a), neon.RGB(0xa0aad2)
 
 // bar is the host of a desktop window: a row of buttons and a line of help. They
 // are below the scene, so that neither hides the other.
@@ -37,7 +41,7 @@ type bar struct {
 	playing bool // the mouse went down on the scene, and is still down
 }
 
-func newBar() *bar { return &bar{buttons: newButtons(), canvas: render.NewCanvas(nil)} }
+func newHost() host { return &bar{buttons: newButtons(), canvas: render.NewCanvas(nil)} }
 
 func (*bar) height() int { return barHeight }
 
@@ -109,9 +113,9 @@ func (b *bar) paint(w *window, c *render.Canvas) {
 			continue
 		}
 		x, y := float32(b.places[i].Min.X), float32(b.places[i].Min.Y)
-		fill, label, key := buttonColour, textColour, dimColour
+		fill, label, key := buttonColour, neon.White, dimColour
 		if button.isLit(w) {
-			fill, label, key = litColour, barColour, buttonColour
+			fill, label, key = neon.Cyan, barColour, buttonColour
 		}
 		c.Rect(x, y, float32(b.places[i].Dx()), buttonHeight, fill)
 		text := button.text(w)
@@ -120,7 +124,7 @@ func (b *bar) paint(w *window, c *render.Canvas) {
 	}
 	line, colour := b.help, dimColour
 	if notice := w.currentNotice(); notice != "" {
-		line, colour = notice, noticeColour
+		line, colour = notice, neon.Gold
 	}
 	c.Pen(buttonPadding, scene.Height+36, 1, colour).Text(line)
 }

@@ -28,7 +28,7 @@ func (p player) Release() {
 func (p player) Dash() { p.do("click 3") }
 
 func (p player) PressButton(name string) {
-	b := newBar()
+	b := newHost().(*bar)
 	b.arrange(&window{session: &session{Scene: p.Look()}})
 	at := b.places[slices.IndexFunc(b.buttons, func(b *button) bool { return b.name == name })]
 	equal(p.t, name+" is in the window, below the scene", at.Max.X <= scene.Width && at.Min.Y >= scene.Height, true)

@@ -92,8 +92,7 @@ func (w *window) quickLoad() {
 	done, err := w.host.load(w.session)
 	if err == nil {
 		w.rewinder = newRewinder(w.World)
-		w.meter.resume()
-		w.Jumped()
+		w.jumped()
 	}
 	w.announce(done, err)
 }

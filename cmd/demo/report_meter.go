@@ -26,19 +26,14 @@ type meter struct {
 const fineBits = 7
 
 func (m *meter) start() {
-	m.resume()
+	m.recount()
 	runtime.ReadMemStats(&m.before)
 }
 
-// stop does nothing the second time.
-func (m *meter) stop() {
-	if m.after.Mallocs == 0 {
-		runtime.ReadMemStats(&m.after)
-	}
-}
+func (m *meter) stop() { runtime.ReadMemStats(&m.after) }
 
-// resume must follow a rewind or a load, which change the pools' counts.
-func (m *meter) resume() {
+// recount takes the counts that the next tick is measured from.
+func (m *meter) recount() {
 	m.spawns, m.alive = 0, int64(m.world.Len())
 	for p := range m.world.Pools() {
 		m.spawns += int64(p.Stats().Hits + p.Stats().Misses)
@@ -47,7 +42,7 @@ func (m *meter) resume() {
 
 func (m *meter) record(tick time.Duration) {
 	spawns, alive := m.spawns, m.alive
-	m.resume()
+	m.recount()
 	m.spawned += m.spawns - spawns
 	m.despawned += m.spawns - spawns - (m.alive - alive)
 	m.ticks++
