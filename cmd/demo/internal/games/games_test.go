@@ -119,3 +119,13 @@ func TestNoSceneAllocatesUnderAPointer(t *testing.T) {
 		}), 0)
 	})
 }
+
+// A type that is not pinned is saved under its package's path, and could never move.
+func TestNoSaveNamesAGamesPackage(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		var save strings.Builder
+		scene.Check(played(name, sized(name, small), 700).World.Save(&save))
+		scenetest.Equal(t, "it names the stock components by path", strings.Contains(save.String(), stock), true)
+		scenetest.Equal(t, "it names a game's type so", strings.Contains(save.String(), "cmd/demo"), false)
+	})
+}

@@ -14,10 +14,14 @@ import (
 
 // The colours.
 var (
-	White, Grey   = RGB(0xf0f4ff), RGB(0x8890b8)
-	Cyan, Pink    = RGB(0x38d8ff), RGB(0xff3d8e)
-	Amber, Gold   = RGB(0xffae2e), RGB(0xffe14a)
-	Green, Violet = RGB(0x45ec8e), RGB(0xa066ff)
+	White  = RGB(0xf0f4ff)
+	Grey   = RGB(0x8890b8)
+	Cyan   = RGB(0x38d8ff)
+	Pink   = RGB(0xff3d8e)
+	Amber  = RGB(0xffae2e)
+	Gold   = RGB(0xffe14a)
+	Green  = RGB(0x45ec8e)
+	Violet = RGB(0xa066ff)
 )
 
 // RGB returns the colour that is written 0xRRGGBB.

@@ -35,7 +35,8 @@ func Start(name string, seed uint64, options ...ecs.WorldOption) (*Base, *ecs.Wo
 	return b, w
 }
 
-func (b *Base) base() *Base { return b }
+// Common is how [Of] reaches the Base that a game embeds.
+func (b *Base) Common() *Base { return b }
 
 // State returns a resource, pinned to a name that saves keep.
 func State[T any](b *Base, name string) *T {

@@ -25,7 +25,7 @@ var Screen = components.Rect{MaxX: Width, MaxY: Height}
 // A Game embeds a [Base], and adds Points and Show. The other methods do nothing
 // unless it has its own.
 type Game interface {
-	base() *Base
+	Common() *Base
 	// Points returns the player's score.
 	Points() int
 	// Show sets up the view that is to draw the game.
@@ -61,7 +61,7 @@ type Scene struct {
 }
 
 // Of returns the scene of a game.
-func Of(g Game) *Scene { return &Scene{g.base(), g} }
+func Of(g Game) *Scene { return &Scene{g.Common(), g} }
 
 // Pools returns the entity pools and the object pools, by name.
 func (s *Scene) Pools() map[string]sizes.Pool {
