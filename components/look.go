@@ -16,12 +16,16 @@ type Image uint32
 // ImageNamed returns the Image for a name. Call it once and keep the result.
 func ImageNamed(name string) Image { return Image(crc32.ChecksumIEEE([]byte(name))) }
 
-// Picture is the pixels of an [Image], as a loader that links no renderer returns
-// them. It is no component. Its fields are those of a render.Art.
+// Picture is the pixels of an [Image]. Loaders return it, and render.NewAtlas
+// takes it. It is no component.
 type Picture struct {
-	_      struct{}
-	Name   string
-	Image  image.Image
+	_ struct{}
+	// Name is what [ImageNamed] knows it by.
+	Name string
+	// Image holds its frames side by side, all of one width. Pass a decoded
+	// image rather than an *ebiten.Image, which cannot be read before the game runs.
+	Image image.Image
+	// Frames is how many there are; 0 is 1.
 	Frames int
 }
 

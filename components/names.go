@@ -1,6 +1,10 @@
 package components
 
-import "github.com/respawn-ecs/respawn/ecs"
+import (
+	"fmt"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
 
 // Register makes the stock components and [Camera] known to a world by name, for
 // prefab files, tools and [ecs.World.Load]. It takes none of the world's room for
@@ -27,3 +31,11 @@ func Register(w *ecs.World) {
 
 // The stock types must not gain MarshalText or UnmarshalText. The first would change
 // their bytes in saves, and the second would stop JSON from reading their numbers.
+
+// String returns the name of the constant.
+func (e Edge) String() string {
+	if e > Bounce {
+		return fmt.Sprintf("Edge(%d)", uint8(e))
+	}
+	return [...]string{"Despawn", "Wrap", "Bounce"}[e]
+}

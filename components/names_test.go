@@ -28,8 +28,8 @@ func TestRegisterMakesTheStockTypesKnownByName(t *testing.T) {
 	}
 }
 
-func TestAnEdgePrintsAsItsNumber(t *testing.T) {
-	if got := fmt.Sprint(components.Despawn, components.Wrap, components.Bounce); got != "0 1 2" {
+func TestAnEdgePrintsAsItsName(t *testing.T) {
+	if got := fmt.Sprint(components.Despawn, components.Wrap, components.Bounce, components.Edge(3)); got != "Despawn Wrap Bounce Edge(3)" {
 		t.Error(got)
 	}
 }

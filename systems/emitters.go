@@ -28,7 +28,7 @@ const (
 // is 0 or a whole number of ticks, every volley starts at the muzzle.
 type Emitters struct {
 	query      *ecs.Query3[components.Emitter, components.Position, components.Rotation]
-	locator    *locator // a pointer keeps Emitters comparable, as it was released
+	locator    locator
 	velocities *ecs.Accessor[components.Velocity]
 }
 

@@ -52,8 +52,8 @@ type location struct {
 	resets       uint64 // the locator's, when it was found
 }
 
-func newLocator(w *ecs.World) *locator {
-	return &locator{Links: attach.NewLinks(w), path: make([]ecs.Entity, 0, shortChain)}
+func newLocator(w *ecs.World) locator {
+	return locator{Links: attach.NewLinks(w), path: make([]ecs.Entity, 0, shortChain)}
 }
 
 func (l *locator) reset() { l.resets++ }

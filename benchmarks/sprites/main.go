@@ -115,7 +115,7 @@ func setUp(n int) (sides [2]func(*ebiten.Image), err error) {
 	for i := range picture.Pix {
 		picture.Pix[i] = 255
 	}
-	atlas, err := render.NewAtlas(render.Art{Name: "dot", Image: picture})
+	atlas, err := render.NewAtlas(components.Picture{Name: "dot", Image: picture})
 	if err != nil {
 		return sides, err
 	}

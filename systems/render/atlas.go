@@ -18,27 +18,6 @@ import (
 // driver that Ebitengine supports takes a texture of this size.
 const MaxAtlasSide = 4096
 
-// Art is one picture for an atlas.
-type Art struct {
-	_ struct{}
-	// Name is what [components.ImageNamed] knows it by.
-	Name string
-	// Image holds its frames side by side, all of one width. Pass a decoded
-	// image rather than an *ebiten.Image, which cannot be read before the game runs.
-	Image image.Image
-	// Frames is how many there are; 0 is 1.
-	Frames int
-}
-
-// ArtOf returns pictures, such as a level's, as art for [NewAtlas].
-func ArtOf(pictures []components.Picture) []Art {
-	all := make([]Art, len(pictures))
-	for i, p := range pictures {
-		all[i] = Art{Name: p.Name, Image: p.Image, Frames: p.Frames}
-	}
-	return all
-}
-
 // Atlas holds every picture in one texture, cut into frames once. The zero
 // [components.Image] is a white square of 8 pixels, and one that the atlas
 // lacks is drawn as a magenta chequerboard.
@@ -68,7 +47,7 @@ type piece struct {
 }
 
 // NewAtlas packs the pictures. It needs no window.
-func NewAtlas(art ...Art) (*Atlas, error) {
+func NewAtlas(pictures ...components.Picture) (*Atlas, error) {
 	a := &Atlas{strips: map[components.Image]strip{}}
 	var pieces []piece
 	cut := func(source image.Image, frames int) strip {
@@ -82,9 +61,9 @@ func NewAtlas(art ...Art) (*Atlas, error) {
 	a.missing = cut(chequers(16, color.RGBA{R: 255, B: 255, A: 255}, color.Black), 1)
 	a.glyphs = cut(glyphStrip(), glyphCount)
 	names := map[components.Image]string{}
-	for _, picture := range art {
+	for _, picture := range pictures {
 		id := components.ImageNamed(picture.Name)
-		err := picture.check()
+		err := checkPicture(picture)
 		if other, taken := names[id]; err == nil && (taken || id == 0) {
 			err = fmt.Errorf("its name is the same as %q, or hashes alike; rename it", other)
 		}
@@ -99,7 +78,7 @@ func NewAtlas(art ...Art) (*Atlas, error) {
 	return a, nil
 }
 
-func (p Art) check() error {
+func checkPicture(p components.Picture) error {
 	_, onGPU := p.Image.(*ebiten.Image)
 	switch {
 	case p.Name == "":

@@ -4,7 +4,7 @@
 //
 //   - Put a world and a schedule on screen: [NewAtlas], [NewGame].
 //   - Draw backgrounds, bars and text: [Canvas], [Pen], [NewFont].
-//   - Draw a top-down level: [components.TileLayer], [ArtOf], [Game.SortByY].
+//   - Draw a top-down level: [components.TileLayer], [components.Picture], [Game.SortByY].
 //   - Paint and pick in the world: [Game].WorldOver, [Game.Position], [Game.ToWorld].
 //   - Split the screen: [View].
 //   - Teleport without gliding: [components.Teleported].

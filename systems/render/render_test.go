@@ -38,7 +38,7 @@ func picture(width, height int) image.Image { return image.NewRGBA(image.Rect(0,
 
 func newStudio(t *testing.T) *studio {
 	t.Helper()
-	atlas, err := NewAtlas(Art{Name: "walk", Image: picture(30, 20), Frames: 3})
+	atlas, err := NewAtlas(components.Picture{Name: "walk", Image: picture(30, 20), Frames: 3})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -275,13 +275,13 @@ func TestOverlayShowsPoolsAndSystemsAndFitsTheScreen(t *testing.T) {
 }
 
 func TestAtlasKeepsEveryPixelApartAndRepeatsEdges(t *testing.T) {
-	var art []Art
+	var art []components.Picture
 	for i := range 60 {
 		img := image.NewRGBA(image.Rect(5, 5, 5+2*(3+i), 9+i))
 		for j := range img.Pix {
 			img.Pix[j] = uint8(i + 1)
 		}
-		art = append(art, Art{Name: strings.Repeat("x", i+1), Image: img, Frames: 2})
+		art = append(art, components.Picture{Name: strings.Repeat("x", i+1), Image: img, Frames: 2})
 	}
 	atlas, err := NewAtlas(art...)
 	if err != nil {
@@ -301,7 +301,7 @@ func TestAtlasKeepsEveryPixelApartAndRepeatsEdges(t *testing.T) {
 
 func TestAtlasRefusesBadArtByName(t *testing.T) {
 	huge := image.Rect(0, 0, 3000, 3000)
-	for want, art := range map[string][]Art{
+	for want, art := range map[string][]components.Picture{
 		"needs a name":          {{Image: picture(1, 1)}},
 		`"a": it has no pixels`: {{Name: "a"}},
 		"cannot be cut into 3":  {{Name: "a", Image: picture(10, 1), Frames: 3}},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/systems/render"
 )
 
@@ -20,10 +21,10 @@ var (
 	night  = rgb(0x0b0d20)
 )
 
-var pictures = sync.OnceValue(func() []render.Art { return slices.Concat(effects(), ships(), gems(), course(), horde()) })
+var pictures = sync.OnceValue(func() []components.Picture { return slices.Concat(effects(), ships(), gems(), course(), horde()) })
 
 // Atlas returns every picture, and a scene's own as well.
-func Atlas(own map[string]render.Art) (*render.Atlas, error) {
+func Atlas(own map[string]components.Picture) (*render.Atlas, error) {
 	all := slices.Clone(pictures())
 	for _, name := range slices.Sorted(maps.Keys(own)) {
 		all = append(all, own[name])
@@ -39,11 +40,11 @@ func Names() (names []string) {
 	return names
 }
 
-func effects() []render.Art {
-	bullet := func(name string, width, height int, core shape, colour paint) render.Art {
+func effects() []components.Picture {
+	bullet := func(name string, width, height int, core shape, colour paint) components.Picture {
 		return still(name, width, height, core.glow(colour.times(0.8), 7), core.fill(colour), core.grown(-1.6).fill(white))
 	}
-	return []render.Art{
+	return []components.Picture{
 		bullet("shot", 34, 18, box(0, 0, 10, 2.2, 2.2), cyan),
 		bullet("orb", 22, 22, disc(0, 0, 4), pink),
 		bullet("needle", 28, 20, hull(8, 0, -2, 3.2, -7, 0), amber),
@@ -54,9 +55,9 @@ func effects() []render.Art {
 	}
 }
 
-func ships() []render.Art {
+func ships() []components.Picture {
 	eye := func(x, radius float64, colour paint) coat { return disc(x, 0, radius).glow(colour, 4+radius) }
-	return []render.Art{
+	return []components.Picture{
 		animated("ship", 84, 64, 4, func(t float64) []coat {
 			flame := hull(-12, 4, -30-5*math.Sin(2*math.Pi*t), 0)
 			return append([]coat{flame.glow(amber, 7), flame.grown(-1.5).fill(white)},
@@ -72,10 +73,10 @@ func ships() []render.Art {
 	}
 }
 
-func gems() []render.Art {
+func gems() []components.Picture {
 	cuts := []shape{star(4, 26, 26), disc(0, 0, 22), star(6, 25, 25), box(0, 0, 20, 20, 5), star(10, 26, 15).grown(1), polygon(0, -21, 23, 18, -23, 18).grown(2)}
 	colours := []paint{cyan, pink, green, violet, rgb(0xffe14a), rgb(0xff7a33)}
-	return []render.Art{animated("gem", 64, 64, len(cuts), func(t float64) []coat {
+	return []components.Picture{animated("gem", 64, 64, len(cuts), func(t float64) []coat {
 		kind := int(t*float64(len(cuts)) + 0.5)
 		cut, lit := cuts[kind], colours[kind]
 		dark := lit.times(0.45)
@@ -87,9 +88,9 @@ func gems() []render.Art {
 	})}
 }
 
-func course() []render.Art {
+func course() []components.Picture {
 	gold := rgb(0xffd23e)
-	return []render.Art{
+	return []components.Picture{
 		animated("runner", 64, 72, 8, func(t float64) []coat {
 			sin, cos := math.Sincos(2 * math.Pi * t)
 			foot := func(side float64) []coat { return box(11*sin*side, 21-4*max(0, cos*side), 6, 3, 3).neon(cyan) }

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/respawn-ecs/respawn/systems/render"
+	"github.com/respawn-ecs/respawn/components"
 )
 
 // inked is a shaded body with a dark rim, which keeps a crowd readable.
@@ -23,7 +23,7 @@ func (s shape) and(other shape) shape {
 }
 
 // walker is a figure with two feet and two eyes. body makes its shape at a height.
-func walker(name string, size float64, skin, eyes paint, body func(bob float64) shape) render.Art {
+func walker(name string, size float64, skin, eyes paint, body func(bob float64) shape) components.Picture {
 	return animated(name, int(30*size), int(36*size), 6, func(t float64) []coat {
 		step, lift := math.Sincos(2 * math.Pi * t)
 		bob := -1.5 * math.Abs(step)
@@ -35,12 +35,12 @@ func walker(name string, size float64, skin, eyes paint, body func(bob float64) 
 	})
 }
 
-func horde() []render.Art {
+func horde() []components.Picture {
 	gold, red := rgb(0xffe14a), rgb(0xff5a4a)
 	horned := func(bob float64) shape {
 		return box(0, bob, 8.5, 8.5, 5).and(polygon(-8, bob-4, -10, bob-14, -3, bob-8)).and(polygon(8, bob-4, 10, bob-14, 3, bob-8))
 	}
-	return []render.Art{
+	return []components.Picture{
 		walker("hero", 1.5, rgb(0xe8f4ff), cyan, func(bob float64) shape {
 			return polygon(-8, bob+8, -5, bob-7, -6, bob-15, 6, bob-8, 7, bob+8).grown(1)
 		}),

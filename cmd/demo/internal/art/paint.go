@@ -5,7 +5,7 @@ import (
 	"image/color"
 	"math"
 
-	"github.com/respawn-ecs/respawn/systems/render"
+	"github.com/respawn-ecs/respawn/components"
 )
 
 // shape gives the distance from a point to its outline, negative inside. The
@@ -111,12 +111,12 @@ func (s shape) neon(colour paint, details ...coat) []coat {
 	}, details...)
 }
 
-func still(name string, width, height int, coats ...coat) render.Art {
+func still(name string, width, height int, coats ...coat) components.Picture {
 	return animated(name, width, height, 1, func(float64) []coat { return coats })
 }
 
 // animated paints each frame with the coats for its time, from 0 up to 1.
-func animated(name string, width, height, frames int, at func(t float64) []coat) render.Art {
+func animated(name string, width, height, frames int, at func(t float64) []coat) components.Picture {
 	img := image.NewRGBA(image.Rect(0, 0, width*frames, height))
 	level := func(v float64) uint8 { return uint8(255*unit(v) + 0.5) }
 	for frame := range frames {
@@ -129,5 +129,5 @@ func animated(name string, width, height, frames int, at func(t float64) []coat)
 			img.SetRGBA(frame*width+x, y, color.RGBA{R: level(p.r), G: level(p.g), B: level(p.b), A: level(p.a)})
 		}
 	}
-	return render.Art{Name: name, Image: img, Frames: frames}
+	return components.Picture{Name: name, Image: img, Frames: frames}
 }

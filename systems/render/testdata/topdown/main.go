@@ -61,7 +61,7 @@ func shoot(setUp func(*ecs.World, *render.Game)) *image.RGBA {
 		picture.SetRGBA(i%4, i/4, shade(i%4, i/4))
 	}
 	w := ecs.NewWorld()
-	game := render.NewGame(w, ecs.NewSchedule(w, time.Second/60), must(render.NewAtlas(render.Art{Name: "shades", Image: picture})), width, height)
+	game := render.NewGame(w, ecs.NewSchedule(w, time.Second/60), must(render.NewAtlas(components.Picture{Name: "shades", Image: picture})), width, height)
 	setUp(w, game)
 	screen := ebiten.NewImage(width, height)
 	game.Draw(screen)

@@ -40,7 +40,7 @@ func draw(dir, name string) error {
 	if err != nil {
 		return err
 	}
-	atlas, err := render.NewAtlas(render.ArtOf(level.Pictures)...)
+	atlas, err := render.NewAtlas(level.Pictures...)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/prefabs"
 	"github.com/respawn-ecs/respawn/systems"
-	"github.com/respawn-ecs/respawn/systems/render"
 )
 
 type (
@@ -81,7 +80,7 @@ type Game struct {
 	bars   healthBars
 	camera *components.Camera
 
-	tiles   map[string]render.Art
+	tiles   map[string]components.Picture
 	watcher *prefabs.Watcher                               // nil with no file of monsters
 	play    func(effect noise.Effect, volume, pan float32) // nil while nobody listens
 
@@ -113,7 +112,7 @@ func New(seed uint64, size int, files Files) (*Game, error) {
 		positions: ecs.NewAccessor[position](w), velocities: ecs.NewAccessor[velocity](w), sprites: ecs.NewAccessor[sprite](w),
 		healths: ecs.NewAccessor[health](w), walls: ecs.NewAccessor[components.Walls](w), cameraTargets: ecs.NewAccessor[components.CameraTarget](w),
 		collisions: systems.NewCollisions(w, size+maxBolts+2), contacts: ecs.EventsOf[systems.Contact](w).NewReader("hits"),
-		nearby: make([]ecs.Entity, 0, size+1), camera: ecs.Resource[components.Camera](w), tiles: map[string]render.Art{},
+		nearby: make([]ecs.Entity, 0, size+1), camera: ecs.Resource[components.Camera](w), tiles: map[string]components.Picture{},
 	}
 	g.Size = size
 	err := g.readKinds(files.Prefabs)

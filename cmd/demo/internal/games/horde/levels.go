@@ -9,7 +9,6 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
-	"github.com/respawn-ecs/respawn/systems/render"
 	"github.com/respawn-ecs/respawn/systems/tiled"
 )
 
@@ -49,7 +48,7 @@ func (g *Game) loadLevels(file string) error {
 }
 
 func (g *Game) prepare(level *tiled.Level) (loadedLevel, error) {
-	for _, art := range render.ArtOf(level.Pictures) {
+	for _, art := range level.Pictures {
 		g.tiles[art.Name] = art
 	}
 	edge := level.Bounds
@@ -73,7 +72,7 @@ func (g *Game) prepare(level *tiled.Level) (loadedLevel, error) {
 }
 
 // Pictures returns the levels' tiles.
-func (g *Game) Pictures() map[string]render.Art { return g.tiles }
+func (g *Game) Pictures() map[string]components.Picture { return g.tiles }
 
 func (g *Game) level() *loadedLevel { return &g.Levels[g.Stage%len(g.Levels)] }
 
