@@ -1,9 +1,9 @@
 // Command benchmarks runs the same work on Respawn, Ark, plain Arche, Donburi,
 // Volt and hand-written slices, in turn, and prints the results as Markdown.
 //
-//	go run ./benchmarks -runs 3 -samples 10 -plots docs/images
+//	go run -C benchmarks . -runs 3 -samples 10 -plots ../docs/images
 //
-// Each workload is also an ordinary benchmark: go test -bench . ./benchmarks
+// Each workload is also an ordinary benchmark: go test -C benchmarks -bench .
 package main
 
 import (

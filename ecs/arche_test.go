@@ -3,7 +3,6 @@ package ecs_test
 import (
 	"testing"
 
-	serde "github.com/mlange-42/arche-serde"
 	arche "github.com/mlange-42/arche/ecs"
 	"github.com/mlange-42/arche/generic"
 
@@ -28,33 +27,6 @@ func TestArchesFiltersSeeExactlyTheLiveAndCanWrite(t *testing.T) {
 	sameSet(t, seen, ships[0], ships[3], ships[4])
 	equal(t, "written", *ecs.NewAccessor[Position](w).Get(ships[4]), Position{4, 14})
 	ok(t, w.CheckInvariants())
-}
-
-func TestArcheSerdeSerialisesALentWorld(t *testing.T) {
-	w, _, ships := fleet(t, 4, pools.Config{Warm: 50})
-	w.Despawn(ships[0])
-	ecs.NewAccessor[Label](w).Set(ships[3], Label{"flagship"})
-	ecs.Resource[Health](w).Points = 7
-	var text []byte
-	var err error
-	w.Arche(func(lent *arche.World) { text, err = serde.Serialize(lent) })
-	ok(t, err)
-
-	plain, health := arche.NewWorld(), Health{}
-	at, label := arche.ComponentID[Position](&plain), arche.ComponentID[Label](&plain)
-	arche.ComponentID[Velocity](&plain)
-	owner := arche.ComponentID[ecs.ArcheOwner](&plain)
-	arche.AddResource(&plain, &health)
-	ok(t, serde.Deserialize(text, &plain))
-	var seen []ecs.Entity
-	for query := plain.Query(arche.All()); query.Next(); {
-		e := (*ecs.ArcheOwner)(query.Get(owner)).Entity
-		seen = append(seen, e)
-		equal(t, "its position", ships[int((*Position)(query.Get(at)).X)], e)
-		equal(t, "it has a label", query.Has(label), e == ships[3])
-	}
-	sameSet(t, seen, ships[1:]...)
-	equal(t, "resource", health, Health{7})
 }
 
 func TestTheAllocationPromiseHoldsAfterAnyLoan(t *testing.T) {

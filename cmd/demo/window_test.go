@@ -206,7 +206,7 @@ func TestWindowAllocationsDoNotGrowWithTheSprites(t *testing.T) {
 	// more. One for each batch would be 24 more in every run.
 	var allocs [3]int
 	for range 3 {
-		rows := strings.Split(string(output(t, exec.Command(build(t, "sprites", "../../benchmarks/sprites")))), "\n")[2:5]
+		rows := strings.Split(string(output(t, exec.Command("go", "run", "-C", "../../benchmarks", "./sprites"))), "\n")[2:5]
 		for i, row := range rows {
 			_, err := fmt.Sscan(strings.Split(row, "|")[5], &allocs[i])
 			ok(t, err)
