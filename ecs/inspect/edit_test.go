@@ -2,11 +2,16 @@ package inspect_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"image/color"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/prefabs"
 )
 
 func editOf(path []string, value string) string {
@@ -43,6 +48,28 @@ func TestAnEditTakesWhatPeopleType(t *testing.T) {
 		}
 		call[node](g, "POST /api/edit", `{"entity": "2v1", "type": "Health", "path": ["Points"], "value": 99}`)
 		equal(t, "health", *ecs.NewAccessor[Health](g.world).Get(g.ships[1]), Health{99, 7})
+	})
+}
+
+func TestTextMeansTheSameAsInAPrefabFile(t *testing.T) {
+	type kind struct {
+		Glow  color.RGBA
+		Tint  color.NRGBA
+		Count int8
+		Mask  uint16
+		Edge  components.Edge
+		Wait  time.Duration
+	}
+	play(t, func(t *testing.T, g *game) {
+		typed, file := ecs.Resource[kind](g.world), "[a.components.kind]\n"
+		for field, text := range map[string]string{"Glow": `"#ff000080"`, "Tint": `"#ff000080"`, "Count": "4.000", "Mask": "1e2", "Edge": `"WRAP"`, "Wait": `"1.5s"`} {
+			call[node](g, "POST /api/edit", `{"type": "kind", "path": [%q], "value": %s}`, field, text)
+			file += fmt.Sprintf("%s = %s\n", field, text)
+		}
+		ok(t, prefabs.Read(g.world, strings.NewReader(file)))
+		want := kind{color.RGBA{R: 128, A: 128}, color.NRGBA{R: 255, A: 128}, 4, 100, components.Wrap, 1500 * time.Millisecond}
+		equal(t, "typed", *typed, want)
+		equal(t, "read", *g.world.PoolNamed("a").Prefab()[0].Pointer().(*kind), want)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"net/url"
 	"path"
 	"slices"
 	"strconv"
@@ -48,38 +49,49 @@ var routes = map[string]route{
 	"edit":       {http.MethodPost, (*Inspector).edit},
 }
 
+func (in *Inspector) newMux() *http.ServeMux {
+	mux := http.NewServeMux()
+	mux.Handle("/", handler(servePage))
+	for name, to := range routes {
+		mux.Handle("/api/"+name, handler(func(w http.ResponseWriter, r *http.Request) error { return in.serveAPI(w, r, name, to) }))
+	}
+	return mux
+}
+
 // ServeHTTP serves the page and the API. It goes by the end of the path, so it works
 // under any prefix, with or without [http.StripPrefix].
 func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range safetyHeaders {
 		w.Header().Set(name, value)
 	}
-	if err := in.serve(w, r); err != nil {
-		refused := refusal{status: http.StatusInternalServerError}
-		errors.As(err, &refused)
-		writeJSON(w, refused.status, map[string]string{"error": err.Error()})
+	if err := in.admit(w, r); err != nil {
+		writeError(w, err)
+		return
+	}
+	h, _ := in.mux.Handler(&http.Request{URL: &url.URL{Path: ending(r)}})
+	h.ServeHTTP(w, r)
+}
+
+// ending is the last two parts of a request's path, such as "/api/pools".
+func ending(r *http.Request) string {
+	folder, name := path.Split(strings.TrimSuffix(r.URL.Path, "/"))
+	return path.Join("/", path.Base(folder), name)
+}
+
+// handler is an http.Handler that can fail.
+type handler func(http.ResponseWriter, *http.Request) error
+
+func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := h(w, r); err != nil {
+		writeError(w, err)
 	}
 }
 
-func (in *Inspector) serve(w http.ResponseWriter, r *http.Request) error {
-	if err := in.admit(w, r); err != nil {
-		return err
-	}
-	folder, name := path.Split(strings.TrimSuffix(r.URL.Path, "/"))
-	to, known := routes[name]
-	inAPI := path.Base(folder) == "api"
-	// A link on another site may lead to the page, but to nothing else.
-	if _, file := path.Split(r.URL.Path); file == "" && (!inAPI || !known) {
-		http.ServeFileFS(w, r, page, "page/index.html")
-		return nil
-	}
+func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name string, to route) error {
 	if err := checkOrigin(r); err != nil {
 		return err
 	}
-	if !inAPI || !known {
-		return serveFile(w, r, name, inAPI)
-	}
-	if r.Method != to.method {
+	if r.Method != to.method { // the mux's own refusal would not be JSON
 		w.Header().Set("Allow", to.method)
 		return refuse(http.StatusMethodNotAllowed, "api/%s takes %s", name, to.method)
 	}
@@ -99,8 +111,14 @@ func (in *Inspector) serve(w http.ResponseWriter, r *http.Request) error {
 	return nil
 }
 
-func serveFile(w http.ResponseWriter, r *http.Request, name string, inAPI bool) error {
-	if _, err := page.Open("page/" + name); err != nil && inAPI {
+func servePage(w http.ResponseWriter, r *http.Request) error {
+	_, name := path.Split(r.URL.Path)
+	if name == "" { // a link on another site may lead to the page, but to nothing else
+		name = "index.html"
+	} else if err := checkOrigin(r); err != nil {
+		return err
+	}
+	if _, err := page.Open("page/" + name); err != nil && path.Dir(ending(r)) == "/api" {
 		return missing("there is nothing at %q; the API has %s", clip(r.URL.Path), strings.Join(slices.Sorted(maps.Keys(routes)), ", "))
 	} else if err != nil {
 		return missing("there is nothing at %q; the page's address ends in a slash", clip(r.URL.Path))
@@ -119,6 +137,12 @@ func writeJSON(w http.ResponseWriter, status int, answer any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	_ = json.NewEncoder(w).Encode(answer) // no answer holds a value that JSON lacks, and the browser may have gone
+}
+
+func writeError(w http.ResponseWriter, err error) {
+	refused := refusal{status: http.StatusInternalServerError}
+	errors.As(err, &refused)
+	writeJSON(w, refused.status, map[string]string{"error": err.Error()})
 }
 
 // refusal is an error with its HTTP status.

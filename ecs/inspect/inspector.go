@@ -3,6 +3,7 @@ package inspect
 import (
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"time"
 
@@ -24,6 +25,7 @@ type Inspector struct {
 	jobs     chan *job
 	patience time.Duration // how long a request waits for the game
 	token    string
+	mux      *http.ServeMux
 
 	// The rest belongs to the game's goroutine.
 	world    *ecs.World
@@ -54,6 +56,7 @@ func New(w *ecs.World, s *ecs.Schedule, options ...Option) *Inspector {
 	for _, o := range options {
 		in.token = o.token
 	}
+	in.mux = in.newMux()
 	in.Attach(w, s)
 	return in
 }

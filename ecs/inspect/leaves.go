@@ -2,14 +2,15 @@ package inspect
 
 import (
 	"encoding"
+	"errors"
 	"fmt"
-	"math"
 	"reflect"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/codec"
 )
 
 // maxText is the most bytes of one text that are shown.
@@ -62,66 +63,27 @@ func (in *Inspector) leafOf(v reflect.Value) (l leaf, is bool) {
 	if l, is = in.stockLeaf(pointer); is {
 		return l, true
 	}
+	c := codec.For(v.Type())
 	switch {
 	case v.Kind() == reflect.String:
 		return stringLeaf(v), true
-	case v.Kind() == reflect.Bool:
-		l = leaf{kind: "bool", show: func() string { return strconv.FormatBool(v.Bool()) }}
-		l.set = parser(v.SetBool, func(text string) (bool, error) { return strconv.ParseBool(strings.ToLower(text)) }, "true or false")
-	case v.CanInt() || v.CanUint() && v.Kind() != reflect.Uintptr:
-		l = integerLeaf(v)
-	case v.CanFloat():
-		bits := v.Type().Bits()
-		l = leaf{kind: "number", show: func() string { return formatFloat(v.Float(), bits) }}
-		l.set = parser(v.SetFloat, func(text string) (float64, error) { return strconv.ParseFloat(text, bits) }, "a number that fits a "+v.Kind().String())
-	case v.CanComplex():
-		bits := v.Type().Bits()
-		l = leaf{kind: "number", show: func() string { return strconv.FormatComplex(v.Complex(), 'g', -1, bits) }}
-		l.set = parser(v.SetComplex, func(text string) (complex128, error) { return strconv.ParseComplex(text, bits) }, "a number such as 1+2i that fits a "+v.Kind().String())
-	default:
+	case c == nil || v.Kind() == reflect.Uintptr:
 		return marshalledLeaf(v)
 	}
-	l.note, _ = pointer.(fmt.Stringer)
+	if l = codecLeaf(c, v); c.Kind != "duration" { // whose text is its String
+		l.note, _ = pointer.(fmt.Stringer)
+	}
 	return l, true
 }
 
-// parser makes a leaf's set. want finishes the sentence "it is not".
-func parser[T any](store func(T), parse func(string) (T, error), want string) func(string) error {
-	return func(text string) error {
-		value, err := parse(strings.TrimSpace(text))
-		if err != nil {
-			return fmt.Errorf("%q is not %s", clip(text), want)
+func codecLeaf(c *codec.Codec, v reflect.Value) leaf {
+	return leaf{kind: c.Kind, choices: c.Choices, show: func() string { return c.Show(v) }, set: func(text string) error {
+		err := c.Set(v, text)
+		if errors.Is(err, codec.ErrMismatch) {
+			return fmt.Errorf("%q is not %s", clip(text), c.Want)
 		}
-		store(value)
-		return nil
-	}
-}
-
-func formatFloat(f float64, bits int) string {
-	if size := math.Abs(f); size >= 1e-4 && size < 1e15 {
-		return strconv.FormatFloat(f, 'f', -1, bits)
-	}
-	return strconv.FormatFloat(f, 'g', -1, bits)
-}
-
-func integerLeaf(v reflect.Value) leaf {
-	bits := v.Type().Bits()
-	if v.CanInt() {
-		want := fmt.Sprintf("a whole number from %d to %d", int64(-1)<<(bits-1), int64(math.MaxInt64)>>(64-bits))
-		return leaf{kind: "number", show: func() string { return strconv.FormatInt(v.Int(), 10) },
-			set: parser(v.SetInt, func(text string) (int64, error) { return strconv.ParseInt(text, base(text), bits) }, want)}
-	}
-	want := fmt.Sprintf("a whole number from 0 to %d", uint64(math.MaxUint64)>>(64-bits))
-	return leaf{kind: "number", show: func() string { return strconv.FormatUint(v.Uint(), 10) },
-		set: parser(v.SetUint, func(text string) (uint64, error) { return strconv.ParseUint(text, base(text), bits) }, want)}
-}
-
-// base allows 0x and 0b, without making 010 eight.
-func base(text string) int {
-	if strings.ContainsAny(text, "xXbB") {
-		return 0
-	}
-	return 10
+		return err
+	}}
 }
 
 // stringLeaf shows a string as it is, or in Go's quotes if that would hide or lose something.
@@ -136,12 +98,14 @@ func stringLeaf(v reflect.Value) leaf {
 		}
 		return s
 	}
-	quoted := parser(v.SetString, strconv.Unquote, "a whole string in Go's quotes, as one that begins with a quote must be")
-	return leaf{kind: "string", show: show, set: func(text string) error {
+	return leaf{kind: "string", show: show, set: func(text string) (err error) {
+		s := text
 		if strings.HasPrefix(text, `"`) {
-			return quoted(text)
+			if s, err = strconv.Unquote(strings.TrimSpace(text)); err != nil {
+				return fmt.Errorf("%q is not a whole string in Go's quotes, as one that begins with a quote must be", clip(text))
+			}
 		}
-		v.SetString(text)
+		v.SetString(s)
 		return nil
 	}}
 }
@@ -169,12 +133,5 @@ func marshalledLeaf(v reflect.Value) (leaf, bool) {
 		}
 		return string(text)
 	}
-	return leaf{kind: "text", show: show, set: func(text string) error {
-		fresh := reflect.New(v.Type())
-		err := fresh.Interface().(textual).UnmarshalText([]byte(text))
-		if err == nil {
-			v.Set(fresh.Elem())
-		}
-		return err
-	}}, true
+	return leaf{kind: "text", show: show, set: func(text string) error { return codec.Unmarshal(v, text) }}, true
 }

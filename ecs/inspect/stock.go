@@ -1,16 +1,14 @@
 package inspect
 
 import (
-	"encoding/hex"
 	"fmt"
-	"image/color"
-	"slices"
+	"reflect"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/codec"
 )
 
 // maxChoices is the most names that a field offers. Any other can still be typed.
@@ -26,18 +24,10 @@ func (in *Inspector) stockLeaf(pointer any) (leaf, bool) {
 	case *components.Image:
 		return in.imageLeaf(p), true
 	case *components.Edge:
-		return wordLeaf(p, "despawn", "wrap", "bounce"), true
-	case *color.NRGBA:
-		return colourLeaf(p), true
-	case *color.RGBA:
-		return colourLeaf((*color.NRGBA)(p)), true
-	case *time.Duration:
-		return leaf{kind: "duration", show: p.String, set: parser(into(p), time.ParseDuration, "a duration such as 1.5s or 200ms")}, true
+		return codecLeaf(codec.Edge, reflect.ValueOf(p).Elem()), true
 	}
 	return leaf{}, false
 }
-
-func into[T any](p *T) func(T) { return func(value T) { *p = value } }
 
 type remark string
 
@@ -99,34 +89,4 @@ func (in *Inspector) imageLeaf(p *components.Image) leaf {
 		*p = image
 		return nil
 	}}
-}
-
-// wordLeaf is for an enumeration whose values count up from 0.
-func wordLeaf[T ~uint8](p *T, words ...string) leaf {
-	show := func() string {
-		if int(*p) < len(words) {
-			return words[*p]
-		}
-		return strconv.Itoa(int(*p))
-	}
-	parse := func(text string) (T, error) {
-		if i := slices.Index(words, strings.ToLower(text)); i >= 0 {
-			return T(i), nil
-		}
-		return 0, strconv.ErrSyntax
-	}
-	return leaf{kind: "word", show: show, choices: words, set: parser(into(p), parse, "one of "+strings.Join(words, ", "))}
-}
-
-func colourLeaf(p *color.NRGBA) leaf {
-	show := func() string { return "#" + hex.EncodeToString([]byte{p.R, p.G, p.B, p.A}) }
-	parse := func(text string) (color.NRGBA, error) {
-		b, err := hex.DecodeString(strings.TrimPrefix(text, "#"))
-		if err != nil || len(b) != 3 && len(b) != 4 {
-			return color.NRGBA{}, strconv.ErrSyntax
-		}
-		b = append(b, 0xff)
-		return color.NRGBA{R: b[0], G: b[1], B: b[2], A: b[3]}, nil
-	}
-	return leaf{kind: "colour", show: show, set: parser(into(p), parse, "a colour such as #ff8000 or #ff800080")}
 }

@@ -52,6 +52,7 @@ type Zoo struct {
 	Address                 netip.Addr
 	Sprite                  components.Sprite
 	Unnamed                 components.Image
+	Glow, Flare             color.RGBA
 	Edge                    components.Edge
 	Pool, NoPool            *ecs.Pool
 	Friend, Ghost, Nobody   ecs.Entity
@@ -84,7 +85,8 @@ func (z *Zoo) fill(g *game) {
 		Least: math.MinInt64, Most: math.MaxUint64, NaN: float32(math.NaN()), Inf: float32(math.Inf(-1)), Tenth: 0.1, Tiny: 5e-324, Wave: 1 + 2i,
 		Plain: " <b>é</b> ", Raw: "a\xff\n", Quote: `"hi"`, Long: strings.Repeat("é", 1<<20),
 		Mood: 1, BadMood: 9, Overflow: pools.Grow, Wait: 1500 * time.Millisecond, When: time.Unix(1e9, 5).UTC(), Dated: dated{Count: 3}, Address: netip.IPv6Loopback(),
-		Sprite: components.Sprite{Image: components.ImageNamed("bat"), Tint: color.NRGBA{R: 255, G: 128, A: 64}}, Unnamed: 0xabc, Edge: components.Wrap,
+		Sprite: components.Sprite{Image: components.ImageNamed("bat"), Tint: color.NRGBA{R: 255, G: 128, A: 64}}, Unnamed: 0xabc, Glow: color.RGBA{R: 64, A: 64}, Flare: color.RGBA{R: 255, A: 1},
+		Edge: components.Wrap,
 		Pool: g.pool, Friend: g.ships[0], Target: target(g.ships[2]), Ghost: ghost, World: g.world, Func: func() {}, Channel: make(chan int, 2),
 		Loop: &chain{}, Any: inner{4}, Nest: []any{nil}, Huge: make([]byte, 1<<20),
 		Stock: map[string]inner{"a.b": {1}, "gold": {2}}, ByNumber: map[int]int{10: 1, 9: 2}, HugeMap: map[int]int{}, Odd: map[any]int{1: 1, "1": 2, math.NaN(): 3, inner{1}: 4},
@@ -116,7 +118,7 @@ func TestEveryKindOfValueIsShownSensibly(t *testing.T) {
 			"Plain": " <b>é</b> ", "Raw": `"a\xff\n"`, "Quote": `"\"hi\""`, "Long": strings.Repeat("é", 500) + "…",
 			"Mood": "1|cross", "Overflow": "2|Grow", "BadMood": "9|(panic: runtime error: index out of range [9] with length 2)",
 			"Wait": "1.5s", "When": "2001-09-09T01:46:40.000000005Z", "Dated.Count": "3", "Address": "::1",
-			"Sprite.Image": "bat", "Sprite.Tint": "#ff800040", "Unnamed": "0x00000abc", "Edge": "wrap", "Pool": "ship", "NoPool": "",
+			"Sprite.Image": "bat", "Sprite.Tint": "#ff800040", "Glow": "#ff000040", "Flare": "{255 0 0 1}", "Unnamed": "0x00000abc", "Edge": "wrap", "Pool": "ship", "NoPool": "",
 			"Friend": "1v1|ship", "Ghost": "4v1|dead", "Nobody": "", "Target": "3v1|ship", "Wrapped": "shared with other goroutines", "rival": "2v1|ship", "hidden.Level": "5", "_": "no part _",
 			"World": "part of the world", "Func": "func", "NoFunc": "nil", "Channel": "channel holding 0 of 2", "Registry": "shared with other goroutines",
 			"Loop.Next": "cycle", "Self": "cycle", "Nest.0": "cycle", "Any.Level": "4", "Huge": "1048576 elements", "HugeMap": "2000 entries", "Stock.gold.Level": "2", "Odd.{1}": "4",

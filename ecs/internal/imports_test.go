@@ -29,6 +29,7 @@ const (
 var mayImport = map[string][]string{
 	"archestore": {inner + "table", inner + "value", core, arche},
 	"bridge":     {},
+	"codec":      {"pools/core/tomlfile"},
 	"fault":      {},
 	"gen":        {},
 	"hook":       {},

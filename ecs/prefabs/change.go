@@ -43,18 +43,6 @@ func newChange(t *table, name string, p *ecs.Pool, history map[*ecs.Pool]origina
 	return c, nil
 }
 
-// resize does what a sizes file does to a pool that it lists.
-func (c *change) resize() error {
-	if !c.resizes {
-		return nil
-	}
-	err := c.pool.Tune(c.Config)
-	if stats := c.pool.Stats(); stats.Idle > max(0, c.Config.Warm-stats.Live) {
-		c.pool.Trim(c.Config.Warm - stats.Live)
-	}
-	return err
-}
-
 // build works out the prefab. Each table of the chain is written over the one
 // before, which is how they merge field by field.
 func (c *change) build(d *decoder) error {
@@ -68,7 +56,7 @@ func (c *change) build(d *decoder) error {
 	at := map[reflect.Type]int{} // in the prefab
 	for _, t := range c.chain {
 		if err := d.left.spend(len(t.spares), 0); err != nil {
-			return t.given[spareKey].blame(err)
+			return t.given[spareKey].Blame(err)
 		}
 		for _, typ := range t.spares {
 			c.Prefab = append(c.Prefab, ecs.SpareOf(typ))
@@ -82,7 +70,7 @@ func (c *change) build(d *decoder) error {
 				at[part.typ], c.Prefab = len(c.Prefab), append(c.Prefab, v)
 			}
 			before := d.left.bytes
-			if err := d.component(part.node, valueIn(c.Prefab[at[part.typ]])); err != nil {
+			if err := d.component(part.Node, valueIn(c.Prefab[at[part.typ]])); err != nil {
 				return err
 			}
 			c.buffers[part.typ] += before - d.left.bytes
@@ -99,13 +87,13 @@ func (c *change) start(part component, d *decoder) (ecs.ComponentValue, error) {
 	i := slices.IndexFunc(c.original.prefab, func(v ecs.ComponentValue) bool { return v.Type() == part.typ && v.Pointer() != nil })
 	switch err := d.left.spend(1, int64(part.typ.Size())); {
 	case err != nil:
-		return ecs.ComponentValue{}, part.blame(err)
+		return ecs.ComponentValue{}, part.Blame(err)
 	case part.typ.Kind() != reflect.Interface && i < 0:
 		return ecs.ValueOf(reflect.Zero(part.typ).Interface()), nil
 	case part.typ.Kind() != reflect.Interface:
 		return ecs.ValueOf(valueIn(c.original.prefab[i]).Interface()), nil
 	case i < 0:
-		return ecs.ComponentValue{}, part.errorf("%v is an interface, which a file cannot give; make the pool in code", part.typ)
+		return ecs.ComponentValue{}, part.Errorf("%v is an interface, which a file cannot give; make the pool in code", part.typ)
 	}
 	return c.original.prefab[i], nil // the decoder writes no interface, so it can be shared
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools/core/tomlfile"
 )
 
 // decoder writes a file's values over Go values. It replaces what those point to
@@ -22,18 +23,17 @@ func newDecoder(w *ecs.World, pools *names, memory int64) *decoder {
 }
 
 // component is decode, except that {} leaves a value of any type as it is.
-func (d *decoder) component(n node, v reflect.Value) error {
-	if table, isTable := n.value.(map[string]any); isTable && len(table) == 0 {
+func (d *decoder) component(n *tomlfile.Node, v reflect.Value) error {
+	if n.Kind == tomlfile.Table && len(n.Parts) == 0 {
 		return nil
 	}
 	return d.decode(n, v)
 }
 
-func (d *decoder) decode(n node, v reflect.Value) error {
+func (d *decoder) decode(n *tomlfile.Node, v reflect.Value) error {
 	// Long text takes time to look up, so it counts as several values.
-	written, _ := n.value.(string)
-	if err := d.left.spend(1+len(written)/64, 0); err != nil {
-		return n.blame(err)
+	if err := d.left.spend(1+len(n.Text)/64, 0); err != nil {
+		return n.Blame(err)
 	}
 	if done, err := d.decodeText(n, v); done {
 		return err
@@ -47,14 +47,14 @@ func (d *decoder) decode(n node, v reflect.Value) error {
 		return d.decodeMap(n, v)
 	case reflect.Pointer:
 		if v.Type().Elem().Kind() == reflect.Pointer { // which could be its own type
-			return n.errorf("a file cannot give a pointer to a pointer")
+			return n.Errorf("a file cannot give a pointer to a pointer")
 		}
 		if err := d.repoint(v); err != nil {
-			return n.blame(err)
+			return n.Blame(err)
 		}
 		return d.decode(n, v.Elem())
 	}
-	return n.setScalar(v)
+	return n.Errorf("a file cannot give a value of type %v; set it in code", v.Type())
 }
 
 // repoint makes v point to a copy of what it did, or to a zero value.
@@ -71,17 +71,17 @@ func (d *decoder) repoint(v reflect.Value) error {
 }
 
 // decodeList replaces the whole of an array or slice.
-func (d *decoder) decodeList(n node, v reflect.Value) error {
-	elements, isArray := n.elements()
+func (d *decoder) decodeList(n *tomlfile.Node, v reflect.Value) error {
+	elements := n.Parts
 	switch {
-	case !isArray:
-		return n.mustBe("an array")
+	case n.Kind != tomlfile.Array:
+		return n.MustBe("an array")
 	case v.Kind() == reflect.Array && len(elements) > v.Len():
-		return n.errorf("it has %d elements, and there is room for %d", len(elements), v.Len())
+		return n.Errorf("it has %d elements, and there is room for %d", len(elements), v.Len())
 	}
 	if v.SetZero(); v.Kind() == reflect.Slice && len(elements) > 0 {
 		if err := d.left.spend(0, int64(len(elements))*int64(v.Type().Elem().Size())); err != nil {
-			return n.blame(err)
+			return n.Blame(err)
 		}
 		v.Set(reflect.MakeSlice(v.Type(), len(elements), len(elements)))
 	}
@@ -94,33 +94,32 @@ func (d *decoder) decodeList(n node, v reflect.Value) error {
 }
 
 // decodeMap merges key by key. The keys are data, so their letter case counts.
-func (d *decoder) decodeMap(n node, v reflect.Value) error {
-	table, isTable := n.value.(map[string]any)
-	if !isTable {
-		return n.mustBe("a table")
+func (d *decoder) decodeMap(n *tomlfile.Node, v reflect.Value) error {
+	if n.Kind != tomlfile.Table {
+		return n.MustBe("a table")
 	}
 	typ := v.Type()
-	if len(table) == 0 {
+	if len(n.Parts) == 0 {
 		return nil
 	}
 	if typ.Key().Kind() == reflect.Pointer {
-		return n.errorf("a file cannot give a map whose keys are pointers")
+		return n.Errorf("a file cannot give a map whose keys are pointers")
 	}
 	// A map keeps about half of its room empty, and has room for at least eight.
-	if err := d.left.spend(v.Len(), 2*int64(max(4, v.Len()+len(table)))*int64(typ.Key().Size()+typ.Elem().Size())); err != nil {
-		return n.blame(err)
+	if err := d.left.spend(v.Len(), 2*int64(max(4, v.Len()+len(n.Parts)))*int64(typ.Key().Size()+typ.Elem().Size())); err != nil {
+		return n.Blame(err)
 	}
 	merged, seen := reflect.MakeMap(typ), once[any]{}
 	for key, value := range v.Seq2() {
 		merged.SetMapIndex(key, value)
 	}
-	for entry := range n.entries() {
+	for _, entry := range n.Sorted() {
 		key, value := reflect.New(typ.Key()).Elem(), reflect.New(typ.Elem()).Elem()
-		if err := d.decode(entry.keyFor(typ.Key()), key); err != nil {
+		if err := d.decode(keyOf(entry, typ.Key()), key); err != nil {
 			return err
 		}
-		if err := seen.note(key.Interface(), entry.key); err != nil {
-			return entry.blame(err)
+		if err := seen.note(key.Interface(), entry.Key); err != nil {
+			return entry.Blame(err)
 		}
 		if old := merged.MapIndex(key); old.IsValid() {
 			value.Set(old)

@@ -9,7 +9,7 @@ import (
 )
 
 func TestOnlyThisPackageLinksTOMLAndItLinksNoWindowOrServer(t *testing.T) {
-	for dir, unwanted := range map[string]string{".": "ebiten|net/http", "..": "toml|fsnotify|levenshtein", "../../components": "toml|fsnotify|levenshtein"} {
+	for dir, unwanted := range map[string]string{".": "ebiten|net/http", "..": "toml|levenshtein", "../../components": "toml|levenshtein"} {
 		linked, err := exec.Command("go", "list", "-deps", dir).Output()
 		ok(t, err)
 		equal(t, dir, string(regexp.MustCompile(unwanted).Find(linked)), "")

@@ -23,9 +23,9 @@ func checkMemory(w *ecs.World, changes []*change, left *allowance) error {
 		listed[c.pool] = true
 		if err := left.spend(0, bytesToReserve(c.Prefab, reserved(c.pool), c.Config.Warm, largest)); err != nil {
 			if n, given := c.table.given[warmKey]; given {
-				return n.blame(err)
+				return n.Blame(err)
 			}
-			return c.table.blame(err)
+			return c.table.Blame(err)
 		}
 	}
 	for p := range w.Pools() {

@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools/core/tomlfile"
 )
 
 // Read makes a pool for each table of a file, in any order of reference. For a pool
@@ -20,7 +21,7 @@ import (
 // After any error the world is unchanged. [errors.Is] tells [ecs.ErrUnknownType],
 // [ecs.ErrUnknownPool] and [ecs.ErrLimit] apart.
 func Read(w *ecs.World, r io.Reader) error {
-	data, err := contents(r)
+	data, err := tomlfile.Contents(r)
 	if err == nil {
 		err = read(w, data, maxMemory)
 	}
@@ -31,11 +32,11 @@ func Read(w *ecs.World, r io.Reader) error {
 }
 
 func read(w *ecs.World, data []byte, memory int64) error {
-	f, err := parse(data)
+	top, err := tomlfile.Parse(data, fileLimits)
 	if err != nil {
 		return err
 	}
-	tables, err := readTables(f, typeNames{w, map[string]reflect.Type{}})
+	tables, err := readTables(top, typeNames{w, map[string]reflect.Type{}})
 	if err != nil || len(tables) == 0 {
 		return err
 	}
@@ -52,7 +53,7 @@ func read(w *ecs.World, data []byte, memory int64) error {
 		plans[i] = c.PoolPlan
 	}
 	if i, err := w.CheckPools(plans...); err != nil {
-		return changes[i].table.blame(err)
+		return changes[i].table.Blame(err)
 	}
 	if err := checkMemory(w, changes, &d.left); err != nil {
 		return err
@@ -74,12 +75,12 @@ func match(w *ecs.World, tables []*table) (changes []*change, known *names, err 
 		known.add(p.Name())
 	}
 	for _, t := range tables {
-		if !known.has(t.key) {
-			known.add(t.key)
+		if !known.has(t.Key) {
+			known.add(t.Key)
 		}
-		i, err := known.find(t.key)
+		i, err := known.find(t.Key)
 		if err != nil {
-			return nil, nil, t.blame(err)
+			return nil, nil, t.Blame(err)
 		}
 		c, err := newChange(t, known.list[i], w.PoolNamed(known.list[i]), history)
 		if err != nil {
@@ -93,14 +94,18 @@ func match(w *ecs.World, tables []*table) (changes []*change, known *names, err 
 // apply carries out changes that have been checked, and so meets no error.
 func apply(w *ecs.World, changes []*change, d *decoder) (err error) {
 	history := makeHistory(w)
+	var budgets []tomlfile.Budget
 	for _, c := range changes {
 		if c.pool == nil {
 			c.pool, err = ecs.NewPool(w, c.Name, c.Prefab, c.Config)
 		} else {
-			err = errors.Join(c.pool.SetPrefab(c.Prefab), c.resize())
+			err = c.pool.SetPrefab(c.Prefab)
+			if c.resizes {
+				budgets = append(budgets, tomlfile.Budget{Table: c.table.Node, Pool: c.pool, Config: c.Config})
+			}
 		}
 		if err != nil {
-			return c.table.blame(err)
+			return c.table.Blame(err)
 		}
 		history[c.pool] = c.original
 	}
@@ -111,5 +116,5 @@ func apply(w *ecs.World, changes []*change, d *decoder) (err error) {
 			}
 		}
 	}
-	return nil
+	return tomlfile.Apply(budgets)
 }

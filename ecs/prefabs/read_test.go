@@ -107,6 +107,16 @@ Emitter.Pool = "a"`)
 	})
 }
 
+func TestAPointMeansTheSameWhereverANumberIsWritten(t *testing.T) {
+	w := read(t, newWorld(), `[a]
+warm = 4.000
+"max" = 4.000
+components.Mixed = { I8 = 4.000, "U8" = 4.000, F32 = 4.000, Three = [4.000, -4.000], Counts = { 'a b' = 4.000 }, Next.Points = 4.000 }`)
+	got := spawned[Mixed](w, "a")
+	equal(t, "budget", w.PoolNamed("a").Config(), pools.Config{Warm: 4, Max: 4})
+	equal(t, "values", fmt.Sprint(got.I8, got.U8, got.F32, got.Three, got.Counts, got.Next.Points), "4 4 4 [4 -4 0] map[a b:4] 4")
+}
+
 func TestTheNameOfAnEnumerationsConstantIsRead(t *testing.T) {
 	for i, edgeName := range []string{"Despawn", "Wrap", "Bounce"} {
 		edge, overflow := components.Edge(i), pools.Overflow(i)

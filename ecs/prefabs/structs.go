@@ -4,6 +4,9 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"time"
+
+	"github.com/respawn-ecs/respawn/pools/core/tomlfile"
 )
 
 // fields is the fields of a struct type, with those of the structs embedded in it.
@@ -28,17 +31,17 @@ func (d *decoder) fieldsOf(typ reflect.Type) *fields {
 	return d.structs[typ]
 }
 
-func (d *decoder) decodeStruct(n node, v reflect.Value) error {
-	if !n.isTable() {
-		return n.mustBe("a table of fields, such as {}")
+func (d *decoder) decodeStruct(n *tomlfile.Node, v reflect.Value) error {
+	if n.Kind != tomlfile.Table {
+		return n.MustBe("a table of fields, such as {}")
 	}
 	var given []givenField
-	for entry := range n.entries() {
-		path, err := d.fieldsOf(v.Type()).find(entry.key, given)
+	for _, entry := range n.Sorted() {
+		path, err := d.fieldsOf(v.Type()).find(entry.Key, given)
 		if err != nil {
-			return entry.blame(err)
+			return entry.Blame(err)
 		}
-		given = append(given, givenField{entry.key, path})
+		given = append(given, givenField{entry.Key, path})
 		if err := d.decodeField(entry, v, path); err != nil {
 			return err
 		}
@@ -70,22 +73,23 @@ func (f *fields) find(key string, given []givenField) ([]int, error) {
 }
 
 // decodeField follows a path through embedded structs, and pointers to them.
-func (d *decoder) decodeField(n node, v reflect.Value, path []int) error {
+func (d *decoder) decodeField(n *tomlfile.Node, v reflect.Value, path []int) error {
 	for _, i := range path[:len(path)-1] {
 		if v = v.Field(i); v.Kind() != reflect.Pointer {
 			continue
 		}
 		if !v.CanSet() {
-			return n.errorf("the field lies behind an unexported pointer, so a file cannot set it")
+			return n.Errorf("the field lies behind an unexported pointer, so a file cannot set it")
 		}
 		if err := d.repoint(v); err != nil {
-			return n.blame(err)
+			return n.Blame(err)
 		}
 		v = v.Elem()
 	}
 	last := path[len(path)-1]
-	if _, isText := n.value.(string); isText && slices.Contains(inSeconds[v.Type()], v.Type().Field(last).Name) {
-		span, err := n.duration()
+	if n.Kind == tomlfile.String && slices.Contains(inSeconds[v.Type()], v.Type().Field(last).Name) {
+		var span time.Duration
+		err := d.decode(n, reflect.ValueOf(&span).Elem())
 		v.Field(last).SetFloat(span.Seconds())
 		return err
 	}

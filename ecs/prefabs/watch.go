@@ -5,58 +5,50 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
-
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/pools/core/tomlfile"
 )
 
-// quiet is how long a file must go unchanged before it is read, since editors save in steps.
-const quiet = 100 * time.Millisecond
+// period is the time between two looks at a file.
+const period = 200 * time.Millisecond
 
 // Watcher keeps a world's pools in step with a file. It touches the world only in
 // [Watcher.Poll].
 type Watcher struct {
-	world      *ecs.World
-	name, path string // as given, and absolute
-	events     *fsnotify.Watcher
-	route      atomic.Pointer[[]string]
-	settled    *time.Timer // fires when the file has been quiet
-	closed     chan struct{}
-	running    sync.WaitGroup
-	pending    atomic.Pointer[version]
+	world   *ecs.World
+	path    string
+	stop    func()
+	running sync.WaitGroup
+	pending atomic.Pointer[version]
 }
 
 // version is the file at one moment, or why it could not be read.
 type version struct {
-	data []byte
-	err  error
+	data    []byte
+	written time.Time
+	err     error
 }
 
-// Watch reads a file as [Read] does, and then watches it until [Watcher.Close]. It
-// follows symbolic links, and editors that replace the file. It fails, changing
-// nothing, if the file is wrong, or where files cannot be watched, as in a browser.
+func (v version) same(other version) bool {
+	return bytes.Equal(v.data, other.data) && (v.err == nil) == (other.err == nil)
+}
+
+// Watch reads a file as [Read] does, and then again five times a second until
+// [Watcher.Close]. Each time it reads what [os.ReadFile] would, so links and
+// replaced files are followed. It fails, changing nothing, if the file is wrong.
 func Watch(w *ecs.World, path string) (*Watcher, error) {
-	f := &Watcher{world: w, name: path, settled: time.NewTimer(quiet), closed: make(chan struct{})}
-	f.settled.Stop()
-	f.route.Store(new([]string))
-	var err error
-	if f.events, err = fsnotify.NewWatcher(); err != nil {
-		return nil, fmt.Errorf("prefabs: cannot watch %s: %w; use Read instead", path, err)
-	}
-	f.running.Go(f.listen)
-	var first version
-	if f.path, first.err = filepath.Abs(path); first.err == nil {
-		first = f.look()
-	}
+	closed := make(chan struct{})
+	f := &Watcher{world: w, path: path, stop: sync.OnceFunc(func() { close(closed) })}
+	first := look(path)
 	if err := f.apply(first); err != nil {
-		return nil, errors.Join(err, f.Close())
+		return nil, err
 	}
-	f.running.Go(func() { f.follow(first) })
+	holds, ticker := comparer(path), time.NewTicker(period)
+	f.running.Go(func() { f.follow(first, holds, ticker, closed) })
 	return f, nil
 }
 
@@ -76,9 +68,9 @@ func (f *Watcher) Poll() (reloaded bool, err error) {
 
 // Close stops the watching. It may be called more than once.
 func (f *Watcher) Close() error {
-	err := f.events.Close()
+	f.stop()
 	f.running.Wait()
-	return err
+	return nil
 }
 
 func (f *Watcher) apply(v version) error {
@@ -86,61 +78,46 @@ func (f *Watcher) apply(v version) error {
 		v.err = read(f.world, v.data, maxMemory)
 	}
 	if v.err != nil {
-		return fmt.Errorf("prefabs: %s: %w", f.name, v.err)
+		return fmt.Errorf("prefabs: %s: %w", f.path, v.err)
 	}
 	return nil
 }
 
-// listen does nothing but take events, since changing a watch can wait for that.
-func (f *Watcher) listen() {
-	defer close(f.closed)
-	for {
+// follow reads the file, so that a tick never waits for the disk. Editors save in
+// steps, so a version is offered only when two looks in a row have found it.
+func (f *Watcher) follow(offered version, holds func([]byte) bool, ticker *time.Ticker, closed <-chan struct{}) {
+	defer ticker.Stop()
+	for last := offered; ; {
 		select {
-		case e, open := <-f.events.Events:
-			if !open {
-				return
-			}
-			if f.onRoute(e.Name) {
-				f.settled.Reset(quiet)
-			}
-		case err := <-f.events.Errors:
-			if err != nil { // events may have been lost
-				f.settled.Reset(quiet)
-			}
-		}
-	}
-}
-
-// follow reads the file, so that a tick never waits for the disk.
-func (f *Watcher) follow(last version) {
-	for {
-		select {
-		case <-f.closed:
+		case <-closed:
 			return
-		case <-f.settled.C:
+		case <-ticker.C:
 		}
-		now := f.look()
-		changed := !bytes.Equal(now.data, last.data) || (now.err == nil) != (last.err == nil)
-		if changed && !errors.Is(now.err, fsnotify.ErrClosed) {
-			last = now
+		if offered.err == nil && last.same(offered) && holds(offered.data) {
+			continue
+		}
+		now := look(f.path)
+		if now.same(last) && now.written.Equal(last.written) && !now.same(offered) {
+			offered = now
 			f.pending.Store(&now)
 		}
+		last = now
+		ticker.Reset(period) // after a slow look, the next must not follow at once
 	}
 }
 
-// look renews the watches before it reads, so that no later change goes unseen.
-func (f *Watcher) look() version {
-	if err := f.watchRoute(); err != nil {
-		return version{err: fmt.Errorf("cannot watch it: %w", err)}
-	}
-	if info, err := os.Stat(f.path); err == nil && !info.Mode().IsRegular() {
+func look(path string) version {
+	info, err := os.Stat(path)
+	if err != nil {
+		return version{err: errors.Unwrap(err)}
+	} else if !info.Mode().IsRegular() {
 		return version{err: errors.New("it is not a regular file")} // opening a pipe could wait for ever
 	}
-	opened, err := os.Open(f.path)
+	opened, err := os.Open(path)
 	if err != nil {
 		return version{err: errors.Unwrap(err)}
 	}
 	defer func() { _ = opened.Close() }()
-	data, err := contents(opened)
-	return version{data, err}
+	data, err := tomlfile.Contents(opened)
+	return version{data, info.ModTime(), err}
 }

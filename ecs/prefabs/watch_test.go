@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -146,6 +148,52 @@ func TestALinkOnTheWayMayBePointedElsewhere(t *testing.T) {
 	g.awaitPoints(1)
 }
 
+func TestItReadsWhatReadFileDoesFromAFolderEnteredThroughALink(t *testing.T) {
+	g := newGame(t)
+	g.write("kinds.toml", bat("", 1))
+	g.write("real/kinds.toml", bat("", 2))
+	g.write("real/inside/other", "")
+	g.link("shortcut", "real/inside")
+	t.Chdir(g.at("shortcut"))
+	for i, path := range []string{"../kinds.toml", g.at("shortcut") + "/../kinds.toml"} {
+		var err error
+		g.watcher, err = prefabs.Watch(g.world, path)
+		ok(t, err)
+		equal(t, path, g.points(), 2+i)
+		g.write("real/kinds.toml", bat("", 3+i))
+		g.awaitPoints(3 + i)
+		ok(t, g.watcher.Close())
+	}
+}
+
+func TestAFolderFarAboveMayBeSwappedForAnother(t *testing.T) {
+	g := newGame(t)
+	g.write("game/data/kinds/kinds.toml", bat("", 1))
+	g.write("next/data/kinds/kinds.toml", bat("", 2))
+	g.watch("game/data/kinds/kinds.toml")
+	ok(t, errors.Join(os.Rename(g.at("game"), g.at("last")), os.Rename(g.at("next"), g.at("game"))))
+	g.awaitPoints(2)
+}
+
+func TestAFileThatIsStillBeingWrittenIsNotApplied(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t)
+		g.write("kinds.toml", bat("", 1))
+		g.watch("kinds.toml")
+		for _, points := range []int{1, 12, 123, 1234, 12345, 123456} { // each would be a right file
+			g.write("kinds.toml", bat("", points))
+			time.Sleep(prefabs.Period - time.Millisecond)
+			equal(t, "pending", g.watcher.Pending(), false)
+		}
+		g.awaitPoints(123456)
+		g.write("kinds.toml", bat("", 123456))
+		time.Sleep(10 * prefabs.Period)
+		equal(t, "after the same again", g.watcher.Pending(), false)
+		g.write("kinds.toml", bat("", 123))
+		g.awaitPoints(123)
+	})
+}
+
 func TestABrokenFileGivesAnErrorThenTheOldValuesThenOnceMendedTheNew(t *testing.T) {
 	g := newGame(t)
 	g.write("kinds.toml", bat("", 1))
@@ -163,12 +211,17 @@ func TestABrokenFileGivesAnErrorThenTheOldValuesThenOnceMendedTheNew(t *testing.
 	g.awaitPoints(3)
 }
 
-func TestPollAllocatesNothingWhileNothingChanges(t *testing.T) {
+func TestWatchingAllocatesNothingWhileNothingChanges(t *testing.T) {
+	if runtime.GOOS != "linux" && runtime.GOOS != "darwin" && runtime.GOOS != "windows" {
+		t.Skip("here each look at the file allocates")
+	}
 	g := newGame(t)
-	g.write("kinds.toml", bat("", 1))
+	g.write("kinds.toml", strings.Repeat("# more than one read\n", 2000)+bat("", 1))
 	g.watch("kinds.toml")
+	time.Sleep(time.Millisecond) // the first sleep makes a timer
 	equal(t, "allocations", ecstest.Allocs(func() {
-		for range 1000 {
+		for range 30 {
+			time.Sleep(prefabs.Period / 10)
 			if reloaded, err := g.watcher.Poll(); reloaded || err != nil {
 				t.Error(reloaded, err)
 			}

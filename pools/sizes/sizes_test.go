@@ -90,6 +90,8 @@ func TestAFileAsPeopleTypeItGivesTheSameSizes(t *testing.T) {
 		"\ufeff# mine\r\n\r\n  [Bullet]  \r\nWARM=2 # few\r\n\r\n\tMax = 1_000",
 		"bullet = { warm = 2, max = 1000 }",
 		"[bullet]\nwarm = 2.0\nmax = 1e3 # not = 1.000",
+		"[bullet]\nwarm = 2.000\n'max' = 0x3e8",
+		"bullet.warm = 2\n[bullet]\nmax = 1000",
 		"bullet = { warm = 0.2e1, max = 1000.000 }",
 	} {
 		g := newGame(t, text)
@@ -102,24 +104,23 @@ func TestAFileAsPeopleTypeItGivesTheSameSizes(t *testing.T) {
 
 func TestABadFileNamesItsFaultAndAppliesNothing(t *testing.T) {
 	for text, want := range map[string]string{
-		"[bulet]":                 `unknown pool "bulet"`,
-		"[bullet]\nwram = 1":      `pool "bullet": unknown key "wram"`,
-		"[bullet]\nwarm = \"5\"":  `warm must be a whole number with no quotes, not "5"`,
-		"[bullet]\nwarm = 1.5":    "warm must be a whole number, not 1.5",
-		"[bullet]\nwarm = nan":    "warm must be a whole number, not NaN",
-		"[bullet]\nwarm = true":   "warm must be a whole number, not true",
-		"[bullet]\nmax = inf":     "max is out of range: +Inf",
-		"[bullet]\nmax = 1e19":    "max is out of range: 1e+19",
-		"[bullet]\nmax = -1.0":    "must not be negative",
-		"[bullet]\nmax = 10.000":  "max = 10.000 is ambiguous; write 10 or 10000",
+		"[bulet]":                 `sizes.toml: line 3: [bulet]: unknown pool "bulet"`,
+		"[bullet]\nwram = 1":      `line 4: [bullet] wram: unknown key "wram"`,
+		"[bullet]\nwarm = \"5\"":  `warm: must be a whole number, not the text "5"`,
+		"[bullet]\nwarm = 1.5":    "warm: must be a whole number, not 1.5",
+		"[bullet]\nwarm = nan":    "warm: must be a whole number, not nan",
+		"[bullet]\nwarm = true":   "warm: must be a whole number, not true",
+		"[bullet]\nmax = inf":     "max: must be a whole number, not inf",
+		"[bullet]\nmax = 1e19":    "max: 1e+19 is too large",
+		"[bullet]\nmax = -1.0":    "max: must be 0 or more",
 		"[bullet]\nwarm = 9":      "Warm (9) is above Max (8)",
-		"[bullet]\nmax = -1":      "must not be negative",
+		"[bullet]\nmax = -1":      "max: must be 0 or more",
 		"[bullet]\nmax=9\nMAX=10": "given twice",
 		"[bullet]\n[BULLET]":      "listed twice",
-		"[bullet\n":               "line 4",
+		"[bullet\n":               "line 3: expected ']'",
 		"[[bullet]]":              "must be a pool's table",
 		"[bullet]\nwarm = 30000000\nmax = 0\nmax_idle = 0": "too large",
-		strings.Repeat("#", sizes.MaxFileSize):             "limit of 1 MiB",
+		strings.Repeat("#", sizes.MaxFileSize):             "larger than 1 MiB",
 	} {
 		g := newGame(t, "[voice]\nwarm = 6\n"+text)
 		g.named = map[string]sizes.Pool{"bullet": g.bullets, "voice": g.voices}
@@ -142,13 +143,13 @@ func TestAFailedWriteLeavesNothingBehind(t *testing.T) {
 	}
 }
 
-func TestDeepNestingIsRefusedBeforeParsing(t *testing.T) {
+func TestDeepNestingIsRefused(t *testing.T) {
 	for _, text := range []string{
 		strings.Repeat("a.", 400_000) + "a = 1", "[" + strings.Repeat(`"#".`, 200_000) + "a]",
 		strings.Repeat("\"}\" = {\n", 100_000), "a = " + strings.Repeat("[", 900_000),
 	} {
 		g := newGame(t, text)
-		if err := sizes.Load(g.file, g.named); err == nil || !strings.Contains(err.Error(), "8 deep") {
+		if err := sizes.Load(g.file, g.named); err == nil || !strings.Contains(err.Error(), "32 deep") {
 			t.Errorf("%.20q: %v", text, err)
 		}
 	}
