@@ -117,15 +117,16 @@ func TestEveryWayOfSavingIsSeenAgainAndAgain(t *testing.T) {
 	} {
 		for _, watched := range []string{name, "link.toml"} {
 			t.Run(way+" "+watched, func(t *testing.T) {
-				t.Parallel()
-				g := newGame(t)
-				g.write(name, bat("", 1))
-				g.link("link.toml", name)
-				g.watch(watched)
-				for points := 2; points <= 3; points++ {
-					save(g, bat("", points))
-					g.awaitPoints(points)
-				}
+				synctest.Test(t, func(t *testing.T) {
+					g := newGame(t)
+					g.write(name, bat("", 1))
+					g.link("link.toml", name)
+					g.watch(watched)
+					for points := 2; points <= 3; points++ {
+						save(g, bat("", points))
+						g.awaitPoints(points)
+					}
+				})
 			})
 		}
 	}

@@ -31,8 +31,9 @@ type Limits struct {
 // Contents reads one byte more than a file may have, so that Parse can tell.
 func Contents(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxSize+1)) }
 
-// Parse returns the top table of a TOML 1.1 file. Unlike TOML, it lets a header or a
-// dotted key add to any table, however that was begun. Stored files rely on that.
+// Parse returns the top table of a TOML 1.1 file. It also takes what stored files may
+// hold, though TOML forbids it: a header or a dotted key can add to any table, and an
+// array, or a value in braces, can replace what dotted keys or [[headers]] began.
 func Parse(data []byte, limits Limits) (*Node, error) {
 	if len(data) > MaxSize {
 		return nil, limits.Errorf("the file is larger than 1 MiB")
@@ -45,7 +46,7 @@ func Parse(data []byte, limits Limits) (*Node, error) {
 	for table := b.top; b.parser.NextExpression(); {
 		var err error
 		if e := b.parser.Expression(); e.Kind == unstable.KeyValue {
-			err = b.assign(table, e)
+			err = b.assign(table, e, false)
 		} else {
 			table, err = b.open(e)
 		}
@@ -159,16 +160,18 @@ func (b *builder) open(header *unstable.Node) (*Node, error) {
 	return n, nil
 }
 
-func (b *builder) assign(table *Node, e *unstable.Node) error {
+func (b *builder) assign(table *Node, e *unstable.Node, inBraces bool) error {
 	n, err := b.find(table, e)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case n.defined || n.Parts != nil && e.Value().Kind == unstable.InlineTable:
+	}
+	switch kind := e.Value().Kind; {
+	case n.defined && (!n.byHeaders || kind != unstable.Array) || n.Parts != nil && kind == unstable.InlineTable:
 		return b.clash(n, "it is given twice")
-	case n.Parts != nil:
+	case n.Parts != nil && kind != unstable.Array && !inBraces:
 		return b.clash(n, givenBoth)
 	}
+	n.Parts, n.byHeaders = nil, false
 	return b.fill(n, e.Value())
 }
 
@@ -177,7 +180,7 @@ func (b *builder) fill(n *Node, value *unstable.Node) (err error) {
 	switch value.Kind {
 	case unstable.InlineTable:
 		for entries := value.Children(); err == nil && entries.Next(); {
-			err = b.assign(n, entries.Node())
+			err = b.assign(n, entries.Node(), true)
 		}
 	case unstable.Array:
 		n.Kind = Array

@@ -32,7 +32,9 @@ var right = map[string]string{
 	"\xff\xfea = true":                             "[a:true]",
 	"a = {\n b = \"\\e\\x41\", # TOML 1.1\n}":      "[a:[b:\x1bA]]",
 	"[[a]]\n[a.b]\nc = 1\n[[a]]\n[a.b]\nc = [[2]]": "[a:[0:[b:[c:1]] 1:[b:[c:[0:[0:2]]]]]]",
-	// Stored files add to tables in these ways, which TOML forbids.
+	// Stored files may be written in these ways, which TOML forbids.
+	"a = { b.c = 1, b = 2 }":       "[a:[b:2]]",
+	"[[a.b]]\n[a]\nb = [2]":        "[a:[b:[0:2]]]",
 	"a.b = 1\n[a]\nc = 2":          "[a:[b:1 c:2]]",
 	"a = { b = 1 }\na.c = 2":       "[a:[b:1 c:2]]",
 	"a = { b = 1 }\n[a.c]":         "[a:[b:1 c:[]]]",
@@ -51,14 +53,14 @@ func TestAFileGivesItsValuesInTheOrderWritten(t *testing.T) {
 }
 
 var wrong = map[string]string{
-	"[a]\nb = 1\n\nb = 2":     "line 4: [a] b: it is given twice; see line 2",
-	"[a]\n[a]":                "line 2: [a]: it is given twice",
-	"[a]\n[[a]]":              "line 2: [a]: it is given twice",
-	"[[a]]\n[a]":              "line 2: [a]: it is given twice",
-	"a = []\n[[a]]":           "line 2: [a]: it is given twice",
-	"a.b = 1\na = {}":         "line 2: [a]: it is given twice",
-	"a = { b.c = 1, b = [] }": "line 1: [a] b: it is given both as a table and as a value",
-	"a = 1\n[a.b]":            "line 2: [a]: it is given both",
+	"[a]\nb = 1\n\nb = 2": "line 4: [a] b: it is given twice; see line 2",
+	"[a]\n[a]":            "line 2: [a]: it is given twice",
+	"[a]\n[[a]]":          "line 2: [a]: it is given twice",
+	"[[a]]\n[a]":          "line 2: [a]: it is given twice",
+	"a = []\n[[a]]":       "line 2: [a]: it is given twice",
+	"a.b = 1\na = {}":     "line 2: [a]: it is given twice",
+	"a.b.c = 1\na.b = 2":  "line 2: [a] b: it is given both as a table and as a value",
+	"a = 1\n[a.b]":        "line 2: [a]: it is given both",
 	"a.'b c' = [\n1,\n0x1_0000_0000_0000_0000]": `line 3: [a] "b c"[1]: 0x1_0000_0000_0000_0000 does not fit`,
 	"a = '''\n\n'''\nb = 2s":                    "line 4: strings must be quoted",
 	"a = 1\nb = '\xe9'":                         "line 2: invalid UTF-8",
