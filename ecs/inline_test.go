@@ -14,7 +14,7 @@ import (
 // and allows only the calls that lead to a rare case.
 func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 	skipIfQuick(t)
-	binary := filepath.Join(t.TempDir(), "hot")
+	dir := t.TempDir()
 	run := func(args ...string) string {
 		cmd := exec.Command("go", args...)
 		cmd.Env = append(os.Environ(), "GOFLAGS=-buildvcs=false", "GOARCH=amd64")
@@ -24,7 +24,9 @@ func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 		}
 		return string(out)
 	}
-	run("build", "-o", binary, "./testdata/hot")
+	for _, name := range []string{"hot", "objects"} {
+		run("build", "-o", filepath.Join(dir, name), "./testdata/"+name)
+	}
 	callee := regexp.MustCompile(`CALL (.*)`)
 	routine := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack|gcWriteBarrier|growslice)`)
 	for symbol, allowed := range map[string][]string{
@@ -36,7 +38,12 @@ func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 		`World\)\.Despawn$`:  {"despawnFully", "shiftIrregular"},
 		`\.despawnFully$`:    {"despawn", "killPlain", "shiftIrregular", "Vacate", "reserveIDs"},
 		`Store\)\.Move$`:     {"mustEdge", "makeRoomForGuest", "runIrregular", "carryMarks", "shiftIrregular"},
+		`^github.*/pools\.\(\*Pool.*\.(Get|Recycle)$`: {"getSlowly", "takeBack"},
 	} {
+		binary := filepath.Join(dir, "hot")
+		if strings.Contains(symbol, "/pools") {
+			binary = filepath.Join(dir, "objects")
+		}
 		calls := callee.FindAllStringSubmatch(run("tool", "objdump", "-s", symbol, binary), -1)
 		equal(t, symbol+" was found", len(calls) > 0, true)
 		for _, call := range calls {

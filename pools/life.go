@@ -8,7 +8,7 @@ func (p *Pool[T]) getSlowly() (Ref[T], bool) {
 	var i uint32
 	switch {
 	case p.budget.Hit():
-		i = p.idle.PopBack(p.links)
+		i = popBack(&p.idle, p.links)
 	case p.budget.Room(1+p.users.leaving()) > p.users.leaving():
 		if p.room() > 0 {
 			p.budget.Miss(1)
@@ -41,7 +41,7 @@ func (p *Pool[T]) handOut(i uint32) Ref[T] {
 // evict readies the longest-lived object for a new holder, or returns 0. Its
 // place stays counted as live throughout, so that no hook can take it.
 func (p *Pool[T]) evict() uint32 {
-	i := p.live.Front()
+	i := front(&p.live)
 	for p.users.busy(i) {
 		i = p.links[i].Next()
 	}
@@ -135,7 +135,7 @@ func (p *Pool[T]) shed() {
 }
 
 func (p *Pool[T]) disposeLongestIdle() {
-	i := p.idle.Front()
+	i := front(&p.idle)
 	p.unpark(i)
 	p.budget.Resize(-1, -1)
 	p.run(p.hooks.OnDispose, i, false)

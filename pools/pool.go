@@ -85,7 +85,7 @@ func (p *Pool[T]) Get() (Ref[T], bool) {
 	if !p.plainGet || !p.budget.Hit() {
 		return p.getSlowly()
 	}
-	return Ref[T]{p, p.issue(p.idle.PopBack(p.links))}, true
+	return Ref[T]{p, p.issue(popBack(&p.idle, p.links))}, true
 }
 
 // Recycle takes back the object of r. It returns false, and does nothing, when
@@ -98,7 +98,7 @@ func (p *Pool[T]) Recycle(r Ref[T]) bool {
 	if object == nil {
 		return false
 	}
-	i := r.handle.Index()
+	i := index(r.handle)
 	if !p.plainRecycle || r.handle>>32 == math.MaxUint32 || !p.budget.Keep() {
 		p.takeBack(i, false)
 		return true
@@ -115,7 +115,7 @@ func (p *Pool[T]) Dispose(r Ref[T]) bool {
 	if r.pool != p || r.Value() == nil {
 		return false
 	}
-	p.takeBack(r.handle.Index(), true)
+	p.takeBack(index(r.handle), true)
 	return true
 }
 

@@ -44,7 +44,7 @@ func (s *Shared[K, T]) Get(key K) (SharedRef[T], bool) {
 		p.kinds.all = append(p.kinds.all, kind{})
 	}
 	stats := &p.kinds.all[id].stats
-	i := p.kinds.all[id].idle.Front()
+	i := front(&p.kinds.all[id].idle)
 	if i == 0 && p.room() == 0 {
 		p.budget.Reject(1)
 		stats.Rejected++

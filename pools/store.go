@@ -57,7 +57,7 @@ func (s *store[T]) fitArrays() {
 func (s *store[T]) place() uint32 {
 	s.reserve(1)
 	h, object := s.slots.Take()
-	i := h.Index()
+	i := index(h)
 	*s.slots.Generation(i)--
 	at := int(i-1) >> s.shift
 	if at >= len(s.slabs) {
@@ -113,6 +113,13 @@ func (s *store[T]) vacate(i uint32) {
 		s.fitArrays()
 	}
 }
+
+// The compiler inlines a method of core in a program that does not import core only
+// if a function that is not generic calls it here.
+
+func index(h core.Handle) uint32                     { return h.Index() }
+func front(l *core.List) uint32                      { return l.Front() }
+func popBack(l *core.List, links []core.Link) uint32 { return l.PopBack(links) }
 
 // wipe zeroes an object. The compiler would put a large zero value on the heap.
 func wipe[T any](object *T) {

@@ -139,7 +139,7 @@ func (r SyncRef[T]) Use(fn func(*T)) bool {
 	if object == nil {
 		return false
 	}
-	i := r.handle.Index()
+	i := index(r.handle)
 	s.pool.users.bySlot[i].count++
 	s.mu.Unlock()
 	defer s.endUse(i)
@@ -173,7 +173,7 @@ func (r SyncRef[T]) release(dispose bool) bool {
 	if s.pool.slots.Get(r.handle) == nil {
 		return false
 	}
-	s.pool.takeBack(r.handle.Index(), dispose)
+	s.pool.takeBack(index(r.handle), dispose)
 	return true
 }
 
