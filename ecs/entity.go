@@ -9,7 +9,6 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
-	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/core"
 )
@@ -114,19 +113,3 @@ func (w *World) checkEntityLimit(more int) error {
 	}
 	return nil
 }
-
-// idView is some slots as package links sees them.
-type idView struct{ *core.Slots[table.Place] }
-
-func (v idView) PoolOf(id uint32) int {
-	if v.Handle(id) == 0 {
-		return -1
-	}
-	return int(v.At(id).Pool)
-}
-
-func (v idView) Dying(id uint32) bool { return v.At(id).Flags&table.Dying != 0 }
-func (v idView) MarkLinked(id uint32) { v.At(id).Flags |= table.Linked }
-
-// mayHaveLinks reports whether an entity may have the Linked flag.
-func (w *World) mayHaveLinks() bool { return w.tree.Started() || w.hasRelations }

@@ -4,9 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-
-	"github.com/respawn-ecs/respawn/ecs/internal/links"
-	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
 
 // WithHierarchy reserves the hierarchy's memory, 32 bytes an entity, along with
@@ -48,12 +45,11 @@ func (w *World) reparent(child, parent Entity) {
 	c, p, before := child.handle.Index(), parent.handle.Index(), w.Parent(child)
 	if w.tree.Detach(c); p != 0 {
 		w.tree.Attach(c, p)
-		w.store.Slots.At(c).Flags |= table.Linked
-		w.store.Slots.At(p).Flags |= table.Linked
+		markLinked(w.store.Slots.At(c), w.store.Slots.At(p))
 	}
 	if before != parent && len(w.onParent) > 0 {
 		w.parentNews.add(w.onParent, child, before, parent)
-		w.parentNews.tell(w.pools[w.store.Slots.At(c).Pool], func(hook func(_, _, _ Entity), e [3]Entity) { hook(e[0], e[1], e[2]) })
+		w.parentNews.tell(w.poolOf(child), func(hook func(_, _, _ Entity), e [3]Entity) { hook(e[0], e[1], e[2]) })
 	}
 }
 
@@ -72,38 +68,16 @@ func (w *World) Parent(e Entity) Entity {
 	return Entity{w.store.Slots.Handle(w.tree.Parent(e.handle.Index()))}
 }
 
-func (w *World) isLinked(e Entity) bool {
-	at := w.store.Slots.Get(e.handle)
-	return at != nil && at.Flags&table.Linked != 0
-}
-
 // Children loops over e's children in the order that they were attached. It
 // leaves out those that die or leave before their turn, and those that are
 // attached after it starts.
 func (w *World) Children(e Entity) iter.Seq[Entity] {
-	return func(yield func(Entity) bool) {
-		if w.isLinked(e) && w.tree.Started() {
-			w.walk(&w.tree.Children, e, func(child uint32) bool {
-				return !w.visible(child) || yield(Entity{w.store.Slots.Handle(child)})
-			})
-		}
-	}
+	return func(yield func(Entity) bool) { w.eachChild(e, yield) }
 }
 
-// walk is a loop over the members of e's list.
-func (w *World) walk(lists *links.Lists, e Entity, visit func(member uint32) bool) {
-	loop, walk, returned := w.enter(), lists.Begin(e.handle.Index()), false
-	defer func() {
-		lists.End(walk)
-		w.exit(loop, returned)
-	}()
-	for member := lists.Next(walk); member != 0 && visit(member); {
-		member = lists.Next(walk)
-	}
-	returned = true
-}
-
-// visible reports whether loops may visit the entity with an ID.
-func (w *World) visible(id uint32) bool {
-	return !w.store.Unsettled && w.deaths.dying == 0 || w.store.Visible(id)
+// Inlined in another package, the call of a generic would put yield on the heap.
+//
+//go:noinline
+func (w *World) eachChild(e Entity, yield func(Entity) bool) {
+	walk(w, nil, &w.tree.Children, e, func(child Entity, _ *struct{}) bool { return yield(child) })
 }

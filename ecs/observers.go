@@ -125,10 +125,6 @@ func (n *notices) concern(at *table.Place) bool {
 	return at.Flags&table.Edited != 0 || n.world.store.Tables[at.Table].Observed
 }
 
-func (n *notices) poolOf(e Entity) *Pool {
-	return n.world.pools[n.world.store.Slots.Get(e.handle).Pool]
-}
-
 func (n *notices) has(e Entity, c *component) bool {
 	s := &n.world.store
 	at := s.Slots.Get(e.handle)
@@ -136,7 +132,7 @@ func (n *notices) has(e Entity, c *component) bool {
 }
 
 func (n *notices) announceAdd(e Entity, c *component) {
-	n.poolOf(e).asHook(func() { n.tell(n.push(e, c, c.onAdd, false)) })
+	n.world.poolOf(e).asHook(func() { n.tell(n.push(e, c, c.onAdd, false)) })
 }
 
 // addAfterNotices is component.add for a live entity that has notices. If it is
@@ -160,7 +156,7 @@ func (n *notices) removeWithNotice(e Entity, c *component) bool {
 	if n.finishAdds(e, c); !n.world.Alive(e) || !n.has(e, c) || n.removal(e, c) >= 0 {
 		return false
 	}
-	n.poolOf(e).asHook(func() {
+	n.world.poolOf(e).asHook(func() {
 		// This changes nothing yet, but e will move before any that the observers edit.
 		n.world.store.Queue(e.handle, c.Component)
 		n.tell(n.push(e, c, c.onRemove, true))

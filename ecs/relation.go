@@ -45,7 +45,7 @@ func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
 		k.relation = &new(Relation[T]).relation
 		*k.relation = relation{Relation: links.Relation{Type: k.Type, Packer: k.packer, Exclusive: rules&exclusive != 0}, world: w, known: k, rules: rules}
 		k.relation.Fit(w.store.Slots.Cap())
-		w.linked, w.hasRelations = append(w.linked, k.relation), true
+		w.linked = append(w.linked, k.relation)
 		later := slices.IndexFunc(w.dropOrder, func(s links.State) bool {
 			other, isRelation := s.(*relation)
 			return isRelation && fullName(other.Type.Reflect) > fullName(k.Reflect)
@@ -107,46 +107,31 @@ func (r *Relation[T]) Get(source, target Entity) *T {
 
 // Target returns the target of source's first link, or zero if it has none.
 func (r *Relation[T]) Target(source Entity) Entity {
-	if core := &r.relation; core.world.isLinked(source) && core.Started() {
-		_, target := core.Ends(core.First(source.handle.Index())) // link 0 has no ends
-		return Entity{target}
+	if !r.relation.world.isLinked(source) {
+		return Entity{}
 	}
-	return Entity{}
+	link := r.relation.Out.First(source.handle.Index())
+	if link == 0 {
+		return Entity{}
+	}
+	_, target := r.relation.Ends(link)
+	return Entity{target}
 }
 
 // Targets loops over the targets of source and the values of its links, in the
 // order made, under the rules of [World.Children]. A value stays valid for its
 // turn of the loop, even if its link goes.
 func (r *Relation[T]) Targets(source Entity) iter.Seq2[Entity, *T] {
-	return func(yield func(Entity, *T) bool) { r.walk(&r.relation.Out, source, yield) }
+	return func(yield func(Entity, *T) bool) {
+		walk(r.relation.world, &r.relation.Relation, &r.relation.Out, source, yield)
+	}
 }
 
 // Sources is Targets for the links that lead to target.
 func (r *Relation[T]) Sources(target Entity) iter.Seq2[Entity, *T] {
-	return func(yield func(Entity, *T) bool) { r.walk(&r.relation.In, target, yield) }
-}
-
-func (r *Relation[T]) walk(lists *links.Lists, e Entity, yield func(Entity, *T) bool) {
-	core, w := &r.relation, r.relation.world
-	if !w.isLinked(e) || !core.Started() {
-		return
+	return func(yield func(Entity, *T) bool) {
+		walk(r.relation.world, &r.relation.Relation, &r.relation.In, target, yield)
 	}
-	loop, walk, returned := w.enter(), lists.Begin(e.handle.Index()), false
-	defer func() {
-		lists.End(walk)
-		core.Release()
-		w.exit(loop, returned)
-	}()
-	for link := lists.Next(walk); link != 0; link = lists.Next(walk) {
-		other, target := core.Ends(link)
-		if lists == &core.Out {
-			other = target
-		}
-		if w.visible(other.Index()) && !yield(Entity{other}, (*T)(core.Value(link))) {
-			break
-		}
-	}
-	returned = true
 }
 
 // OnLink adds a hook that runs after each new link. It is a hook like
@@ -165,27 +150,23 @@ func (r *Relation[T]) OnUnlink(fn func(source, target Entity)) (cancel func()) {
 // Targets is [Relation.Targets] for every relation in turn, in the order of their
 // types' names. Each value is a pointer, such as a *Follows, which tells the relation.
 func (w *World) Targets(source Entity) iter.Seq2[Entity, any] {
-	return w.linksOf(source, (*Relation[struct{}]).Targets)
+	return w.linksOf(source, func(r *relation) *links.Lists { return &r.Out })
 }
 
 // Sources is Targets for the links that lead to target.
 func (w *World) Sources(target Entity) iter.Seq2[Entity, any] {
-	return w.linksOf(target, (*Relation[struct{}]).Sources)
+	return w.linksOf(target, func(r *relation) *links.Lists { return &r.In })
 }
 
-func (w *World) linksOf(e Entity, list func(*Relation[struct{}], Entity) iter.Seq2[Entity, *struct{}]) iter.Seq2[Entity, any] {
+func (w *World) linksOf(e Entity, lists func(*relation) *links.Lists) iter.Seq2[Entity, any] {
 	return func(yield func(Entity, any) bool) {
+		more := true
 		for _, state := range w.dropOrder {
-			core, isRelation := state.(*relation)
-			if !isRelation {
-				continue
-			}
-			// The core is the only field of a Relation[T], whose lists use T only to
-			// type the pointers that they hand out.
-			for other, value := range list((*Relation[struct{}])(unsafe.Pointer(core)), e) {
-				if !yield(other, reflect.NewAt(core.Type.Reflect, unsafe.Pointer(value)).Interface()) {
-					return
-				}
+			if r, isRelation := state.(*relation); isRelation && more {
+				walk(w, &r.Relation, lists(r), e, func(other Entity, value *struct{}) bool {
+					more = yield(other, reflect.NewAt(r.Type.Reflect, unsafe.Pointer(value)).Interface())
+					return more
+				})
 			}
 		}
 	}

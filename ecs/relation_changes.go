@@ -42,7 +42,7 @@ func (r *relation) link(source, target Entity) unsafe.Pointer {
 	if from == nil || to == nil || (from.Flags|to.Flags)&table.Dying != 0 {
 		return nil
 	}
-	if old := r.First(source.handle.Index()); old != 0 {
+	if old := r.Out.First(source.handle.Index()); old != 0 {
 		if link := r.Find(source.handle.Index(), target.handle.Index()); link != 0 {
 			return r.Value(link)
 		}
@@ -53,8 +53,7 @@ func (r *relation) link(source, target Entity) unsafe.Pointer {
 	if r.Full() {
 		r.mustHaveRoom(r.Len() + 1)
 	}
-	from.Flags |= table.Linked
-	to.Flags |= table.Linked
+	markLinked(from, to)
 	r.news.add(r.onLink, source, target, Entity{})
 	return r.Value(r.Add(source.handle, target.handle))
 }
@@ -70,7 +69,7 @@ func (r *relation) unlink(link uint32) {
 // announce tells the hooks all the news, as hooks of e's pool.
 func (r *relation) announce(e Entity) {
 	if r.world.verify(); len(r.news.items) > 0 {
-		r.tell(r.world.pools[r.world.store.Slots.At(e.handle.Index()).Pool])
+		r.tell(r.world.poolOf(e))
 	}
 }
 

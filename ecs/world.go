@@ -34,8 +34,7 @@ type World struct {
 	ages   links.Ages
 	// dropOrder is linked with the relations by name, so that the order of deaths
 	// does not depend on which was used first. It is replaced, never written.
-	dropOrder    []links.State
-	hasRelations bool
+	dropOrder []links.State
 
 	onSpawn, onDespawn hooks
 	onParent           hook.List[func(child, before, now Entity)]
@@ -100,6 +99,9 @@ func (w *World) PoolOf(e Entity) *Pool {
 	}
 	return nil
 }
+
+// poolOf is PoolOf for an entity that is known to have its ID. It returns pools[0] for none.
+func (w *World) poolOf(e Entity) *Pool { return w.pools[w.store.Slots.At(e.handle.Index()).Pool] }
 
 // Pools lists the pools in the order that they were made.
 func (w *World) Pools() iter.Seq[*Pool] {

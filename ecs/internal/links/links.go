@@ -7,9 +7,10 @@
 package links
 
 import (
+	"cmp"
 	"unsafe"
 
-	"github.com/respawn-ecs/respawn/ecs/internal/digest"
+	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools/core"
@@ -79,10 +80,25 @@ type valueless struct{}
 func (valueless) Shrink()              {}
 func (valueless) CheckClonable() error { return nil }
 
-// hashLinks digests the order of some lists whose members are IDs below span.
-func hashLinks(links []core.Link, span int) uint64 {
-	// A Link is two uint32.
-	return digest.Words(value.View[uint32](unsafe.Pointer(unsafe.SliceData(links)), 2*min(span, len(links))))
+// markPairs checks a saved list of pairs of linked IDs, and marks them all as linked.
+func markPairs(pairs savefile.Words, of string, entities Entities) error {
+	if len(pairs)%8 != 0 {
+		return fault.Corrupt("the links of %s are cut short", of)
+	}
+	for i := range pairs.Len() {
+		id := pairs.At(i)
+		if entities.PoolOf(id) < 0 {
+			return fault.Corrupt("a link of %s ends at ID %d, which is dead", of, id)
+		}
+		entities.MarkLinked(id)
+	}
+	return nil
+}
+
+// orEmpty returns a snapshot of type T, or an empty one for nil.
+func orEmpty[T any](from State) *T {
+	s, _ := any(from).(*T)
+	return cmp.Or(s, new(T))
 }
 
 // overwrite copies src to dst, and zeroes whatever else is below span.

@@ -1,6 +1,10 @@
 package links
 
 import (
+	"fmt"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools/core"
 )
@@ -40,8 +44,34 @@ func (l *Lists) fitOwners(n int) {
 
 func (l *Lists) fitMembers(n int) { l.links = value.Resize(l.links, n) }
 
-func (l *Lists) first(owner uint32) uint32  { return l.ends[owner].Front() }
+// Started reports whether the lists have their memory, which Begin needs.
+func (l *Lists) Started() bool { return len(l.ends) > 0 }
+
+// First returns owner's first member, or 0. The lists need not have memory yet.
+func (l *Lists) First(owner uint32) uint32 {
+	if int(owner) < len(l.ends) {
+		return l.ends[owner].Front()
+	}
+	return 0
+}
+
 func (l *Lists) after(member uint32) uint32 { return l.links[member].Next() }
+
+// has reports whether a member that can be in no other list is in owner's.
+func (l *Lists) has(owner, member uint32) bool {
+	return l.links[member] != core.Link{} || l.First(owner) == member
+}
+
+// all lists each owner with each of its members, in order. The lists must not change meanwhile.
+func (l *Lists) all(yield func(owner, member uint32) bool) {
+	for owner := range uint32(len(l.ends)) {
+		for member := l.First(owner); member != 0; member = l.after(member) {
+			if !yield(owner, member) {
+				return
+			}
+		}
+	}
+}
 
 func (l *Lists) push(owner, member uint32) { l.ends[owner].PushBack(l.links, member) }
 
@@ -49,6 +79,11 @@ func (l *Lists) remove(owner, member uint32) {
 	for i := l.walked[owner]; i != 0; i = l.walks[i].sibling {
 		l.skip(&l.walks[i], member)
 	}
+	l.cut(owner, member)
+}
+
+// cut is remove for a list that no walk is on.
+func (l *Lists) cut(owner, member uint32) {
 	l.ends[owner].Remove(l.links, member)
 	l.links[member] = core.Link{}
 }
@@ -114,4 +149,24 @@ func (l *Lists) snapshot(into *Lists, owners, members int) {
 func (l *Lists) restore(from *Lists, owners, members int) {
 	overwrite(l.ends, from.ends, owners)
 	overwrite(l.links, from.links, members)
+}
+
+// hash digests the order of lists whose members are IDs below span.
+func (l *Lists) hash(span int) uint64 {
+	// A Link is two uint32.
+	return digest.Words(value.View[uint32](unsafe.Pointer(unsafe.SliceData(l.links)), 2*min(span, len(l.links))))
+}
+
+// verify checks that the lists hold want members, each where it belongs.
+func (l *Lists) verify(name string, want int, belongs func(owner, member uint32) bool) error {
+	listed := 0
+	for owner, member := range l.all {
+		if listed++; listed > want || !belongs(owner, member) {
+			return fmt.Errorf("in %s, %d should not be on the list of %d", name, member, owner)
+		}
+	}
+	if listed != want {
+		return fmt.Errorf("%s lists %d, but should list %d", name, listed, want)
+	}
+	return nil
 }

@@ -40,8 +40,8 @@ type heldLink struct{ link, source, target uint32 }
 
 const pageSize = 64
 
-// Started reports whether the relation has taken its memory.
-func (r *Relation) Started() bool { return len(r.links) > 0 }
+// started reports whether the relation has taken its memory.
+func (r *Relation) started() bool { return len(r.links) > 0 }
 
 // Reserve starts the relation, with room for n links, which Shrink leaves.
 func (r *Relation) Reserve(n int) {
@@ -51,7 +51,7 @@ func (r *Relation) Reserve(n int) {
 
 // grow makes room for the links below n.
 func (r *Relation) grow(n int) {
-	if !r.Started() {
+	if !r.started() {
 		r.links, r.held = []link{{}}, make([]heldLink, 0, usualWalks)
 		r.Fit(r.ids)
 	}
@@ -86,35 +86,28 @@ func (r *Relation) Ends(link uint32) (source, target core.Handle) {
 	return r.links[link].source, r.links[link].target
 }
 
+// OtherEnd returns the end of a link that is not the given one, or that too if the ends are the same.
+func (r *Relation) OtherEnd(link uint32, end core.Handle) core.Handle {
+	return r.links[link].source ^ r.links[link].target ^ end
+}
+
 // Value returns a link's value.
 func (r *Relation) Value(link uint32) unsafe.Pointer {
 	return r.Type.At(r.pages[link/pageSize], int(link%pageSize))
 }
 
-// First returns a source's first link, or 0.
-func (r *Relation) First(source uint32) uint32 {
-	if !r.Started() {
-		return 0
-	}
-	return r.Out.first(source)
-}
-
 // Any returns some link that has id at either end, or 0.
 func (r *Relation) Any(id uint32) uint32 {
-	if link := r.First(id); link != 0 || !r.Started() {
+	if link := r.Out.First(id); link != 0 {
 		return link
 	}
-	return r.In.first(id)
+	return r.In.First(id)
 }
 
 // Find returns the link between two IDs, or 0. It looks along both lists in step,
 // so it takes no longer than the shorter one.
 func (r *Relation) Find(source, target uint32) uint32 {
-	out := r.First(source)
-	if out == 0 {
-		return 0
-	}
-	for in := r.In.first(target); out != 0 && in != 0; out, in = r.Out.after(out), r.In.after(in) {
+	for out, in := r.Out.First(source), r.In.First(target); out != 0 && in != 0; out, in = r.Out.after(out), r.In.after(in) {
 		if r.links[out].target.Index() == target {
 			return out
 		}

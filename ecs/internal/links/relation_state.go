@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Fit is part of [State].
 func (r *Relation) Fit(n int) {
-	if r.ids = n; r.Started() {
+	if r.ids = n; r.started() {
 		r.Out.fitOwners(n)
 		r.In.fitOwners(n)
 	}
@@ -22,7 +24,7 @@ func (r *Relation) Fit(n int) {
 
 // Shrink is part of [State].
 func (r *Relation) Shrink() {
-	if !r.Started() {
+	if !r.started() {
 		return
 	}
 	old := *r
@@ -89,11 +91,8 @@ func (r *Relation) copyValues(from *Relation) {
 
 // Restore is part of [State].
 func (r *Relation) Restore(from State, span int) {
-	s, _ := from.(*Relation)
-	if s == nil {
-		s = &Relation{}
-	}
-	if !s.Started() && !r.Started() {
+	s := orEmpty[Relation](from)
+	if !s.started() && !r.started() {
 		return
 	}
 	r.grow(max(1, len(s.links)))
@@ -127,8 +126,11 @@ func (r *Relation) Load(file *savefile.World, entities Entities, decoder Decoder
 			continue
 		}
 		ends := savefile.Words(saved.Ends.Bytes)
-		if s.Started() || len(ends) == 0 || len(ends)%8 != 0 {
+		if s.started() || len(ends) == 0 {
 			return nil, fault.Corrupt("the links of %q are listed twice, or cut short", saved.Type)
+		}
+		if err := markPairs(ends, strconv.Quote(saved.Type), entities); err != nil {
+			return nil, err
 		}
 		values, err := decoder.Decode(saved.Values, ends.Len()/2)
 		if err == nil {
@@ -151,18 +153,13 @@ func (r *Relation) addSaved(name string, ends savefile.Words, values value.Array
 	pairs := make([]uint64, n) // Find would take too long where every entity has many
 	for i := range n {
 		source, target := ends.At(2*i), ends.At(2*i+1)
-		if entities.PoolOf(source) < 0 || entities.PoolOf(target) < 0 {
-			return fault.Corrupt("a link of %q from ID %d to ID %d has a dead end", name, source, target)
-		}
-		if r.Exclusive && r.First(source) != 0 {
+		if r.Exclusive && r.Out.First(source) != 0 {
 			return fmt.Errorf("ID %d has several links of %q, which is now exclusive; drop ecs.Exclusive to load this save", source, name)
 		}
 		link := r.Add(entities.Handle(source), entities.Handle(target))
 		if pairs[i] = uint64(source)<<32 | uint64(target); values.Len > 0 {
 			r.Type.Assign(r.Value(link), r.Type.At(values.Base, i), 1)
 		}
-		entities.MarkLinked(source)
-		entities.MarkLinked(target)
 	}
 	if slices.Sort(pairs); len(slices.Compact(pairs)) < n {
 		return fault.Corrupt("a link of %q is listed twice", name)
@@ -184,25 +181,18 @@ func (r *Relation) Checksum(int) (name string, sum uint64) {
 
 // Verify is part of [State].
 func (r *Relation) Verify(entities Entities) error {
-	out, in := 0, 0
-	for id := uint32(0); r.Started() && int(id) < entities.Span(); id++ {
-		for link := r.Out.first(id); link != 0; link = r.Out.after(link) {
-			if out++; r.links[link].source != entities.Handle(id) || r.links[link].source == 0 || r.Exclusive && link != r.Out.first(id) {
-				return fmt.Errorf("ID %d should not be the source of %+v", id, r.links[link])
-			}
-		}
-		for link := r.In.first(id); link != 0; link = r.In.after(link) {
-			if in++; r.links[link].target != entities.Handle(id) || r.links[link].target == 0 {
-				return fmt.Errorf("ID %d should not be the target of %+v", id, r.links[link])
-			}
-		}
-	}
 	vacant := len(r.held)
 	for link := r.vacancy; link != 0 && vacant < len(r.links); link = uint32(r.links[link].serial) {
 		vacant++
 	}
-	if out != r.count || in != r.count || r.Started() && 1+r.count+vacant != len(r.links) {
-		return fmt.Errorf("of %d links, %d are counted, %d go out, %d come in and %d are vacant", len(r.links)-1, r.count, out, in, vacant)
+	if r.started() && 1+r.count+vacant != len(r.links) {
+		return fmt.Errorf("of %d links, %d are counted and %d are vacant", len(r.links)-1, r.count, vacant)
 	}
-	return nil
+	is := func(id uint32, end core.Handle) bool { return end != 0 && end == entities.Handle(id) }
+	return cmp.Or(
+		r.Out.verify("a relation's sources", r.count, func(id, link uint32) bool {
+			return is(id, r.links[link].source) && (!r.Exclusive || link == r.Out.First(id))
+		}),
+		r.In.verify("a relation's targets", r.count, func(id, link uint32) bool { return is(id, r.links[link].target) }),
+	)
 }

@@ -1,8 +1,6 @@
 package links
 
 import (
-	"fmt"
-
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
@@ -26,7 +24,7 @@ func (t *Tree) Start() {
 }
 
 // Started reports whether Start has been called.
-func (t *Tree) Started() bool { return len(t.parents) > 0 }
+func (t *Tree) Started() bool { return t.Children.Started() }
 
 // Parent returns id's parent, or 0.
 func (t *Tree) Parent(id uint32) uint32 {
@@ -62,9 +60,16 @@ func (t *Tree) Within(id, root uint32) bool {
 	return false
 }
 
+// EachIn visits root and its descendants, parents first. The tree must not change meanwhile.
+func (t *Tree) EachIn(root uint32, visit func(id uint32)) {
+	for id := root; id != 0; id = t.following(id, root) {
+		visit(id)
+	}
+}
+
 // following returns the entity after id in a parents-first walk of root's tree, or 0.
 func (t *Tree) following(id, root uint32) uint32 {
-	if child := t.Children.first(id); child != 0 {
+	if child := t.Children.First(id); child != 0 {
 		return child
 	}
 	for ; id != root; id = t.parents[id] {
@@ -83,12 +88,7 @@ func (t *Tree) Fit(n int) {
 }
 
 // Dependent returns id's first child.
-func (t *Tree) Dependent(id uint32) uint32 {
-	if !t.Started() {
-		return 0
-	}
-	return t.Children.first(id)
-}
+func (t *Tree) Dependent(id uint32) uint32 { return t.Children.First(id) }
 
 // Drop takes id from its parent, and any children that are left from id.
 func (t *Tree) Drop(id uint32, _ int) {
@@ -109,10 +109,8 @@ func (t *Tree) Snapshot(into State, span int) {
 
 // Restore is part of [State].
 func (t *Tree) Restore(from State, span int) {
-	s, _ := from.(*Tree)
-	if s == nil {
-		s = &Tree{}
-	} else if s.Started() {
+	s := orEmpty[Tree](from)
+	if s.Started() {
 		t.Start()
 	}
 	overwrite(t.parents, s.parents, span)
@@ -121,10 +119,8 @@ func (t *Tree) Restore(from State, span int) {
 
 // Save is part of [State].
 func (t *Tree) Save(file *savefile.World, _ Encoder) error {
-	for parent := range uint32(len(t.parents)) {
-		for child := t.Children.first(parent); child != 0; child = t.Children.after(child) {
-			file.Links.Bytes = savefile.AppendWords(file.Links.Bytes, child, parent)
-		}
+	for parent, child := range t.Children.all {
+		file.Links.Bytes = savefile.AppendWords(file.Links.Bytes, child, parent)
 	}
 	return nil
 }
@@ -135,18 +131,16 @@ func (t *Tree) Load(file *savefile.World, entities Entities, _ Decoder) (State, 
 	if len(pairs) == 0 {
 		return s, nil
 	}
-	if len(pairs)%8 != 0 {
-		return nil, fault.Corrupt("its hierarchy is cut short")
+	if err := markPairs(pairs, "the hierarchy", entities); err != nil {
+		return nil, err
 	}
 	s.Start()
 	for i := 0; i < pairs.Len(); i += 2 {
-		child, parent := pairs.At(i), pairs.At(i+1)
-		if entities.PoolOf(child) < 0 || entities.PoolOf(parent) < 0 || s.parents[child] != 0 {
-			return nil, fault.Corrupt("ID %d cannot be a child of ID %d: one is dead, or it has two parents", child, parent)
+		child := pairs.At(i)
+		if s.parents[child] != 0 {
+			return nil, fault.Corrupt("ID %d has two parents", child)
 		}
-		s.Attach(child, parent)
-		entities.MarkLinked(child)
-		entities.MarkLinked(parent)
+		s.Attach(child, pairs.At(i+1))
 	}
 	// A child that no root leads to is in a cycle, or below one.
 	unreached := pairs.Len() / 2
@@ -166,20 +160,18 @@ func (t *Tree) Load(file *savefile.World, entities Entities, _ Decoder) (State, 
 // Checksum is part of [State].
 func (t *Tree) Checksum(span int) (name string, sum uint64) {
 	if sum = digest.Words(t.parents[:min(span, len(t.parents))]); sum != 0 {
-		sum = digest.Mix(sum, hashLinks(t.Children.links, span))
+		sum = digest.Mix(sum, t.Children.hash(span))
 	}
 	return "hierarchy", sum
 }
 
 // Verify is part of [State].
 func (t *Tree) Verify(entities Entities) error {
-	for id := range uint32(min(entities.Span(), len(t.parents))) {
-		switch parent := t.parents[id]; {
-		case entities.PoolOf(id) < 0 && (parent != 0 || t.Children.first(id) != 0):
-			return fmt.Errorf("the free ID %d has relatives", id)
-		case parent != 0 && entities.PoolOf(parent) < 0:
-			return fmt.Errorf("ID %d has outlived its parent", id)
-		}
+	children := 0
+	for _, parent := range t.parents {
+		children += int(min(parent, 1))
 	}
-	return nil
+	return t.Children.verify("the hierarchy", children, func(parent, child uint32) bool {
+		return t.parents[child] == parent && entities.PoolOf(parent) >= 0 && entities.PoolOf(child) >= 0
+	})
 }
