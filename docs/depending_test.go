@@ -13,7 +13,7 @@ func TestAServerNeedsNoCgoAndLinksNoEbitengineOrHTTP(t *testing.T) {
 	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") || strings.Contains(linked, "net/http") {
 		t.Errorf("a server links:\n%s", linked)
 	}
-	if outside := goTool(t, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+"pools"); outside != module+"pools\n" {
+	if outside := goTool(t, "list", "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", module+"pools"); outside != module+"pools/core\n"+module+"pools\n" {
 		t.Errorf("pools links:\n%s", outside)
 	}
 }
