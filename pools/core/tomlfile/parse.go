@@ -7,6 +7,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2/unstable"
 )
@@ -75,13 +76,17 @@ type place struct {
 }
 
 func (b *builder) explain(wrong *unstable.ParserError) error {
+	at := b.parser.Range(wrong.Highlight)
+	b.reach(at)
 	var cause error = wrong
-	if bytes.IndexByte(b.parser.Data(), 0) >= 0 {
+	switch r, size := utf8.DecodeRune(b.parser.Data()[at.Offset:]); {
+	case bytes.IndexByte(b.parser.Data(), 0) >= 0:
 		cause = errors.New("the file has zero bytes, as UTF-16 does; save it as UTF-8")
-	} else if strings.Contains(wrong.Message, "nested more than") { // the parser's own, higher limit
+	case size > 1: // the parser would name only its first byte
+		cause = fmt.Errorf("unexpected character %#U; use plain spaces, and put text in straight quotes", r)
+	case strings.Contains(wrong.Message, "nested more than"): // the parser's own, higher limit
 		cause = b.Errorf(tooDeep)
 	}
-	b.reach(b.parser.Range(wrong.Highlight))
 	return fmt.Errorf("line %d: %w", b.line, cause)
 }
 

@@ -54,6 +54,8 @@ func TestAFileGivesItsValuesInTheOrderWritten(t *testing.T) {
 
 var wrong = map[string]string{
 	"[a]\nb = 1\n\nb = 2": "line 4: [a] b: it is given twice; see line 2",
+	"a =\u00a01":          "line 1: unexpected character U+00A0",
+	"a = “b”":             "U+201C '“'; use plain",
 	"[a]\n[a]":            "line 2: [a]: it is given twice",
 	"[a]\n[[a]]":          "line 2: [a]: it is given twice",
 	"[[a]]\n[a]":          "line 2: [a]: it is given twice",
