@@ -39,7 +39,7 @@ type Walls struct {
 	Filled []bool
 }
 
-// CopyFrom lets walls go in prefabs and snapshots.
+// CopyFrom makes w equal to src, in w's own memory.
 func (w *Walls) CopyFrom(src *Walls) {
 	filled := append(w.Filled[:0], src.Filled...)
 	*w = *src

@@ -43,7 +43,7 @@ type Tile struct {
 	Seconds float32
 }
 
-// CopyFrom lets a tile layer go in prefabs and snapshots.
+// CopyFrom makes l equal to src, in l's own memory.
 func (l *TileLayer) CopyFrom(src *TileLayer) {
 	cells, tiles := append(l.Cells[:0], src.Cells...), append(l.Tiles[:0], src.Tiles...)
 	*l = *src

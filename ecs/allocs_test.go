@@ -17,6 +17,7 @@ func TestAFullyWarmPoolNeverAllocates(t *testing.T) {
 	for _, policy := range []pools.Overflow{pools.Reject, pools.EvictOldest} {
 		for name, extra := range map[string]ecs.ComponentValue{
 			"plain": ecs.Value(Odd{}), "pointer": ecs.Value(Label{"x"}), "CopyFrom": ecs.Value(Trail{Points: []int{1, 2, 3}}),
+			"a slice": ecs.Value(Bag{[]int{1, 2, 3}}),
 		} {
 			t.Run(fmt.Sprint(policy, " ", name), func(t *testing.T) {
 				w, prefab := ecs.NewWorld(), append(ecs.Prefab{extra}, moving...)

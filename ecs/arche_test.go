@@ -146,16 +146,16 @@ func TestAResourceThatArcheCodeAddsIsState(t *testing.T) {
 }
 
 func TestAnArcheResourceThatCannotBeCopiedOrSavedIsLeftAsItIs(t *testing.T) {
-	type handlers struct{ All []func() }
+	type handlers struct{ All []*func() }
 	w := ecs.NewWorld()
-	setArcheResource(w, &handlers{make([]func(), 1)})
+	setArcheResource(w, &handlers{[]*func(){new(t.Fail)}})
 	var s ecs.Snapshot
 	ok(t, w.Snapshot(&s))
 	ok(t, w.Restore(&s))
 	ok(t, load(w, saved(t, w)))
 	equal(t, "handlers", len(archeResource[handlers](w).All), 1)
 	ecs.Resource[handlers](w) // it is now the game's own
-	fails(t, w.Snapshot(&s), "CopyFrom")
+	fails(t, w.Snapshot(&s), "owned")
 }
 
 func TestASaveOpensBeforeArcheCodeHasAddedItsResource(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 )
 
 // SetAll is Set for each entity that q would visit now, and is a loop over them.
-// Outside other loops, and if T has no observers and no CopyFrom, it moves whole
+// Outside other loops, and if T has no observers and is copied by assignment, it moves whole
 // columns at a time.
 func (a *Accessor[T]) SetAll(q Query, v T) {
 	w := a.world

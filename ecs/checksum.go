@@ -3,9 +3,7 @@ package ecs
 import (
 	"iter"
 	"maps"
-	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
@@ -16,8 +14,8 @@ import (
 // the handles, components, links, resources and tick, but nothing [Local]. It is
 // the same on every platform, and allocates nothing unless a value holds a map.
 //
-// Unexported fields count, and fields tagged cbor:"-" do not. Of a pointer, func or
-// interface only whether it is nil counts, but a *Pool counts by its name. It does
+// Unexported fields count, and fields tagged cbor:"-" or ecs:"shared" do not. A pointer
+// counts by what it leads to, if that is plain data, and a *Pool by its name. It does
 // not depend on the order of rows, on pools' sizes or statistics, or on pending events.
 func (w *World) Checksum() (sum uint64) {
 	eachPart(w, func(_ string, part uint64) { sum += part })
@@ -58,9 +56,9 @@ func eachPart(w *World, sum func(name string, piece uint64)) {
 	}
 	for _, r := range w.resources.list {
 		// A zero resource is no different from one that has not been asked for yet.
-		if !r.local {
-			if part := r.packer.Hash(r.value, 1, 0); part != r.zeroHash {
-				add(r.name, part)
+		if !r.Local {
+			if part := r.packer.Hash(r.At, 1, 0); part != r.zeroHash {
+				add(r.Name, part)
 			}
 		}
 	}
@@ -75,20 +73,11 @@ func unsummed(w *World) map[string]uint64 {
 	}
 	parts := map[string]uint64{"the order of entities": order, "the order of free IDs": digest.String(string(must(w.store.Slots.MarshalBinary())))}
 	for _, k := range w.queues {
-		for i, n := 0, k.queue.Pending(); i < n && !k.local; i++ {
-			parts["events of "+k.name] = k.packer.Hash(k.queue.At(i), 1, parts["events of "+k.name])
+		for i, n := 0, k.queue.Pending(); i < n && !k.Local; i++ {
+			parts["events of "+k.Name] = k.packer.Hash(k.queue.At(i), 1, parts["events of "+k.Name])
 		}
 	}
 	return parts
-}
-
-func newPackers() *digest.Packers {
-	return digest.NewPackers(map[reflect.Type]func(unsafe.Pointer) uint64{reflect.TypeFor[*Pool](): func(at unsafe.Pointer) uint64 {
-		if p := *(**Pool)(at); p != nil {
-			return digest.String(p.name)
-		}
-		return 0
-	}})
 }
 
 // The seeds of what an entity is apart from its components.
@@ -117,10 +106,10 @@ func sumTable(w *World, t *table.Table, sum func(name string, piece uint64)) {
 		for i := range t.Columns {
 			c := &t.Columns[i]
 			k := w.types.inColumn(c).known
-			for from, to := 0, 0; to < len(keys) && !k.local; from = to {
+			for from, to := 0, 0; to < len(keys) && !k.Local; from = to {
 				n, absent := t.Alike(first+from, len(keys)-from, c.In[t.Index].Spare())
 				if to = from + n; absent == 0 {
-					sum(k.name, k.packer.Sum(keys[from:to], c.Row(first+from), k.nameHash))
+					sum(k.Name, k.packer.Sum(keys[from:to], c.Row(first+from), k.nameHash))
 				}
 			}
 		}
@@ -138,8 +127,8 @@ func sumByID(w *World, sum func(name string, piece uint64)) {
 		key := []uint64{digest.Key(uint64(h))}
 		sum("entities", digest.SumKeys(key, entitySeed(at.Flags.Marks())))
 		for c := range s.Possible(h) {
-			if v, k := s.Find(h, at, c), w.types.components[c.Index].known; v != nil && !k.local {
-				sum(k.name, k.packer.Sum(key, v, k.nameHash))
+			if v, k := s.Find(h, at, c), w.types.components[c.Index].known; v != nil && !k.Local {
+				sum(k.Name, k.packer.Sum(key, v, k.nameHash))
 			}
 		}
 	}

@@ -194,7 +194,7 @@ func TestLocalResourcesAndEventsAreLeftAlone(t *testing.T) {
 	reader := sounds.NewReader("speaker")
 	for _, goBack := range []func() error{func() error { return w.Restore(s) }, func() error { return load(w, file) }} {
 		ecs.Resource[peers](w).byName = map[string]func(){"a": nil}
-		sounds.Send(Loose{[]int{1}})
+		sounds.Send(Loose{new(1)})
 		ok(t, w.Snapshot(new(ecs.Snapshot)))
 		sameList(t, saved(t, w), file...)
 		ok(t, goBack())

@@ -4,8 +4,7 @@ import "github.com/respawn-ecs/respawn/ecs/internal/table"
 
 // Clone spawns an entity with the components that e has now, from e's pool and
 // under its budget, and returns false if that refuses or e is dead. The values are
-// copied as a prefab's are, so it panics on a slice or map in a type with no
-// CopyFrom. The clone is enabled, and has no parent, children or links.
+// copied as a prefab's are. The clone is enabled, and has no parent, children or links.
 func (w *World) Clone(e Entity) (Entity, bool) {
 	if w.mustBeWritable(); !w.Alive(e) {
 		return Entity{}, false
@@ -17,7 +16,6 @@ func (w *World) Clone(e Entity) (Entity, bool) {
 	defer w.dropOriginals(&present)
 	for column := range w.store.Possible(e.handle) {
 		if v := w.store.Find(e.handle, at, column); v != nil {
-			check(column.CheckClonable(v, 1))
 			originals := &w.types.components[column.Index].originals
 			originals.SetLen(column.Type, originals.Len+1)
 			present.Add(column)

@@ -66,8 +66,10 @@ func TestACloneMayEvictItsOriginalWhoseHookClonesToo(t *testing.T) {
 
 func TestACloneThatPanicsTakesNothing(t *testing.T) {
 	w, p, e := fleet(t, 2, pools.Config{Max: 2, Overflow: pools.EvictOldest})
-	w.SetValue(e[1], ecs.Value(Loose{[]int{1}}))
-	panics(t, func() { w.Clone(e[1]) }, "Loose", "CopyFrom")
+	w.SetValue(e[1], ecs.Value(kit{Stats: &stats{}}))
+	ring := ecs.NewAccessor[kit](w).Get(e[1]).Stats
+	ring.Next = ring
+	panics(t, func() { w.Clone(e[1]) }, "circle")
 	equal(t, "Len", w.Len(), 2)
 	p.OnDespawn(func(ecs.Entity) { panic("in a hook") })
 	panics(t, func() { w.Guard(func() { w.Clone(e[0]) }) }, "in a hook")
@@ -88,7 +90,7 @@ func TestACloneDoesNotInheritTheMarksOfItsRow(t *testing.T) {
 }
 
 func TestCloningInAWarmPoolAllocatesNothing(t *testing.T) {
-	for name, extra := range map[string]ecs.ComponentValue{"a string": ecs.Value(Label{"a"}), "CopyFrom": ecs.Value(Trail{Points: []int{1, 2}})} {
+	for name, extra := range map[string]ecs.ComponentValue{"a string": ecs.Value(Label{"a"}), "CopyFrom": ecs.Value(Trail{Points: []int{1, 2}}), "a slice": ecs.Value(Bag{[]int{1}})} {
 		t.Run(name, func(t *testing.T) {
 			w := ecs.NewWorld()
 			p := newPool(t, w, "ship", ecs.Prefab{ecs.Value(Position{}), extra}, pools.Config{Warm: 40, Max: 40, Overflow: pools.EvictOldest})

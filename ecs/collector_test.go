@@ -87,7 +87,7 @@ func stress[T any](t *testing.T, w *ecs.World, rounds int, make func(int) T, rea
 	}
 	rarely := []func(){
 		func() {
-			if w.Snapshot(snapshot) == nil { // it refuses a slice or map with no CopyFrom
+			if w.Snapshot(snapshot) == nil { // it refuses an untagged pointer
 				w.Clear()
 				ok(t, w.Restore(snapshot))
 			}
@@ -181,14 +181,14 @@ func TestCollectorSparesSlicesMovedAcrossAThousandArchetypes(t *testing.T) {
 	w := ecs.NewWorld()
 	tags := tagSetters(w)
 	for i := range 3 * 1024 {
-		addTags(tags, w.Spawn(ecs.Value(Number(i)), ecs.Value(Loose{[]int{i, i, i}})), i%1024)
+		addTags(tags, w.Spawn(ecs.Value(Number(i)), ecs.Value(Bag{[]int{i, i, i}})), i%1024)
 	}
-	q := ecs.NewQuery2[Number, Loose](w)
+	q := ecs.NewQuery2[Number, Bag](w)
 	for e := range q.All() {
 		tags[10](e)
 	}
 	tables := 0
-	q.Chunks(func(_ []ecs.Entity, numbers []Number, bags []Loose) {
+	q.Chunks(func(_ []ecs.Entity, numbers []Number, bags []Bag) {
 		tables++
 		for i, n := range numbers {
 			sameList(t, bags[i].Items, int(n), int(n), int(n))

@@ -82,9 +82,9 @@ func TestAnEventThatEveryReaderHasSeenIsNotState(t *testing.T) {
 	first, second := events.NewReader("first"), events.NewReader("second")
 	var s ecs.Snapshot
 	empty := saved(t, w)
-	events.Send(Loose{[]int{1}})
+	events.Send(Loose{new(1)})
 	for range first.All() {
-		fails(t, w.Snapshot(&s), "CopyFrom")
+		fails(t, w.Snapshot(&s), "owned")
 	}
 	read := 0
 	for range second.All() {
@@ -95,7 +95,7 @@ func TestAnEventThatEveryReaderHasSeenIsNotState(t *testing.T) {
 	equal(t, "read", read, 1)
 
 	first.Close()
-	events.Send(Loose{[]int{2}})
+	events.Send(Loose{new(2)})
 	panics(t, func() {
 		for range second.All() {
 			panic("boom")

@@ -21,8 +21,10 @@ type (
 	Label    struct{ Text string }
 	// Odd has a size that no fast path covers.
 	Odd struct{ A, B, C, D, E int32 }
-	// Loose holds a slice and has no CopyFrom.
-	Loose struct{ Items []int }
+	// Loose holds an untagged pointer.
+	Loose struct{ Item *int }
+	// Bag holds a slice and has no CopyFrom.
+	Bag   struct{ Items []int }
 	Trail struct {
 		Points []int
 		Seen   map[int]bool

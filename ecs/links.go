@@ -55,16 +55,3 @@ func walk[T any](w *World, r *links.Relation, lists *links.Lists, e Entity, yiel
 func (w *World) visible(id uint32) bool {
 	return !w.store.Unsettled && w.deaths.dying == 0 || w.store.Visible(id)
 }
-
-// idView is some slots as package links sees them.
-type idView struct{ *core.Slots[table.Place] }
-
-func (v idView) PoolOf(id uint32) int {
-	if v.Handle(id) == 0 {
-		return -1
-	}
-	return int(v.At(id).Pool)
-}
-
-func (v idView) Dying(id uint32) bool { return v.At(id).Flags&table.Dying != 0 }
-func (v idView) MarkLinked(id uint32) { v.At(id).Flags |= table.Linked }

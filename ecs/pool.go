@@ -7,6 +7,7 @@ import (
 	"weak"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/core"
@@ -17,6 +18,7 @@ import (
 // its pool when its components change, and the next one equals the prefab again.
 type Pool struct {
 	_      noCopy
+	_      layout.ByName
 	budget core.Budget[pools.Config]
 	// These are set when a spawn only has to take a row before its hooks, and a despawn to park one.
 	spawnsSimply, despawnsSimply bool

@@ -20,7 +20,7 @@ func (p *Pool) Prefab() (prefab Prefab) {
 		}
 		if spare&p.absent == 0 {
 			copied := c.Alloc(1)
-			c.Clone(copied, c.Base, 1)
+			c.Roomily(func() { c.Clone(copied, c.Base, 1) })
 			prefab = append(prefab, ComponentValue{key, copied})
 		}
 	}

@@ -82,7 +82,7 @@ func TestSetPrefabRefusesOtherComponentsAndChangesNothing(t *testing.T) {
 		"lose ecs_test.Loose":       nil,
 		"gain ecs_test.Odd":         {ecs.Value(Loose{}), ecs.Value(Odd{})},
 		"ecs_test.Loose is a spare": {ecs.Value(Loose{}), ecs.Spare[Loose]()},
-		"CopyFrom":                  {ecs.Value(Loose{[]int{1}})},
+		"owned":                     {ecs.Value(Loose{new(1)})},
 		"is zero":                   {ecs.Value(Loose{}), {}},
 	} {
 		fails(t, p.SetPrefab(append(more, ecs.Value(Health{2}))), `pool "ship"`, words)
@@ -128,7 +128,7 @@ func TestCheckPoolsFindsThePlanThatWouldFailAndChangesNothing(t *testing.T) {
 		{"above Max", false, ecs.PoolPlan{Name: "a", Config: pools.Config{Warm: 2, Max: 1}}},
 		{"Overflow cannot change", false, ecs.PoolPlan{Name: "ship", Prefab: moving, Config: pools.Config{Overflow: pools.Grow}}},
 		{"lose ecs_test.Velocity", false, ecs.PoolPlan{Name: "ship", Prefab: moving[:1]}},
-		{"CopyFrom", false, ecs.PoolPlan{Name: "a", Prefab: ecs.Prefab{ecs.Value(Loose{[]int{1}})}}},
+		{"owned", false, ecs.PoolPlan{Name: "a", Prefab: ecs.Prefab{ecs.Value(Loose{new(1)})}}},
 		{"Arche code only", false, ecs.PoolPlan{Name: "a", Prefab: ecs.Prefab{ecs.Value(ecs.ArcheOwner{})}}},
 		{"spares", true, ecs.PoolPlan{Name: "a", Prefab: spares}},
 		// Each of these would fit, but for the pool that exists and the first plan.

@@ -17,11 +17,14 @@ type ComponentValue struct {
 // Value wraps a component for a [Prefab] or for [World.Spawn]. It goes by the
 // static type of v, so a value held in an any needs [ValueOf].
 //
-// Any Go type is a component. Its copies share what its pointers, funcs and
-// interfaces refer to, but must not share slices or maps. A type that holds
-// those defines CopyFrom(src *T) on *T, which copies every field into the
-// receiver's own buffers and does not call the world. The world then copies it
-// only that way, and the next entity in a row reuses the buffers.
+// Any Go type is a component. A value owns its slices and maps, at any depth: the
+// world copies them into the receiver's buffers, and the next entity in a row
+// reuses those. A pointer needs a tag on its field, or it is an error in a prefab
+// or a snapshot. With `ecs:"owned"` each copy has its own of what the field leads
+// to. With `ecs:"shared"` copies share it, and checksums and saves leave it out.
+//
+// A type may copy itself instead, with CopyFrom(src *T) on *T. That copies every
+// field into the receiver's own buffers, and does not call the world.
 func Value[T any](v T) ComponentValue { return ComponentValue{keyOf[T]{}, unsafe.Pointer(&v)} }
 
 // Spare makes room for a T in every row of a [Prefab], whose entities start
@@ -91,7 +94,7 @@ func (r *recipe) row(values []ComponentValue) ([]table.Column, error) {
 			if err := c.CheckClonable(given, 1); err != nil {
 				return nil, err
 			}
-			c.PutFrom(c.Base, given)
+			c.Roomily(func() { c.Clone(c.Base, given, 1) })
 		}
 	}
 	return row, nil

@@ -1,14 +1,5 @@
 package ecs
 
-import (
-	"errors"
-	"reflect"
-	"unsafe"
-
-	"github.com/respawn-ecs/respawn/ecs/internal/fault"
-	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
-)
-
 // TypeOption changes how a type is saved and rolled back; see [Register].
 type TypeOption struct{ apply func(*knownType) }
 
@@ -25,7 +16,7 @@ func SaveAs(name string) TypeOption {
 // NotSaved leaves a type's values out of saves, though not out of snapshots.
 // After Load, a resource is as it was, an event queue is empty, and a component
 // has its pool's prefab value, or zero if there is none.
-func NotSaved() TypeOption { return TypeOption{func(k *knownType) { k.unsaved = true }} }
+func NotSaved() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved = true }} }
 
 // Local marks a type as belonging to this machine, as a camera, a connection or a
 // queue of sounds does. Snapshot, Restore and Load leave a local resource or event
@@ -33,7 +24,7 @@ func NotSaved() TypeOption { return TypeOption{func(k *knownType) { k.unsaved = 
 // Nothing local counts in [World.Checksum], so gameplay must not depend on it.
 // Adding a local component still moves its entity's row, which changes the order
 // of loops, unless it is a [Spare].
-func Local() TypeOption { return TypeOption{func(k *knownType) { k.unsaved, k.local = true, true }} }
+func Local() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved, k.Local = true, true }} }
 
 // Register makes T known to [World.Load] as a component, resource or event. Any
 // other use of T in the world does that too, so call it for the options, or for
@@ -46,33 +37,4 @@ func Register[T any](w *World, options ...TypeOption) {
 			o.apply(k)
 		}
 	}
-}
-
-// MarshalText returns the pool's name, which is how a component that refers to
-// a pool is saved.
-func (p *Pool) MarshalText() ([]byte, error) { return []byte(p.name), nil }
-
-// UnmarshalText is for [World.Load], which reads a name into an empty Pool and
-// then puts the world's pool of that name in its place.
-func (p *Pool) UnmarshalText(text []byte) error {
-	if p.world != nil {
-		return errors.New("ecs: a pool cannot be renamed")
-	}
-	p.name = string(text)
-	return nil
-}
-
-// poolsByName tells package savefile how a *Pool is saved and found again.
-func poolsByName(w *World) savefile.Named {
-	return savefile.Named{Type: reflect.TypeFor[*Pool](), Own: func(p unsafe.Pointer) (unsafe.Pointer, error) {
-		own, err := findPool(w, (*Pool)(p).name)
-		return unsafe.Pointer(own), err
-	}}
-}
-
-func findPool(w *World, name string) (*Pool, error) {
-	if p := w.byName[name]; p != nil {
-		return p, nil
-	}
-	return nil, fault.New(ErrUnknownPool, "unknown pool %q; make it with ecs.NewPool before loading", name)
 }

@@ -48,7 +48,7 @@ func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
 		w.linked = append(w.linked, k.relation)
 		later := slices.IndexFunc(w.dropOrder, func(s links.State) bool {
 			other, isRelation := s.(*relation)
-			return isRelation && fullName(other.Type.Reflect) > fullName(k.Reflect)
+			return isRelation && value.FullName(other.Type.Reflect) > value.FullName(k.Reflect)
 		})
 		if later < 0 {
 			later = len(w.dropOrder)
@@ -62,7 +62,7 @@ func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
 }
 
 // Reserve makes room for n links at once, so that Link does not allocate, but
-// for the buffers of a type with CopyFrom. It outlasts [World.Shrink]. A relation
+// for its values' slices and maps. It outlasts [World.Shrink]. A relation
 // in use also takes 24 bytes for each entity of the world.
 func (r *Relation[T]) Reserve(n int) {
 	r.relation.world.mustBeWritable()

@@ -98,8 +98,8 @@ func (r *relation) Drop(id uint32, pool int) {
 
 // Checksum goes by the save name, and leaves out a local relation.
 func (r *relation) Checksum(span int) (name string, sum uint64) {
-	if !r.known.local {
+	if !r.known.Local {
 		_, sum = r.Relation.Checksum(span)
 	}
-	return r.known.name, sum
+	return r.known.Name, sum
 }

@@ -296,8 +296,8 @@ func TestARestoreEmptiesARelationMadeSinceAndRunsNoHooks(t *testing.T) {
 	}
 	noAllocs(t, func() { _, _ = w.Snapshot(&after), w.Restore(&after) })
 	sameList(t, *log)
-	ecs.RelationOf[Loose](w).Link(e[0], e[1], Loose{[]int{1}})
-	fails(t, w.Snapshot(&after), "Loose", "CopyFrom")
+	ecs.RelationOf[Loose](w).Link(e[0], e[1], Loose{new(1)})
+	fails(t, w.Snapshot(&after), "Loose", "owned")
 }
 
 func TestASaveWithLinksThatCannotBeIsRefused(t *testing.T) {

@@ -6,7 +6,9 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/saves"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
@@ -14,23 +16,17 @@ import (
 // Snapshots and saves include it.
 func Resource[T any](w *World) *T {
 	r := must(w.resources.of(typeOf[T](w)))
-	if r.foreign { // tested first, since ParallelChunks may be reading it
-		r.foreign = false
+	if r.Foreign { // tested first, since ParallelChunks may be reading it
+		r.Foreign = false
 	}
-	return (*T)(r.value) // allocated as a T
+	return (*T)(r.At) // allocated as a T
 }
 
 // resource is a knownType in its role as a resource.
 type resource struct {
-	*knownType
-	value    unsafe.Pointer
+	saves.Resource
+	packer   *digest.Packer
 	zeroHash uint64 // of the zero value
-	// foreign is set while only Arche code has used it. That code knows nothing of
-	// snapshots and saves, so they leave it out where they would fail on it.
-	foreign bool
-	// removed is set if Arche code has removed it, which makes it zero. Arche code
-	// does not find it again while it stays so.
-	removed bool
 }
 
 // resources is those of one world. Arche code finds them in the lent world.
@@ -47,29 +43,29 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 	}
 	rs.world.mustBeWritable()
 	zero := k.Alloc(1)
-	r := &resource{knownType: k, zeroHash: k.packer.Hash(zero, 1, 0)}
+	r := &resource{Resource: saves.Resource{Type: k.Type}, packer: k.packer, zeroHash: k.packer.Hash(zero, 1, 0)}
 	switch types := rs.lender.ResourceTypes(); {
 	case slices.Contains(types, k.Reflect):
-		r.value = rs.lender.Resource(k.Reflect)
+		r.At = rs.lender.Resource(k.Reflect)
 	case len(types) == MaxResourceTypes:
 		return nil, fault.Limit("%v is past the limit of %d resource types in a world; merge some into one struct", k.Reflect, MaxResourceTypes)
 	}
-	if r.value == nil {
-		r.value = zero
+	if r.At == nil {
+		r.At = zero
 		rs.offer(r)
 	}
 	k.resource, rs.list = r, append(rs.list, r)
-	i, _ := slices.BinarySearchFunc(rs.sorted, fullName(k.Reflect), func(r *resource, name string) int { return strings.Compare(fullName(r.Reflect), name) })
+	i, _ := slices.BinarySearchFunc(rs.sorted, value.FullName(k.Reflect), func(r *resource, name string) int { return strings.Compare(value.FullName(r.Reflect), name) })
 	rs.sorted = slices.Insert(slices.Clone(rs.sorted), i, r)
 	return r, nil
 }
 
 // offer puts r where Arche code finds it.
 func (rs *resources) offer(r *resource) {
-	if r.removed = r.removed && r.IsZero(r.value); r.removed {
+	if r.Removed = r.Removed && r.IsZero(r.At); r.Removed {
 		rs.lender.SetResource(r.Reflect, nil)
 	} else {
-		rs.lender.SetResource(r.Reflect, r.Value(r.value).Addr().Interface())
+		rs.lender.SetResource(r.Reflect, r.Value(r.At).Addr().Interface())
 	}
 }
 
@@ -82,7 +78,7 @@ func (rs *resources) takeBack() {
 			k.resource.follow(held)
 		case held != nil:
 			if k, err := rs.world.types.of(typ); err == nil {
-				must(rs.of(k)).foreign = true // Arche has counted it already
+				must(rs.of(k)).Foreign = true // Arche has counted it already
 			}
 		}
 	}
@@ -91,28 +87,22 @@ func (rs *resources) takeBack() {
 // follow makes r equal to what Arche holds for it.
 func (r *resource) follow(held unsafe.Pointer) {
 	switch {
-	case r.foreign && held != nil: // nothing here holds its address, so Arche code's own will do
-		r.value = held
-	case r.foreign && !r.removed:
-		r.value = r.Alloc(1)
-	case held == nil && !r.removed:
-		r.Zero(r.value, 1)
-	case held != nil && held != r.value:
-		r.Assign(r.value, held, 1)
+	case r.Foreign && held != nil: // nothing here holds its address, so Arche code's own will do
+		r.At = held
+	case r.Foreign && !r.Removed:
+		r.At = r.Alloc(1)
+	case held == nil && !r.Removed:
+		r.Zero(r.At, 1)
+	case held != nil && held != r.At:
+		r.Assign(r.At, held, 1)
 	}
-	r.removed = held == nil
-}
-
-// resourceState is a resource in a snapshot.
-type resourceState struct {
-	value   value.Array // empty to leave it as it is
-	removed bool
+	r.Removed = held == nil
 }
 
 func (rs *resources) checkClonable() error {
 	for _, r := range rs.list {
-		if !r.foreign && !r.local {
-			if err := r.CheckClonable(r.value, 1); err != nil {
+		if !r.Foreign && !r.Local {
+			if err := r.CheckClonable(r.At, 1); err != nil {
 				return err
 			}
 		}
@@ -120,29 +110,29 @@ func (rs *resources) checkClonable() error {
 	return nil
 }
 
-func (rs *resources) snapshot(states []resourceState) []resourceState {
+func (rs *resources) snapshot(states []saves.ResourceState) []saves.ResourceState {
 	states = value.Lengthen(states, len(rs.list))
 	for i, r := range rs.list {
 		n := 1
-		if r.local || r.foreign && !r.Clonable(r.value, 1) {
+		if r.Local || r.Foreign && !r.Clonable(r.At, 1) {
 			n = 0
 		}
-		states[i].value.Store(r.Type, r.value, n)
-		states[i].removed = r.removed
+		states[i].Value.Store(r.Type, r.At, n)
+		states[i].Removed = r.Removed
 	}
 	return states
 }
 
-func (rs *resources) restore(states []resourceState) {
+func (rs *resources) restore(states []saves.ResourceState) {
 	for i, r := range rs.list {
 		switch {
-		case r.local:
+		case r.Local:
 		case i >= len(states): // it was made since
-			r.Zero(r.value, 1)
-			r.removed = r.foreign
-		case states[i].value.Len > 0:
-			r.Clone(r.value, states[i].value.Base, 1)
-			r.removed = states[i].removed
+			r.Zero(r.At, 1)
+			r.Removed = r.Foreign
+		case states[i].Value.Len > 0:
+			r.Clone(r.At, states[i].Value.Base, 1)
+			r.Removed = states[i].Removed
 		}
 	}
 }

@@ -1,12 +1,13 @@
 package ecs
 
 import (
+	"errors"
+	"fmt"
 	"io"
-	"slices"
-	"strings"
+	"os"
 	"unsafe"
 
-	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/ecs/internal/saves"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools/core"
@@ -17,7 +18,7 @@ import (
 // or their own marshallers. What could not be loaded again as it is gives an
 // error that names the field, and then nothing is written; see [NotSaved].
 func (w *World) Save(out io.Writer) error {
-	file, err := encode(w)
+	file, err := w.encode()
 	if err == nil {
 		_, err = io.Copy(out, file)
 	}
@@ -27,179 +28,110 @@ func (w *World) Save(out io.Writer) error {
 // SaveFile is Save to a file, which is replaced whole or not at all. If the path
 // is a symbolic link, the file that it leads to is replaced.
 func (w *World) SaveFile(path string) error {
-	file, err := encode(w)
+	file, err := w.encode()
 	if err == nil {
 		return failed("Save: "+path, core.ReplaceFile(path, file))
 	}
 	return failed("Save", err)
 }
 
-type saver struct {
-	world   *World
-	names   typeNames
-	encoder *savefile.Encoder
-	file    savefile.World
-}
-
-func newSaver(w *World) *saver {
-	s := &saver{world: w, names: w.types.names(), encoder: savefile.NewEncoder(poolsByName(w))}
-	for _, r := range w.resources.list {
-		if !r.foreign {
-			s.encoder.Exclude(r.value) // a pointer to one would load as a copy
-		}
-	}
-	return s
-}
-
-func encode(w *World) (io.Reader, error) {
+func (w *World) encode() (io.Reader, error) {
 	if err := w.checkOutsideLoop("it"); err != nil {
 		return nil, err
 	}
-	s := newSaver(w)
-	for _, step := range []func() error{s.saveIDs, s.saveTables, s.saveLinked, s.saveEvents, s.saveResources} {
-		if err := step(); err != nil {
-			return nil, err
-		}
-	}
-	// Equal worlds give equal files, whichever type each used first.
-	slices.SortFunc(s.file.Resources, func(a, b savefile.Values) int { return strings.Compare(a.Type, b.Type) })
-	slices.SortFunc(s.file.Events, func(a, b savefile.Queue) int { return strings.Compare(a.Type, b.Type) })
-	slices.SortFunc(s.file.Relations, func(a, b savefile.Relation) int { return strings.Compare(a.Type, b.Type) })
-	return s.file.Encode()
+	return saves.Save(w.forSaves())
 }
 
-func (s *saver) saveIDs() (err error) {
-	s.file.Tick = s.world.tick
-	for p := range s.world.Pools() {
-		c, n := p.Config(), p.Stats()
-		s.file.Pools = append(s.file.Pools, savefile.Pool{
-			Name: p.name, Limits: [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}, Changed: c != p.created,
-			Idle: n.Idle, Peak: n.Peak, Counts: [5]uint64{n.Hits, n.Misses, n.Rejected, n.Evicted, n.Disposed},
+// Load replaces the world's state with one save read from r, as
+// [World.Restore] does with a snapshot. First set the world up as for a new
+// game: pools, types and event readers are matched by name against those that
+// it knows. Fields that the save lacks come out zero, and fields that the type
+// lacks are ignored. A pool gets the budget that it was made or tuned with here,
+// unless the saving game had changed its own with Configure.
+//
+// If it fails it changes nothing, and [errors.Is] tells the cause: [ErrInLoop],
+// [ErrUnknownType], [ErrUnknownPool], [ErrCorruptSave], [ErrNewerSave] or [ErrLimit].
+func (w *World) Load(r io.Reader) error {
+	if err := w.checkOutsideLoop("it"); err != nil {
+		return failed("Load", err)
+	}
+	state, err := saves.Load(w.forSaves(), r)
+	if err != nil {
+		return failed("Load", err)
+	}
+	for p := range w.Pools() { // the file does not say which of the idle were warmed
+		p.warmed = max(p.warmed, state.Budgets[p.index].Made())
+	}
+	w.restore(state)
+	for _, t := range w.store.Tables {
+		w.store.Claim(t)
+	}
+	return nil
+}
+
+// LoadFile is Load from a file.
+func (w *World) LoadFile(path string) error {
+	f, err := os.Open(path)
+	if err != nil {
+		return failed("Load", err)
+	}
+	defer func() { _ = f.Close() }()
+	if err := w.Load(f); err != nil {
+		return fmt.Errorf("%w (in %s)", err, path)
+	}
+	return nil
+}
+
+// MarshalText returns the pool's name, which is how a component that refers to
+// a pool is saved.
+func (p *Pool) MarshalText() ([]byte, error) { return []byte(p.name), nil }
+
+// UnmarshalText is for [World.Load], which reads a name into an empty Pool and
+// then puts the world's pool of that name in its place.
+func (p *Pool) UnmarshalText(text []byte) error {
+	if p.world != nil {
+		return errors.New("ecs: a pool cannot be renamed")
+	}
+	p.name = string(text)
+	return nil
+}
+
+func (w *World) forSaves() *saves.World {
+	view := &saves.World{Tick: w.tick, Store: &w.store, Linked: w.linked, Roles: roles{w}}
+	for _, k := range w.types.byType {
+		view.Types = append(view.Types, k.Type)
+	}
+	for _, p := range w.pools {
+		view.Pools = append(view.Pools, &saves.Pool{
+			Name: p.name, Index: p.index, Address: unsafe.Pointer(p), Home: p.home, Prefab: p.prefab, Created: p.created, Budget: p.budget,
 		})
 	}
-	s.file.Slots.Bytes, err = s.world.store.Slots.MarshalBinary()
-	return err
-}
-
-func (s *saver) saveLinked() error {
-	for _, state := range s.world.linked {
-		if err := state.Save(&s.file, s.linkValues); err != nil {
-			return err
-		}
+	for _, k := range w.queues {
+		view.Queues = append(view.Queues, &k.queue.Queue)
 	}
-	return nil
-}
-
-func (s *saver) linkValues(t *value.Type, n int, at func(int) unsafe.Pointer) (savefile.Values, error) {
-	return s.sizedValues(s.world.types.byType[t.Reflect], n, at)
-}
-
-func (s *saver) saveTables() error {
-	for _, v := range s.world.store.Sorted() {
-		if v.Table.Rows.Len() > 0 {
-			if err := s.saveTable(v.Table); err != nil {
-				return err
-			}
-		}
+	for _, r := range w.resources.list {
+		view.Resources = append(view.Resources, &r.Resource)
 	}
-	return nil
+	return view
 }
 
-func (s *saver) saveTable(t *table.Table) error {
-	saved := savefile.Table{Rows: savefile.Blob{Bytes: make([]byte, 0, 8*t.Rows.Len())}}
-	for row, h := range t.Rows.Owners() {
-		at := s.world.store.Slots.At(h.Index())
-		saved.Rows.Bytes = savefile.AppendWords(saved.Rows.Bytes, h.Index(), uint32(at.Pool))
-		if at.Flags.Marks()&table.Disabled != 0 {
-			if saved.Disabled.Bytes == nil {
-				saved.Disabled.Bytes = savefile.NewBits(t.Rows.Len())
-			}
-			savefile.Bits(saved.Disabled.Bytes).Set(row)
-		}
+// roles is a world as a saves.Roles.
+type roles struct{ *World }
+
+func (w roles) AsComponent(t *value.Type) (*table.Component, error) {
+	c, err := w.types.asComponent(w.types.byType[t.Reflect])
+	if err != nil {
+		return nil, err
 	}
-	for i := range t.Columns {
-		column, err := s.saveColumn(t, &t.Columns[i])
-		if err != nil {
-			return err
-		}
-		saved.Columns = append(saved.Columns, column)
-	}
-	s.file.Tables = append(s.file.Tables, saved)
-	return nil
+	return c.Component, nil
 }
 
-func (s *saver) saveColumn(t *table.Table, c *table.Column) (saved savefile.Column, err error) {
-	k, n, at := s.world.types.inColumn(c).known, t.Rows.Len(), c.Row
-	if spare := c.In[t.Index].Spare(); spare != 0 {
-		present, rows := savefile.NewBits(n), []int32{}
-		for row, marks := range t.Marks[:n] {
-			if marks&spare == 0 {
-				present.Set(row)
-				rows = append(rows, int32(row))
-			}
-		}
-		saved.Present.Bytes, n, at = present, len(rows), func(i int) unsafe.Pointer { return c.Row(int(rows[i])) }
+func (w roles) AsResource(t *value.Type) (*saves.Resource, error) {
+	r, err := w.resources.of(w.types.byType[t.Reflect])
+	if err != nil {
+		return nil, err
 	}
-	saved.Values, err = s.sizedValues(k, n, at)
-	return saved, err
+	return &r.Resource, nil
 }
 
-// sizedValues is values, but only the name for a type that is not saved or has no size.
-func (s *saver) sizedValues(k *knownType, n int, at func(int) unsafe.Pointer) (savefile.Values, error) {
-	if k.unsaved || k.Size == 0 {
-		n = 0
-	}
-	return s.values(k, n, at)
-}
-
-// saveResources leaves the foreign ones until last, so that they cannot make another fail.
-func (s *saver) saveResources() error {
-	for _, foreign := range []bool{false, true} {
-		for _, r := range s.world.resources.list {
-			if r.unsaved || r.foreign != foreign {
-				continue
-			}
-			values, err := s.resource(r)
-			if err != nil && !foreign {
-				return err
-			}
-			// Load zeroes a resource that the save lacks. So one that was only looked
-			// at, as a renderer does its camera, need not be known to a headless loader.
-			if values.Foreign = foreign; err == nil && !r.IsZero(r.value) {
-				s.file.Resources = append(s.file.Resources, values)
-			}
-		}
-	}
-	return nil
-}
-
-func (s *saver) resource(r *resource) (savefile.Values, error) {
-	return s.values(r.knownType, 1, func(int) unsafe.Pointer { return r.value })
-}
-
-func (s *saver) saveEvents() error {
-	for _, k := range s.world.queues {
-		n := k.queue.Pending()
-		if k.unsaved || n == 0 {
-			continue
-		}
-		values, err := s.values(k, n, k.queue.At)
-		if err != nil {
-			return err
-		}
-		saved := savefile.Queue{Values: values, Count: n}
-		for _, b := range k.queue.AppendBacklogs(nil) {
-			saved.Unread = append(saved.Unread, savefile.Unread(b))
-		}
-		s.file.Events = append(s.file.Events, saved)
-	}
-	return nil
-}
-
-func (s *saver) values(k *knownType, n int, at func(int) unsafe.Pointer) (saved savefile.Values, err error) {
-	saved = savefile.Values{Type: k.name, Omitted: n == 0, Tag: n == 0 && !k.unsaved}
-	if _, err = s.names.find(k.name); err == nil && n > 0 {
-		saved.Data.Bytes, err = s.encoder.Encode(k.Reflect, n, at)
-	}
-	return saved, err
-}
+func (w roles) IsRelation(t *value.Type) bool { return w.types.byType[t.Reflect].relation != nil }

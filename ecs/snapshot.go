@@ -5,9 +5,9 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
 	"github.com/respawn-ecs/respawn/ecs/internal/queue"
+	"github.com/respawn-ecs/respawn/ecs/internal/saves"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
-	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/core"
 )
 
@@ -17,21 +17,13 @@ import (
 type Snapshot struct {
 	_     noCopy
 	world *World
-	tick  uint64
-	slots core.Slots[table.Place]
-	// These are by index in the world, which never drops or reorders any. They
-	// are shorter than the world's if it has gained some since.
-	linked    []links.State
-	tables    []table.State
-	budgets   []core.Budget[pools.Config]
-	resources []resourceState
-	queues    []queue.State
+	state saves.State
 }
 
 // Snapshot copies the world's state into s: entities, components, hierarchy, links,
 // resources, pending events, each pool's budget and statistics, and the tick
-// count. It fails, leaving s as it was, inside a loop, or if a value holds a
-// slice or map and its type has no CopyFrom (see [Value]).
+// count. It fails, leaving s as it was, inside a loop, or if a value holds an
+// untagged pointer or a cycle (see [Value]).
 func (w *World) Snapshot(s *Snapshot) error {
 	if s == nil {
 		return errors.New("ecs: Snapshot needs somewhere to write; pass new(ecs.Snapshot)")
@@ -42,30 +34,34 @@ func (w *World) Snapshot(s *Snapshot) error {
 	if s.world != w {
 		*s = Snapshot{world: w}
 	}
-	s.tick = w.tick
-	s.slots.CopyFrom(&w.store.Slots)
-	for i, state := range w.linked {
-		if i == len(s.linked) {
-			s.linked = append(s.linked, state.Blank())
-		}
-		state.Snapshot(s.linked[i], w.store.Slots.Span())
-	}
-	s.tables = value.Lengthen(s.tables, len(w.store.Tables))
-	for i, t := range w.store.Tables {
-		t.Snapshot(&s.tables[i])
-	}
-	s.budgets = value.Lengthen(s.budgets, len(w.pools))
-	for i, p := range w.pools {
-		s.budgets[i] = p.budget
-	}
-	s.resources = w.resources.snapshot(s.resources)
-	s.queues = value.Lengthen(s.queues, len(w.queues))
-	for i, k := range w.queues {
-		if !k.local {
-			k.queue.Snapshot(&s.queues[i])
-		}
-	}
+	w.types.copier.Together(func() { w.snapshot(&s.state) })
 	return nil
+}
+
+func (w *World) snapshot(s *saves.State) {
+	s.Tick = w.tick
+	s.Slots.CopyFrom(&w.store.Slots)
+	for i, state := range w.linked {
+		if i == len(s.Linked) {
+			s.Linked = append(s.Linked, state.Blank())
+		}
+		state.Snapshot(s.Linked[i], w.store.Slots.Span())
+	}
+	s.Tables = value.Lengthen(s.Tables, len(w.store.Tables))
+	for i, t := range w.store.Tables {
+		t.Snapshot(&s.Tables[i])
+	}
+	s.Budgets = value.Lengthen(s.Budgets, len(w.pools))
+	for i, p := range w.pools {
+		s.Budgets[i] = p.budget
+	}
+	s.Resources = w.resources.snapshot(s.Resources)
+	s.Queues = value.Lengthen(s.Queues, len(w.queues))
+	for i, k := range w.queues {
+		if !k.Local {
+			k.queue.Snapshot(&s.Queues[i])
+		}
+	}
 }
 
 func checkClonable(w *World) error {
@@ -78,7 +74,7 @@ func checkClonable(w *World) error {
 		}
 	}
 	for _, k := range w.queues {
-		if k.local {
+		if k.Local {
 			continue
 		}
 		if err := k.queue.CheckClonable(); err != nil {
@@ -111,7 +107,7 @@ func (w *World) Restore(s *Snapshot) error {
 	if s.world != w {
 		return errors.New("ecs: Restore was given another world's snapshot; use Save and Load between worlds")
 	}
-	s.restore()
+	w.restore(&s.state)
 	return nil
 }
 
@@ -123,40 +119,41 @@ func element[T any](list []T, i int, zero *T) *T {
 	return zero
 }
 
-func (s *Snapshot) restore() {
-	w := s.world
-	w.tick = s.tick
-	s.restoreIDs()
-	s.restoreBudgets()
-	for i, t := range w.store.Tables {
-		w.store.Restore(t, element(s.tables, i, &table.State{}))
-	}
-	w.resources.restore(s.resources)
-	for i, k := range w.queues {
-		if !k.local {
-			k.queue.Restore(element(s.queues, i, &queue.State{}))
-		}
-	}
+func (w *World) restore(s *saves.State) {
+	w.types.copier.Together(func() { w.restoreValues(s) })
 	w.verify()
 }
 
-func (s *Snapshot) restoreIDs() {
-	w := s.world
+func (w *World) restoreValues(s *saves.State) {
+	w.tick = s.Tick
+	w.restoreIDs(s)
+	w.restoreBudgets(s)
+	for i, t := range w.store.Tables {
+		w.store.Restore(t, element(s.Tables, i, &table.State{}))
+	}
+	w.resources.restore(s.Resources)
+	for i, k := range w.queues {
+		if !k.Local {
+			k.queue.Restore(element(s.Queues, i, &queue.State{}))
+		}
+	}
+}
+
+func (w *World) restoreIDs(s *saves.State) {
 	span := w.store.Slots.Span()
-	w.store.Slots.CopyFrom(&s.slots)
+	w.store.Slots.CopyFrom(&s.Slots)
 	w.fitIDs()
 	for i, state := range w.linked {
-		state.Restore(*element(s.linked, i, new(links.State)), span)
+		state.Restore(*element(s.Linked, i, new(links.State)), span)
 	}
 	w.deaths.fit()
 }
 
-func (s *Snapshot) restoreBudgets() {
-	w := s.world
+func (w *World) restoreBudgets(s *saves.State) {
 	w.claimed = w.store.Slots.Len()
 	for _, p := range w.pools[1:] {
-		if int(p.index) < len(s.budgets) {
-			p.budget = s.budgets[p.index]
+		if int(p.index) < len(s.Budgets) {
+			p.budget = s.Budgets[p.index]
 		} else {
 			p.budget, _ = core.NewBudget(p.Config(), core.Stats{Idle: p.made})
 			p.budget.Release(0)

@@ -130,10 +130,10 @@ func TestABadSnapshotIsAnErrorThatChangesNothing(t *testing.T) {
 	fails(t, w.Snapshot(nil), "new(ecs.Snapshot)")
 	ok(t, w.Snapshot(s))
 	w.Despawn(ships[0])
-	ecs.NewAccessor[Loose](w).Set(ships[1], Loose{Items: []int{}})
-	fails(t, w.Snapshot(s), "Loose.Items", "CopyFrom")
+	ecs.NewAccessor[Loose](w).Set(ships[1], Loose{new(1)})
+	fails(t, w.Snapshot(s), "Loose.Item", "owned")
 	ok(t, w.Restore(s))
 	equal(t, "Len", w.Len(), 2)
-	*ecs.Resource[map[int]int](w) = map[int]int{}
-	fails(t, w.Snapshot(s), "map[int]int", "CopyFrom")
+	*ecs.Resource[map[int]*int](w) = map[int]*int{1: new(1)}
+	fails(t, w.Snapshot(s), "map[int]*int", "owned")
 }

@@ -16,10 +16,8 @@ import (
 // knownType is a Go type that a world has met, and the roles that it has there.
 type knownType struct {
 	*value.Type
-	name           string // in saves
-	nameHash       uint64
-	unsaved, local bool
-	packer         *digest.Packer
+	nameHash uint64
+	packer   *digest.Packer
 
 	component *component
 	resource  *resource
@@ -40,7 +38,8 @@ type component struct {
 type registry struct {
 	world      *World
 	byType     map[reflect.Type]*knownType
-	packers    *digest.Packers
+	packers    digest.Packers
+	copier     value.Copier
 	components []*component // by table.Component.Index
 }
 
@@ -49,16 +48,16 @@ func (r *registry) of(typ reflect.Type) (*knownType, error) {
 		return k, nil
 	}
 	r.world.mustBeWritable()
-	t, err := value.New(typ)
+	t, err := value.New(typ, &r.copier)
 	if err != nil {
 		return nil, err
 	}
-	r.byType[typ] = &knownType{Type: t, packer: r.packers.For(typ)}
-	r.byType[typ].rename(fullName(typ))
+	r.byType[typ] = &knownType{Type: t, packer: r.packers.For(t.Layout)}
+	r.byType[typ].rename(t.Name)
 	return r.byType[typ], nil
 }
 
-func (k *knownType) rename(name string) { k.name, k.nameHash = name, digest.String(name) }
+func (k *knownType) rename(name string) { k.Name, k.nameHash = name, digest.String(name) }
 
 func typeOf[T any](w *World) *knownType {
 	k := must(w.types.of(reflect.TypeFor[T]()))
@@ -102,40 +101,6 @@ func (r *registry) asComponent(k *knownType) (*component, error) {
 
 // inColumn returns the component that a column holds.
 func (r *registry) inColumn(c *table.Column) *component { return r.components[c.Index] }
-
-func fullName(t reflect.Type) string {
-	if t.PkgPath() == "" {
-		return t.String()
-	}
-	return t.PkgPath() + "." + t.Name()
-}
-
-// typeNames finds a world's types by the names in a save.
-type typeNames map[string][]*knownType
-
-func (r *registry) names() typeNames {
-	names := typeNames{}
-	for _, k := range r.byType {
-		names[k.name] = append(names[k.name], k)
-	}
-	for _, k := range r.byType {
-		if old := fullName(k.Reflect); len(names[old]) == 0 || names[old][0].name != old {
-			names[old] = append(names[old], k)
-		}
-	}
-	return names
-}
-
-func (names typeNames) find(name string) (*knownType, error) {
-	switch found := names[name]; len(found) {
-	case 0:
-		return nil, fault.New(ErrUnknownType, "unknown type %q; call ecs.Register for it before loading, with ecs.SaveAs if it has been renamed", name)
-	case 1:
-		return found[0], nil
-	default:
-		return nil, fmt.Errorf("%d types share the name %q; give each its own with ecs.Register and ecs.SaveAs", len(found), name)
-	}
-}
 
 // distinct returns the set of a query's or spawner's type arguments, and panics if they repeat.
 func distinct(what string, components []*component) (set table.Mask) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
 // This file is for tools, which meet types only at run time.
@@ -67,7 +68,7 @@ func eachComponent(w *World, e Entity, yield func(any) bool) {
 func (w *World) Resources() iter.Seq[any] {
 	return func(yield func(any) bool) {
 		for _, r := range w.resources.sorted {
-			if !yield(reflect.NewAt(r.Reflect, r.value).Interface()) {
+			if !yield(reflect.NewAt(r.Reflect, r.At).Interface()) {
 				return
 			}
 		}
@@ -101,7 +102,7 @@ func (w *World) RemoveType(e Entity, typ reflect.Type) bool {
 // is [ErrUnknownType].
 func (w *World) TypeNamed(name string) (reflect.Type, error) {
 	for _, fits := range []func(k *knownType) bool{
-		func(k *knownType) bool { return k.name == name },
+		func(k *knownType) bool { return k.Name == name },
 		func(k *knownType) bool { return slices.Contains(k.spellings(), name) },
 		func(k *knownType) bool {
 			return slices.ContainsFunc(k.spellings(), func(s string) bool { return strings.EqualFold(s, name) })
@@ -111,7 +112,7 @@ func (w *World) TypeNamed(name string) (reflect.Type, error) {
 		var found reflect.Type
 		for _, k := range w.types.byType {
 			if fits(k) {
-				names, found = append(names, k.name), k.Reflect
+				names, found = append(names, k.Name), k.Reflect
 			}
 		}
 		if slices.Sort(names); len(names) == 1 {
@@ -124,7 +125,7 @@ func (w *World) TypeNamed(name string) (reflect.Type, error) {
 }
 
 func (k *knownType) spellings() []string {
-	return []string{k.name, fullName(k.Reflect), k.Reflect.String(), cmp.Or(k.Reflect.Name(), k.name)}
+	return []string{k.Name, value.FullName(k.Reflect), k.Reflect.String(), cmp.Or(k.Reflect.Name(), k.Name)}
 }
 
 // PoolNamed returns the pool of that name, or nil.
@@ -159,8 +160,8 @@ func (v ComponentValue) Pointer() any {
 // have in saves, in the order of those.
 func (w *World) Types() iter.Seq2[string, reflect.Type] {
 	return func(yield func(string, reflect.Type) bool) {
-		for _, k := range slices.SortedFunc(maps.Values(w.types.byType), func(a, b *knownType) int { return cmp.Compare(a.name, b.name) }) {
-			if !yield(k.name, k.Reflect) {
+		for _, k := range slices.SortedFunc(maps.Values(w.types.byType), func(a, b *knownType) int { return cmp.Compare(a.Name, b.Name) }) {
+			if !yield(k.Name, k.Reflect) {
 				return
 			}
 		}

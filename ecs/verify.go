@@ -32,7 +32,7 @@ func checkInvariants(w *World) error {
 		return err
 	}
 	for _, state := range w.linked {
-		if err := state.Verify(idView{&w.store.Slots}); err != nil {
+		if err := state.Verify(table.IDs{Slots: &w.store.Slots}); err != nil {
 			return err
 		}
 	}
@@ -40,7 +40,7 @@ func checkInvariants(w *World) error {
 }
 
 func checkClaims(w *World) error {
-	ids, live, dying := idView{&w.store.Slots}, make([]int, len(w.pools)), 0
+	ids, live, dying := table.IDs{Slots: &w.store.Slots}, make([]int, len(w.pools)), 0
 	for id := range uint32(ids.Span()) {
 		if pool := ids.PoolOf(id); pool >= 0 && ids.Dying(id) {
 			dying++

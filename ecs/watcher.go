@@ -44,8 +44,8 @@ func NewWatcher[T any](w *World, options ...QueryOption) *Watcher[T] {
 // reported, each once, with all that have gone before any other. What a break
 // leaves, and what the loop's body changes, comes at the next call at the latest.
 //
-// Floats are compared by their bits, pointers by address and strings by their
-// contents. Slices and maps are followed if T has CopyFrom. It panics inside a
+// Floats are compared by their bits, strings and what a value owns by their
+// contents, and other pointers by address. It panics inside a
 // loop over its own Changes.
 func (w *Watcher[T]) Changes() iter.Seq2[Entity, Change[T]] {
 	return func(yield func(Entity, Change[T]) bool) { w.changes(yield) }

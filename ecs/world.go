@@ -63,7 +63,7 @@ type WorldOption struct{ apply func(*World) }
 func NewWorld(options ...WorldOption) *World {
 	w := &World{byName: map[string]*Pool{}, labels: context.Background()}
 	w.store.Init(&archestore.Memory{})
-	w.types = registry{world: w, byType: map[reflect.Type]*knownType{}, packers: newPackers()}
+	w.types = registry{world: w, byType: map[reflect.Type]*knownType{}}
 	w.resources = resources{world: w, lender: archestore.Lender{Owner: reflect.TypeFor[ArcheOwner]()}}
 	w.deaths.world, w.notices.world = w, w
 	w.pools = []*Pool{{world: w}}
@@ -134,6 +134,7 @@ func (w *World) Shrink() {
 		k.queue.Shrink()
 	}
 	w.resources.lender.Shrink()
+	w.types.copier.Shrink()
 	w.verify()
 }
 

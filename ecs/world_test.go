@@ -75,10 +75,10 @@ func TestCopiesOfAPrefabShareNoSliceOrMap(t *testing.T) {
 	}
 }
 
-func TestAPrefabRefusesASliceThatItCannotCopy(t *testing.T) {
+func TestAPrefabRefusesAPointerThatItCannotCopy(t *testing.T) {
 	w := ecs.NewWorld()
-	_, err := ecs.NewPool(w, "bag", ecs.Prefab{ecs.Value(Loose{Items: []int{1}})}, pools.Config{})
-	fails(t, err, `"bag"`, "Loose.Items", "CopyFrom")
+	_, err := ecs.NewPool(w, "bag", ecs.Prefab{ecs.Value(Loose{new(1)})}, pools.Config{})
+	fails(t, err, `"bag"`, "Loose.Item", "owned")
 	newPool(t, w, "bag", ecs.Prefab{ecs.Value(Loose{})}, pools.Config{})
 }
 

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"image"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -8,13 +9,18 @@ import (
 	"github.com/respawn-ecs/respawn/pools"
 )
 
-func TestACopiedPathSharesNothing(t *testing.T) {
-	var copied Path
-	original := Path{Points: []components.Position{{X: 1}}, Next: 1}
-	copied.CopyFrom(&original)
-	original.Points[0].X = 2
-	equal(t, "the point", copied.Points[0].X, 1)
-	equal(t, "next", copied.Next, 1)
+func TestAMonsterHasItsOwnPathAndStatsAndSharesItsSkin(t *testing.T) {
+	w, original := ecs.NewWorld(), Monster{[]components.Position{{X: 1}}, &Stats{1}, new(image.RGBA)}
+	copied := ecs.NewAccessor[Monster](w).Get(w.Spawn(ecs.Value(original)))
+	original.Path[0].X, original.Stats.Might = 2, 2
+	equal(t, "its own", copied.Path[0].X == 1 && copied.Stats.Might == 1, true)
+	equal(t, "the skin", copied.Skin, original.Skin)
+}
+
+func TestACopiedRouteLeavesItsCacheBehind(t *testing.T) {
+	w := ecs.NewWorld()
+	copied := ecs.NewAccessor[Route](w).Get(w.Spawn(ecs.Value(Route{make([]components.Position, 2), new(float32)})))
+	equal(t, "points, and no length", len(copied.Points) == 2 && copied.length == nil, true)
 }
 
 func TestChillFreezesTheWeakAboveTheTop(t *testing.T) {

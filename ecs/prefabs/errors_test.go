@@ -77,7 +77,6 @@ var mistakes = map[string]string{
 	"[z]\nwarm = 33554433":                   `above the limit`,
 	"[z]\nwarm = 33554430":                   `too large`,
 	`[""]`:                                   `a pool needs a name`,
-	"[z]\ncomponents.Loose.Items = [1]":      `CopyFrom`,
 	"[coded]\noverflow = 'grow'":             `Overflow cannot change`,
 	"[coded]\nwarm = 2\nmax = 1":             `Warm (2) is above Max (1)`,
 	"[coded]\nspare = ['Health']":            `whether prefabs_test.Health is a spare`,
@@ -93,7 +92,6 @@ var mistakes = map[string]string{
 
 	"[x]\nextends='y'\n[y]\nextends='z'\n[z]\nextends='y'":          `line 14: [y] extends: there is a cycle: y extends z extends y`,
 	"[y]\nextends='z'\n[z]\ncomponents.Burn.Ticks=40000":            `line 14: [z] components.Burn.Ticks: must be a whole number from -32768 to 32767, not 40000`,
-	"[coded.components]\nHealth={}\nLoose.Items=[1]":                `CopyFrom`,
 	"[z.components.Mixed]\n[[z.components.Mixed.Loot]]\nChanse = 1": `line 13: [z] components.Mixed.Loot[0].Chanse`,
 
 	field + "I8 = 128":                    `line 12: [z] components.Mixed.I8: must be a whole number from -128 to 127, not 128`,

@@ -19,7 +19,7 @@ type owner struct{ Handle core.Handle }
 func newStore(t *testing.T) (*table.Store, *table.Table) {
 	s := &table.Store{}
 	s.Init(&archestore.Memory{})
-	typ, err := value.New(reflect.TypeFor[label]())
+	typ, err := value.New(reflect.TypeFor[label](), new(value.Copier))
 	equal(t, "error", err, nil)
 	var shape table.Shape
 	shape.Columns.Add(s.AddComponent(typ))

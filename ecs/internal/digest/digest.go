@@ -1,5 +1,5 @@
 // Package digest hashes Go values so that the result is the same on every
-// platform. It may not know what the values are for: it imports nothing of this module.
+// platform. It may not know what the values are for.
 //
 // A value is first packed: written as a fixed number of bytes, with no padding
 // and no addresses. Numbers are little-endian, an int has 8 bytes, and anything

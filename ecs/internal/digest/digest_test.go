@@ -9,9 +9,10 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
-func packer[T any]() *digest.Packer { return digest.NewPackers(nil).For(reflect.TypeFor[T]()) }
+func packer[T any]() *digest.Packer { return new(digest.Packers).For(layout.Of(reflect.TypeFor[T]())) }
 
 func hash[T any](v T) uint64 { return packer[T]().Hash(unsafe.Pointer(&v), 1, 0) }
 
@@ -124,15 +125,35 @@ func TestSlicesMapsAndStringsCountByTheirContents(t *testing.T) {
 	distinct(t, [2]string{"ab", ""}, [2]string{"a", "b"}, [2]string{"", "ab"})
 }
 
-func TestReferencesCountOnlyAsNilOrNot(t *testing.T) {
+func TestAReferenceCountsByTheDataThatItLeadsToOrElseAsNilOrNot(t *testing.T) {
+	type machine struct {
+		N    int
+		Call func()
+	}
 	type refs struct {
 		P *int
+		M *machine
 		F func()
 		C chan int
 		I any
 	}
-	same(t, refs{new(1), func() {}, make(chan int), 1}, refs{new(2), t.Fail, make(chan int), "two"})
-	distinct(t, refs{}, refs{P: new(0)}, refs{F: t.Fail}, refs{C: make(chan int)}, refs{I: (*int)(nil)})
+	same(t, refs{new(1), &machine{N: 1}, func() {}, make(chan int), 1}, refs{new(1), &machine{N: 2}, t.Fail, make(chan int), 1})
+	distinct(t, refs{}, refs{P: new(0)}, refs{P: new(1)}, refs{M: &machine{}}, refs{F: t.Fail}, refs{C: make(chan int)},
+		refs{I: (*int)(nil)}, refs{I: new(1)}, refs{I: new(2)}, refs{I: 1}, refs{I: 2}, refs{I: uint(2)})
+}
+
+func TestAWebOfPointersCountsTheSameInWhateverOrderItIsWalked(t *testing.T) {
+	type node struct{ Near map[int]*node }
+	nodes := make([]node, 40)
+	for i := range nodes {
+		nodes[i].Near = map[int]*node{}
+		for j := range nodes {
+			nodes[i].Near[j] = &nodes[j]
+		}
+	}
+	for range 20 {
+		same(t, nodes[0], nodes[0])
+	}
 }
 
 func TestFloatsCountByTheirBitsAndTimesByInstantAndOffset(t *testing.T) {
@@ -217,7 +238,7 @@ func TestAHashIsTheSameOnEveryPlatform(t *testing.T) {
 		true, -1, 1 << 31, 3, 1 + 2i, padded{1, -2, 3}, [200]int{199: -4}, struct{ A, B [20]int }{B: [20]int{-5}},
 		tree{6, []tree{{N: -7}}, map[string]tree{"a": {}, "b": {N: 8}}, &tree{}}, time.Unix(9, 10).In(time.FixedZone("", -3600)), 11,
 	})
-	if want := uint64(0xae4a41d688e7af0); got != want {
+	if want := uint64(0xabfe51922e5c7aea); got != want {
 		t.Errorf("got %#x, want %#x", got, want)
 	}
 }

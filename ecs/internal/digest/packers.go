@@ -6,22 +6,15 @@ import (
 	"reflect"
 	"time"
 	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
-// Packers works out how each type is packed. Unexported fields count, and fields
-// tagged cbor:"-" do not. Slices and maps count by their contents, with nil equal
-// to empty. Of a pointer, func, channel or interface, only whether it is nil counts.
-type Packers struct{ made map[reflect.Type]*Packer }
-
-// NewPackers returns Packers that pack each of some types as the word that its function gives.
-func NewPackers(special map[reflect.Type]func(unsafe.Pointer) uint64) *Packers {
-	ps := &Packers{map[reflect.Type]*Packer{}}
-	ps.made[reflect.TypeFor[time.Time]()] = asWord(reflect.TypeFor[time.Time](), timeWord)
-	ps.made[reflect.TypeFor[big.Int]()] = asWord(reflect.TypeFor[big.Int](), bigWord)
-	for t, word := range special {
-		ps.made[t] = asWord(t, word)
-	}
-	return ps
+// Packers works out how each type is packed. The fields that are state count, the
+// unexported too. The zero value is ready, for one goroutine at a time.
+type Packers struct {
+	made map[*layout.Type]*Packer
+	walk walk
 }
 
 // timeWord takes what a save keeps of a time.
@@ -42,81 +35,49 @@ func bigWord(p unsafe.Pointer) uint64 {
 }
 
 // For returns the packer of a type.
-func (ps *Packers) For(t reflect.Type) *Packer {
-	p := ps.made[t]
-	switch kind := t.Kind(); {
-	case p != nil:
-	case kind == reflect.Slice || kind == reflect.Map:
-		// Its width is known before its elements are, which may contain it.
-		var word func(unsafe.Pointer) uint64
-		p = asWord(t, func(at unsafe.Pointer) uint64 { return word(at) })
-		ps.made[t] = p
-		word = ps.contents(t)
-	default:
-		p = ps.build(t)
-		ps.made[t] = p
+func (ps *Packers) For(t *layout.Type) *Packer {
+	if ps.made == nil {
+		ps.made = map[*layout.Type]*Packer{}
 	}
-	return p
+	if ps.made[t] == nil {
+		ps.made[t] = ps.build(t)
+	}
+	return ps.made[t]
 }
 
-func asWord(t reflect.Type, word func(unsafe.Pointer) uint64) *Packer {
-	return &Packer{t.Size(), 8, []step{{size: 8, word: word}}}
+func asWord(t *layout.Type, word func(unsafe.Pointer) uint64) *Packer {
+	return &Packer{t.Size, 8, []step{{size: 8, word: word}}}
 }
 
-func (ps *Packers) contents(t reflect.Type) func(unsafe.Pointer) uint64 {
-	element := ps.For(t.Elem())
-	if t.Kind() == reflect.Slice {
-		return func(p unsafe.Pointer) uint64 {
-			header := (*struct {
-				data unsafe.Pointer
-				len  int
-			})(p)
-			return element.Hash(header.data, header.len, 0)
-		}
-	}
-	key := ps.For(t.Key())
-	return func(p unsafe.Pointer) (sum uint64) {
-		m := reflect.NewAt(t, p).Elem()
-		if m.Len() == 0 {
-			return 0
-		}
-		k, v := reflect.New(t.Key()), reflect.New(t.Elem())
-		for entry := m.MapRange(); entry.Next(); {
-			k.Elem().SetIterKey(entry)
-			v.Elem().SetIterValue(entry)
-			sum += element.Hash(v.UnsafePointer(), 1, key.Hash(k.UnsafePointer(), 1, 0))
-		}
-		return sum
-	}
-}
-
-func (ps *Packers) build(t reflect.Type) *Packer {
-	switch kind := t.Kind(); {
-	case kind == reflect.Struct:
+func (ps *Packers) build(t *layout.Type) *Packer {
+	switch kind := t.Reflect.Kind(); {
+	case t.Reflect == reflect.TypeFor[time.Time]():
+		return asWord(t, timeWord)
+	case t.Reflect == reflect.TypeFor[big.Int]():
+		return asWord(t, bigWord)
+	case t.Kind == layout.Struct:
 		var parts []part
-		for f := range t.Fields() {
-			if f.Name != "_" && f.Tag.Get("cbor") != "-" {
-				parts = append(parts, part{f.Offset, ps.For(f.Type)})
+		for _, f := range t.Fields {
+			if f.State {
+				parts = append(parts, part{f.Offset, ps.For(f.Layout)})
 			}
 		}
 		return join(t, parts)
-	case kind == reflect.Array:
-		return repeat(t, ps.For(t.Elem()), t.Len())
-	case kind == reflect.Complex64:
-		return repeat(t, ps.For(reflect.TypeFor[float32]()), 2)
-	case kind == reflect.Complex128:
-		return repeat(t, ps.For(reflect.TypeFor[float64]()), 2)
-	case kind == reflect.String:
+	case t.Kind == layout.Array:
+		return repeat(t, ps.For(t.Elem), t.Len)
+	case t.Kind == layout.String:
 		return asWord(t, func(p unsafe.Pointer) uint64 { return String(*(*string)(p)) })
-	case kind == reflect.Int && t.Size() < 8:
+	case t.Kind != layout.Number:
+		return ps.reference(t)
+	case kind == reflect.Complex64 || kind == reflect.Complex128:
+		half := t.Size / 2
+		return repeat(t, &Packer{half, int(half), []step{{size: int(half)}}}, 2)
+	case kind == reflect.Int && t.Size < 8:
 		return asWord(t, func(p unsafe.Pointer) uint64 { return uint64(*(*int)(p)) })
-	case (kind == reflect.Uint || kind == reflect.Uintptr) && t.Size() < 8:
+	case (kind == reflect.Uint || kind == reflect.Uintptr) && t.Size < 8:
 		return asWord(t, func(p unsafe.Pointer) uint64 { return uint64(*(*uint)(p)) })
-	case kind == reflect.Pointer || kind == reflect.UnsafePointer || kind == reflect.Func || kind == reflect.Chan || kind == reflect.Interface:
-		// The first word of each is zero exactly when it is nil.
-		return asWord(t, func(p unsafe.Pointer) uint64 { return uint64(min(*(*uintptr)(p), 1)) })
 	}
-	return &Packer{t.Size(), int(t.Size()), []step{{size: int(t.Size())}}}
+	return &Packer{t.Size, int(t.Size), []step{{size: int(t.Size)}}}
 }
 
 // part is a field or element of a value.
@@ -125,7 +86,7 @@ type part struct {
 	*Packer
 }
 
-func repeat(t reflect.Type, element *Packer, n int) *Packer {
+func repeat(t *layout.Type, element *Packer, n int) *Packer {
 	if element.width == 0 {
 		return join(t, nil)
 	}
@@ -140,8 +101,8 @@ func repeat(t reflect.Type, element *Packer, n int) *Packer {
 }
 
 // join packs parts one after another, in one step where they also lie so in memory.
-func join(t reflect.Type, parts []part) *Packer {
-	p := &Packer{size: t.Size()}
+func join(t *layout.Type, parts []part) *Packer {
+	p := &Packer{size: t.Size}
 	for _, part := range parts {
 		for _, s := range part.steps {
 			s.from, s.to = s.from+part.offset, s.to+p.width

@@ -38,10 +38,10 @@ func newAges() (links.State, func(uint32)) {
 	return ages, func(id uint32) { ages.Add(id, 1) }
 }
 
-var linkType, _ = value.New(reflect.TypeFor[int]())
+var linkType, _ = value.New(reflect.TypeFor[int](), new(value.Copier))
 
 func newRelation() (links.State, func(uint32)) {
-	r := &links.Relation{Type: linkType, Packer: digest.NewPackers(nil).For(linkType.Reflect)}
+	r := &links.Relation{Type: linkType, Packer: new(digest.Packers).For(linkType.Layout)}
 	return r, func(id uint32) { r.Add(handle(id), handle(1)) }
 }
 

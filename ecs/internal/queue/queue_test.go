@@ -12,7 +12,7 @@ import (
 )
 
 func newQueue[T any](t *testing.T) *queue.Queue {
-	typ, err := value.New(reflect.TypeFor[T]())
+	typ, err := value.New(reflect.TypeFor[T](), new(value.Copier))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,11 +98,11 @@ func TestRestoreGivesEachReaderItsBacklogAndAStrangerNone(t *testing.T) {
 }
 
 func TestAnEventThatCannotBeClonedIsRefusedOnlyWhilePending(t *testing.T) {
-	q := newQueue[[]int](t)
+	q := newQueue[*int](t)
 	r := q.Open("a")
-	*(*[]int)(q.Push()) = []int{1}
+	*(**int)(q.Push()) = new(1)
 	if q.CheckClonable() == nil {
-		t.Error("a pending slice was accepted")
+		t.Error("a pending pointer was accepted")
 	}
 	q.Take(r)
 	if err := q.CheckClonable(); err != nil {

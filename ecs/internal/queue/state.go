@@ -24,7 +24,7 @@ func (q *Queue) AppendBacklogs(list []Backlog) []Backlog {
 
 // CheckClonable refuses pending events that Snapshot could not copy.
 func (q *Queue) CheckClonable() error {
-	for i, n := 0, q.Pending(); i < n && !q.Type.AlwaysClonable(); i++ {
+	for i, n := 0, q.Pending(); i < n && q.Type.Layout.Doubtful; i++ {
 		if err := q.Type.CheckClonable(q.At(i), 1); err != nil {
 			return err
 		}

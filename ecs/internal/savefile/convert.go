@@ -21,16 +21,17 @@ func (d *Decoder) convert(s *shape, v reflect.Value, depth int) error {
 	// The library may have left stand-ins for named pointers inside v. Writing v
 	// finds them, and reading that back puts the real pointers in their place.
 	found := false
-	e := NewEncoder(Named{d.shapes.named.Type, func(p unsafe.Pointer) (unsafe.Pointer, error) {
+	e := NewEncoder(nil)
+	e.find = func(_ string, held unsafe.Pointer) (unsafe.Pointer, error) {
 		found = true
-		return p, nil
-	}})
+		return held, nil
+	}
 	data, err := e.value(nil, s, v, depth)
 	if err != nil || !found {
 		return err
 	}
 	v.SetZero()
-	return (&Decoder{shapes: d.shapes, data: data, room: len(data)}).value(s, v, depth)
+	return (&Decoder{shapes: d.shapes, find: d.find, data: data, room: len(data)}).value(s, v, depth)
 }
 
 // library has the CBOR library read the next item into what target points to.

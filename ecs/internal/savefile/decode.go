@@ -11,12 +11,14 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // Decoder turns the bytes that an [Encoder] wrote back into Go values. It trusts
 // nothing in them.
 type Decoder struct {
-	shapes *shapes
+	shapes shapes
+	find   Finder
 	data   []byte // what is left to read
 	// room is how many more elements slices and maps may claim. Each takes at
 	// least a byte, so memory stays in proportion to the data.
@@ -26,13 +28,13 @@ type Decoder struct {
 }
 
 // NewDecoder returns a Decoder for one save.
-func NewDecoder(named Named) *Decoder { return &Decoder{shapes: newShapes(named)} }
+func NewDecoder(find Finder) *Decoder { return &Decoder{shapes: shapes{}, find: find} }
 
 // Decode reads data into the n zeroed values of type t that at points to. name
 // is the type's name in the save, for messages. The caller has checked that
 // 0 <= n <= len(data).
-func (d *Decoder) Decode(t reflect.Type, name string, data []byte, n int, at func(i int) unsafe.Pointer) error {
-	s, err := d.shapes.of(t, t.String())
+func (d *Decoder) Decode(t *layout.Type, name string, data []byte, n int, at func(i int) unsafe.Pointer) error {
+	s, err := d.shapes.of(t, t.Reflect.String())
 	if err != nil {
 		return err
 	}
@@ -41,8 +43,8 @@ func (d *Decoder) Decode(t reflect.Type, name string, data []byte, n int, at fun
 		if len(d.data) == 0 {
 			return fault.Corrupt("it has %d values of %q, not %d", i, name, n)
 		}
-		if err := d.value(s, reflect.NewAt(t, at(i)).Elem(), 0); err != nil {
-			path, cause := locate(t.String(), err)
+		if err := d.value(s, t.Value(at(i)), 0); err != nil {
+			path, cause := locate(t.Reflect.String(), err)
 			switch {
 			case isRefusal(cause):
 				return fmt.Errorf("%s %w", path, cause)
@@ -195,7 +197,7 @@ func (d *Decoder) fields(s *shape, v reflect.Value, n, depth int) error {
 		if err != nil {
 			return err
 		}
-		if f == nil { // the type no longer has it
+		if f == nil || f.shape == nil { // the type no longer has it
 			if _, err := d.item(); err != nil {
 				return err
 			}
@@ -228,13 +230,13 @@ func (d *Decoder) field(s *shape, i int) (*field, error) {
 }
 
 func (d *Decoder) named(v reflect.Value) error {
-	standIn := reflect.New(v.Type().Elem())
-	if err := d.library(standIn.Interface()); err != nil {
+	var name string
+	if err := d.library(&name); err != nil {
 		return err
 	}
-	own, err := d.shapes.named.Own(standIn.UnsafePointer())
+	own, err := d.find(name)
 	if err == nil {
-		v.Set(reflect.NewAt(v.Type().Elem(), own)) // sound, as Own returns this type
+		v.Set(reflect.NewAt(v.Type().Elem(), own)) // sound, as only pools are named
 	}
 	return err
 }

@@ -3,8 +3,7 @@
 // change to it needs a new version and a migration.
 //
 // The package may not know what a world, a table or an entity is: it carries
-// their numbers, and package ecs checks that those agree with each other. Of this
-// module it imports only ecs/internal/fault.
+// their numbers, and package saves checks that those agree with each other.
 //
 // To save, turn Go values into bytes with an [Encoder], put those in a [World],
 // and pass the result of [World.Encode] to [WriteFile]. To load, call [Read], and

@@ -12,19 +12,21 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // Encoder turns the Go values of one save into bytes. It only reads the values.
 type Encoder struct {
-	shapes *shapes
+	shapes shapes
+	find   func(name string, held unsafe.Pointer) (unsafe.Pointer, error)
 	size   int                     // of all that Encode has returned
 	seen   map[unsafe.Pointer]bool // what may not be pointed to again
 	added  []unsafe.Pointer        // what the current call has put in seen
 }
 
 // NewEncoder returns an Encoder for one save.
-func NewEncoder(named Named) *Encoder {
-	return &Encoder{shapes: newShapes(named), seen: map[unsafe.Pointer]bool{}}
+func NewEncoder(find Finder) *Encoder {
+	return &Encoder{shapes: shapes{}, find: func(name string, _ unsafe.Pointer) (unsafe.Pointer, error) { return find(name) }, seen: map[unsafe.Pointer]bool{}}
 }
 
 // Exclude makes Encode refuse a pointer to p as shared. It is for a value that
@@ -34,7 +36,7 @@ func (e *Encoder) Exclude(p unsafe.Pointer) { e.seen[p] = true }
 // Encode returns the bytes of the n values of type t that at points to. It keeps
 // the total of all calls under [MaxSize]. A call that fails leaves the Encoder as
 // it was.
-func (e *Encoder) Encode(t reflect.Type, n int, at func(i int) unsafe.Pointer) ([]byte, error) {
+func (e *Encoder) Encode(t *layout.Type, n int, at func(i int) unsafe.Pointer) ([]byte, error) {
 	e.added = e.added[:0]
 	data, err := e.encode(t, n, at)
 	if err != nil {
@@ -47,17 +49,17 @@ func (e *Encoder) Encode(t reflect.Type, n int, at func(i int) unsafe.Pointer) (
 	return data, nil
 }
 
-func (e *Encoder) encode(t reflect.Type, n int, at func(i int) unsafe.Pointer) (out []byte, err error) {
+func (e *Encoder) encode(t *layout.Type, n int, at func(i int) unsafe.Pointer) (out []byte, err error) {
 	if n == 0 {
 		return nil, nil
 	}
-	s, err := e.shapes.of(t, t.String())
+	s, err := e.shapes.of(t, t.Reflect.String())
 	if err != nil {
 		return nil, err
 	}
 	for i := range n {
-		if out, err = e.value(out, s, reflect.NewAt(t, at(i)).Elem(), 0); err != nil {
-			path, cause := locate(t.String(), err)
+		if out, err = e.value(out, s, t.Value(at(i)), 0); err != nil {
+			path, cause := locate(t.Reflect.String(), err)
 			if isRefusal(cause) {
 				return nil, fmt.Errorf("%s %w", path, cause)
 			}
@@ -115,7 +117,7 @@ func (e *Encoder) value(out []byte, s *shape, v reflect.Value, depth int) (_ []b
 	case formPointer:
 		return e.pointer(out, s, v, depth)
 	case formNamed:
-		return e.name(out, v)
+		return e.name(out, s, v)
 	case formTime:
 		return appendTime(out, *v.Addr().Interface().(*time.Time)), nil
 	case formOwnBinary:
@@ -175,6 +177,10 @@ func (e *Encoder) fields(out []byte, s *shape, v reflect.Value, depth int) ([]by
 	headEnd := len(out)
 	for i := range s.fields {
 		f := &s.fields[i]
+		if f.shape == nil {
+			out, written = append(out, itemNull), written+1
+			continue
+		}
 		value, optional := v.FieldByIndex(f.index), f.optional && s.form == formStruct
 		if optional && isZero(value) {
 			continue
@@ -216,12 +222,9 @@ func (e *Encoder) pointer(out []byte, s *shape, v reflect.Value, depth int) ([]b
 	return out, err
 }
 
-func (e *Encoder) name(out []byte, v reflect.Value) ([]byte, error) {
-	name, err := v.Interface().(encoding.TextMarshaler).MarshalText()
-	if err != nil {
-		return nil, err
-	}
-	if own, err := e.shapes.named.Own(v.UnsafePointer()); err != nil || own != v.UnsafePointer() {
+func (e *Encoder) name(out []byte, s *shape, v reflect.Value) ([]byte, error) {
+	name := s.layout.Name(v.Addr().UnsafePointer())
+	if own, err := e.find(name, v.UnsafePointer()); err != nil || own != v.UnsafePointer() {
 		return nil, fault.New(fault.ErrUnknownPool, "%w", refusal(fmt.Sprintf("pool %q belongs to another world; use this world's", name)))
 	}
 	return appendString(out, majorText, name), nil

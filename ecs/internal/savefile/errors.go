@@ -19,7 +19,7 @@ var errTooDeep = fault.Limit("%w", refusal(fmt.Sprintf("it nests more than %d de
 type refusal string
 
 func (why refusal) Error() string {
-	return "cannot be saved: " + string(why) + "; or leave it out with the field tag `cbor:\"-\"`, or the type with ecs.NotSaved"
+	return "cannot be saved: " + string(why) + "; or leave it out with the field tag `ecs:\"shared\"` or `cbor:\"-\"`, or the type with ecs.NotSaved"
 }
 
 func unsavable(path, why string) error { return fmt.Errorf("%s %w", path, refusal(why)) }

@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 )
 
@@ -50,7 +51,7 @@ func TestWhatWouldNotComeBackIsRefusedByName(t *testing.T) {
 		".Second cannot":  struct{ First, Second *int }{shared, shared},
 		".NoItems cannot": struct{ NoItems *[]int }{new([]int)},
 		".Never cannot":   struct{ Never *time.Time }{new(time.Time)},
-		`.Ammo cannot be saved: pool "bullets" belongs`: gun{&pool{"bullets"}},
+		`.Ammo cannot be saved: pool "bullets" belongs`: gun{&pool{name: "bullets"}},
 	} {
 		_, err := encode(value)
 		fails(t, err, nil, words, "ecs.NotSaved")
@@ -157,18 +158,18 @@ func BenchmarkPlainStructs(b *testing.B) {
 	}
 	values, t := make([]body, 10_000), reflect.TypeFor[body]()
 	at := func(i int) unsafe.Pointer { return unsafe.Pointer(&values[i]) }
-	data, err := savefile.NewEncoder(named).Encode(t, len(values), at)
+	data, err := savefile.NewEncoder(named).Encode(layout.Of(t), len(values), at)
 	ok(b, err)
 	b.Run("Encode", func(b *testing.B) {
 		for b.Loop() {
-			_, err := savefile.NewEncoder(named).Encode(t, len(values), at)
+			_, err := savefile.NewEncoder(named).Encode(layout.Of(t), len(values), at)
 			ok(b, err)
 		}
 	})
 	b.Run("Decode", func(b *testing.B) {
 		for b.Loop() {
 			clear(values)
-			ok(b, savefile.NewDecoder(named).Decode(t, "body", data, len(values), at))
+			ok(b, savefile.NewDecoder(named).Decode(layout.Of(t), "body", data, len(values), at))
 		}
 	})
 }

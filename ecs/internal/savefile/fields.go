@@ -7,11 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // field is one saved field of a struct, or of a struct that is embedded in it.
 type field struct {
-	shape    *shape
+	shape    *shape // nil for a shared field of a tuple, which only keeps its place
 	index    []int  // for reflect.Value.FieldByIndex
 	path     string // such as ".Inner.Depth", for errors
 	name     string // from its tag, or else its Go name
@@ -20,16 +22,17 @@ type field struct {
 	optional bool // it is tagged omitempty or omitzero
 }
 
-func (s *shapes) fillStruct(made *shape, t reflect.Type, path string) error {
-	if err := s.addFields(made, t, path, field{}); err != nil {
+func (s shapes) fillStruct(made *shape, path string) error {
+	if err := s.addFields(made, made.layout, path, field{}); err != nil {
 		return err
 	}
-	if blank, ok := t.FieldByName("_"); ok {
+	if blank, ok := made.layout.Reflect.FieldByName("_"); ok {
 		if _, options := splitTag(blank.Tag.Get("cbor")); slices.Contains(options, "toarray") {
 			made.form = formTuple
 			return nil
 		}
 	}
+	made.fields = slices.DeleteFunc(made.fields, func(f field) bool { return f.shape == nil })
 	made.form, made.byKey = formStruct, map[string]int{}
 	// Names such as "1" and "01" ask for the same number. The least deeply
 	// embedded field gets it, and the others keep their names as text.
@@ -51,10 +54,13 @@ func (s *shapes) fillStruct(made *shape, t reflect.Type, path string) error {
 
 // addFields adds the fields of t. That is either the struct at root, or the
 // struct that is embedded in it as the field outer.
-func (s *shapes) addFields(made *shape, t reflect.Type, root string, outer field) (err error) {
-	for f := range t.Fields() {
+func (s shapes) addFields(made *shape, t *layout.Type, root string, outer field) (err error) {
+	for _, f := range t.Fields {
 		tag := f.Tag.Get("cbor")
-		if f.Name == "_" || tag == "-" {
+		if !f.State {
+			if tag != "-" && f.IsExported() { // it may have been saved before it was tagged as shared
+				made.fields = append(made.fields, field{})
+			}
 			continue
 		}
 		if tag == "" {
@@ -73,15 +79,15 @@ func (s *shapes) addFields(made *shape, t reflect.Type, root string, outer field
 		case tag == "-":
 			err = unsavable(path, "its json tag would drop it; give it a cbor tag")
 		case f.Anonymous && name == "" && f.Type.Kind() == reflect.Struct:
-			err = s.addFields(made, f.Type, root, next)
+			err = s.addFields(made, f.Layout, root, next)
 		case f.Anonymous && f.Type.Kind() == reflect.Pointer:
 			err = unsavable(path, "it is an embedded pointer; give the field a name")
 		case !f.IsExported():
-			err = unsavable(path, fmt.Sprintf("it is unexported; export it, give %v MarshalBinary and UnmarshalBinary, or store a type that has them, such as rand.PCG for a rand.Rand", t))
+			err = unsavable(path, fmt.Sprintf("it is unexported; export it, give %v MarshalBinary and UnmarshalBinary, or store a type that has them, such as rand.PCG for a rand.Rand", t.Reflect))
 		case slices.ContainsFunc(made.fields, func(other field) bool { return other.name == next.name }):
 			err = unsavable(path, fmt.Sprintf("another field is also saved as %q; rename one", next.name))
 		default:
-			next.shape, err = s.of(f.Type, path)
+			next.shape, err = s.of(f.Layout, path)
 			made.fields = append(made.fields, next)
 		}
 		if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 )
 
@@ -32,20 +33,22 @@ func fails(t *testing.T, err, kind error, words ...string) {
 }
 
 // pool plays the part of ecs.Pool, in a world whose only pool is bullets.
-type pool struct{ name string }
+type pool struct {
+	_    layout.ByName
+	name string
+}
 
 func (p *pool) MarshalText() ([]byte, error)    { return []byte(p.name), nil }
 func (p *pool) UnmarshalText(text []byte) error { p.name = string(text); return nil }
 
-var (
-	bullets = &pool{"bullets"}
-	named   = savefile.Named{Type: reflect.TypeFor[*pool](), Own: func(p unsafe.Pointer) (unsafe.Pointer, error) {
-		if name := (*pool)(p).name; name != bullets.name {
-			return nil, fault.New(fault.ErrUnknownPool, "unknown pool %q", name)
-		}
-		return unsafe.Pointer(bullets), nil
-	}}
-)
+var bullets = &pool{name: "bullets"}
+
+func named(name string) (unsafe.Pointer, error) {
+	if name != bullets.name {
+		return nil, fault.New(fault.ErrUnknownPool, "unknown pool %q", name)
+	}
+	return unsafe.Pointer(bullets), nil
+}
 
 // releasedMode writes values as the first release did, with the library alone.
 var releasedMode, _ = cbor.EncOptions{
@@ -56,7 +59,7 @@ var releasedMode, _ = cbor.EncOptions{
 func encodeWith(e *savefile.Encoder, value any) ([]byte, error) {
 	p := reflect.New(reflect.TypeOf(value))
 	p.Elem().Set(reflect.ValueOf(value))
-	return e.Encode(p.Type().Elem(), 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
+	return e.Encode(layout.Of(p.Type().Elem()), 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
 }
 
 func encode(value any) ([]byte, error) { return encodeWith(savefile.NewEncoder(named), value) }
@@ -64,7 +67,7 @@ func encode(value any) ([]byte, error) { return encodeWith(savefile.NewEncoder(n
 // decode reads one value of the same type as like.
 func decode(data []byte, like any) (any, error) {
 	p := reflect.New(reflect.TypeOf(like))
-	err := savefile.NewDecoder(named).Decode(p.Type().Elem(), "thing", data, 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
+	err := savefile.NewDecoder(named).Decode(layout.Of(p.Type().Elem()), "thing", data, 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
 	return p.Elem().Interface(), err
 }
 
@@ -94,7 +97,7 @@ func comesBack(t fataler, value any) []byte {
 // by instant and offset, pools by address, and map keys as it does other values.
 func same(a, b reflect.Value) bool {
 	switch {
-	case a.Type() == named.Type:
+	case a.Type() == reflect.TypeFor[*pool]():
 		return a.Pointer() == b.Pointer()
 	case a.Type() == reflect.TypeFor[time.Time]():
 		x, y := a.Interface().(time.Time), b.Interface().(time.Time)

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // marshaller is a pair of methods with which a type encodes and decodes itself.
@@ -23,8 +25,8 @@ var marshallers = []marshaller{
 }
 
 // checkMarshaller refuses a type whose marshaller would not save all of it.
-func (s *shapes) checkMarshaller(t reflect.Type, path string) error {
-	if t == s.named.Type.Elem() {
+func checkMarshaller(t reflect.Type, path string) error {
+	if layout.Of(reflect.PointerTo(t)).Named {
 		return unsavable(path, "a pool is saved only as a *ecs.Pool; use that type")
 	}
 	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
@@ -37,7 +39,7 @@ func (s *shapes) checkMarshaller(t reflect.Type, path string) error {
 		if kind := f.Type.Kind(); t.NumField() > 1 || kind == reflect.Pointer || kind == reflect.Interface {
 			return unsavable(path+"."+f.Name, "it is embedded, so its marshaller would stand for the whole struct; give the field a name")
 		}
-		return s.checkMarshaller(f.Type, path+"."+f.Name)
+		return checkMarshaller(f.Type, path+"."+f.Name)
 	}
 	return nil
 }

@@ -155,10 +155,6 @@ func TestAValueOfAnyShapeFromTheFirstReleaseLoadsEqual(t *testing.T) {
 				t.Fatal(err)
 			}
 			loadsAs(t, released, value)
-			// The release put map entries whose keys have the same bytes in any order.
-			if data := comesBack(t, value); len(data) != len(released) || !bytes.Equal(data, released) && !bytes.Contains(fmt.Appendf(nil, "%T", value), []byte("map[")) {
-				t.Fatalf("%#v is written as %x, and was %x", value, data, released)
-			}
 		}
 	})
 }

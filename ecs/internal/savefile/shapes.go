@@ -8,16 +8,13 @@ import (
 	"unsafe"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
-// Named is the one pointer type that is saved by name, which is *ecs.Pool. Its
-// MarshalText gives the name, and its UnmarshalText makes a stand-in with that name.
-type Named struct {
-	Type reflect.Type
-	// Own returns this world's pointer with the name that p has, or an error that
-	// wraps fault.ErrUnknownPool. p may be a stand-in, or belong to another world.
-	Own func(p unsafe.Pointer) (unsafe.Pointer, error)
-}
+// Finder returns this world's pool of a name, or an error that wraps
+// fault.ErrUnknownPool. A pointer to a pool, which is [layout.Type.Named], is saved as its name.
+type Finder func(name string) (unsafe.Pointer, error)
 
 // form is a way to write a value.
 type form uint8
@@ -54,7 +51,8 @@ func (f form) hasParts() bool {
 // follow the same shape, which is why a value is read the way it was written.
 // The CBOR library, left to itself, chooses each direction separately.
 type shape struct {
-	form form
+	layout *layout.Type
+	form   form
 	// readsItself is set for plain data that has UnmarshalCBOR, as for a migration.
 	readsItself bool
 	key, elem   *shape
@@ -63,37 +61,33 @@ type shape struct {
 }
 
 // shapes works out each type's shape once.
-type shapes struct {
-	named Named
-	known map[reflect.Type]*shape
-}
-
-func newShapes(named Named) *shapes { return &shapes{named, map[reflect.Type]*shape{}} }
+type shapes map[*layout.Type]*shape
 
 // of returns the shape of t, or an error that names the part of t that would not
 // come back as it was. path is how that error refers to t.
-func (s *shapes) of(t reflect.Type, path string) (*shape, error) {
-	if known := s.known[t]; known != nil {
+func (s shapes) of(t *layout.Type, path string) (*shape, error) {
+	if known := s[t]; known != nil {
 		return known, nil
 	}
-	made := &shape{}
-	s.known[t] = made // a type that contains itself finds this
-	if err := s.fill(made, t, path); err != nil {
-		clear(s.known) // other shapes may refer to the unfinished one
+	made := &shape{layout: t}
+	s[t] = made // a type that contains itself finds this
+	if err := s.fill(made, path); err != nil {
+		clear(s) // other shapes may refer to the unfinished one
 		return nil, err
 	}
 	return made, nil
 }
 
-func (s *shapes) fill(made *shape, t reflect.Type, path string) (err error) {
-	switch t {
-	case s.named.Type:
+func (s shapes) fill(made *shape, path string) (err error) {
+	l, t := made.layout, made.layout.Reflect
+	switch {
+	case l.Named && t.Name() == "":
 		made.form = formNamed
 		return nil
-	case reflect.TypeFor[time.Time]():
+	case t == reflect.TypeFor[time.Time]():
 		made.form = formTime
 		return nil
-	case reflect.TypeFor[big.Int](): // the library writes it as a number
+	case t == reflect.TypeFor[big.Int](): // the library writes it as a number
 		made.form = formOwnCBOR
 		return nil
 	}
@@ -103,7 +97,7 @@ func (s *shapes) fill(made *shape, t reflect.Type, path string) (err error) {
 				return unsavable(path, fmt.Sprintf("%v marshals itself one way only; give it %s", t, m.unmarshal.Method(0).Name))
 			}
 			made.form = m.form
-			return s.checkMarshaller(t, path)
+			return checkMarshaller(t, path)
 		}
 	}
 	made.readsItself = reflect.PointerTo(t).Implements(reflect.TypeFor[cbor.Unmarshaler]())
@@ -124,17 +118,20 @@ func (s *shapes) fill(made *shape, t reflect.Type, path string) (err error) {
 		if made.form = formList; t.Elem().Kind() == reflect.Uint8 {
 			made.form = formBytes
 		}
-		made.elem, err = s.of(t.Elem(), path+"[]")
+		made.elem, err = s.of(l.Elem, path+"[]")
 	case reflect.Map:
 		made.form = formMap
-		if made.key, err = s.of(t.Key(), path+"[key]"); err == nil {
-			made.elem, err = s.of(t.Elem(), path+"[]")
+		if made.key, err = s.of(l.Key, path+"[key]"); err == nil {
+			made.elem, err = s.of(l.Elem, path+"[]")
 		}
 	case reflect.Struct:
-		err = s.fillStruct(made, t, path)
+		err = s.fillStruct(made, path)
 	case reflect.Pointer:
+		if l.Named {
+			return checkMarshaller(t.Elem(), path)
+		}
 		made.form = formPointer
-		made.elem, err = s.of(t.Elem(), path)
+		made.elem, err = s.of(l.Elem, path)
 	case reflect.Interface:
 		err = unsavable(path, "it is an interface; store plain data in its place")
 	default:

@@ -1,7 +1,6 @@
 package savefile_test
 
 import (
-	"bytes"
 	"errors"
 	"math"
 	"math/big"
@@ -77,7 +76,7 @@ type Inner struct{ Depth int }
 
 type node struct{ Next *node }
 
-func TestValuesKeepTheBytesOfTheFirstReleaseAndLoadEqual(t *testing.T) {
+func TestValuesLoadEqualAsFormat1WroteThemAndAsTheyAreWrittenToday(t *testing.T) {
 	for _, value := range []any{
 		parsedString("Go"), parsedBytes{1}, parsedBytes(nil), parsedArray{1, 2}, parsedInt(-3), parsedStruct{4}, mixedText{"a"}, mixedBinary{"b"},
 		map[parsedString]parsedInt{"a": 1}, map[parsedArray]*mixedText{{1}: {"a"}}, struct{ parsedStruct }{parsedStruct{1}},
@@ -98,9 +97,8 @@ func TestValuesKeepTheBytesOfTheFirstReleaseAndLoadEqual(t *testing.T) {
 	} {
 		released, err := releasedMode.Marshal(value)
 		ok(t, err)
-		if data := comesBack(t, value); !bytes.Equal(data, released) {
-			t.Errorf("%#v is written as %x, and was %x", value, data, released)
-		}
+		loadsAs(t, released, value)
+		comesBack(t, value)
 	}
 }
 
@@ -172,7 +170,7 @@ func TestASignallingNaNKeepsItsBits(t *testing.T) {
 // gun was once saved as the name of its pool.
 type gun struct{ Ammo *pool }
 
-func (g *gun) UnmarshalText(text []byte) error { g.Ammo = &pool{string(text)}; return nil }
+func (g *gun) UnmarshalText(text []byte) error { g.Ammo = &pool{name: string(text)}; return nil }
 
 func TestATypeThatHasChangedOpensItsOldValues(t *testing.T) {
 	for _, c := range [][2]any{

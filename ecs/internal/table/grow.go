@@ -197,7 +197,7 @@ func (t *Table) Prime(c *Component, base unsafe.Pointer, n int) {
 func (b *Block) prime(models []model, from int) {
 	for _, m := range models {
 		if c := &b.Columns[m.column]; from < b.Rows.Cap() {
-			c.Fill(c.Row(from), m.value, b.Rows.Cap()-from)
+			c.Roomily(func() { c.Fill(c.Row(from), m.value, b.Rows.Cap()-from) })
 		}
 	}
 }

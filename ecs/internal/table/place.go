@@ -1,5 +1,7 @@
 package table
 
+import "github.com/respawn-ecs/respawn/pools/core"
+
 // Place is what an entity's slot holds.
 type Place struct {
 	Row   uint32
@@ -57,3 +59,20 @@ func (s *Store) NewPlace(b *Block, pool uint16, marks Marks) Place {
 	}
 	return at
 }
+
+// IDs is some slots as package links sees them.
+type IDs struct{ *core.Slots[Place] }
+
+// PoolOf returns the number of the entity's pool, or -1 if the ID is free.
+func (v IDs) PoolOf(id uint32) int {
+	if v.Handle(id) == 0 {
+		return -1
+	}
+	return int(v.At(id).Pool)
+}
+
+// Dying reports whether the entity has that flag.
+func (v IDs) Dying(id uint32) bool { return v.At(id).Flags&Dying != 0 }
+
+// MarkLinked gives the entity the flag Linked.
+func (v IDs) MarkLinked(id uint32) { v.At(id).Flags |= Linked }

@@ -106,7 +106,7 @@ func newRig(t *testing.T, seed uint64, idle int) *rig {
 	r.Init(newMemory(idle))
 	r.Slots.Reserve(1000)
 	for _, k := range kinds {
-		typ, err := value.New(k.typ)
+		typ, err := value.New(k.typ, new(value.Copier))
 		r.must(err)
 		r.AddComponent(typ)
 	}

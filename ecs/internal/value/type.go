@@ -1,4 +1,4 @@
-// Package value allocates, copies and clears values of a Go type that is known
+// Package value allocates, copies, compares and clears values of a Go type that is known
 // only at run time. It may not know what the values are for: no tables,
 // entities, events or files.
 //
@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/pools"
 )
 
@@ -24,50 +25,56 @@ type Type struct {
 	Assign func(dst, src unsafe.Pointer, n int)
 	// Zero clears n values.
 	Zero func(at unsafe.Pointer, n int)
-	// Clone makes n values equal to others, with which they then share no slice or map.
+	// Clone makes n values equal to others, with which they then share nothing that they own.
 	Clone func(dst, src unsafe.Pointer, n int)
 	// Move takes one value to dst and leaves src, which may be dst, fit to park.
 	Move func(dst, src unsafe.Pointer)
 
-	Reflect reflect.Type
-	Size    uintptr
-	// Pointers is set if the collector must see every write.
-	Pointers bool
-	// Deep is set for a type with a CopyFrom method. Each value then owns its
-	// slices and maps: it is cloned into, or swapped, and never assigned over.
-	Deep bool
+	Layout *layout.Type
+	// These repeat the layout's, for the paths on which one more load counts. A Deep
+	// value has buffers of its own: it is cloned into, or swapped, and never assigned over.
+	Reflect        reflect.Type
+	Size           uintptr
+	Pointers, Deep bool
 
-	buffers []bufferField
+	// Name is what saves know the type by. Unsaved and Local are as the world was told.
+	Name           string
+	Unsaved, Local bool
+
+	copier *Copier
 	// Put sends a Deep value through these two. The first stops it escaping to
-	// the heap. The second stops CopyFrom from clearing a map that its source
+	// the heap. The second stops a clone from overwriting a buffer that its source
 	// shares with its target.
 	incoming, private unsafe.Pointer
 	specialised       bool
 }
 
 // New returns a Type whose operations use reflection, until [Specialise].
-func New(typ reflect.Type) (*Type, error) {
-	t := &Type{Reflect: typ, Size: typ.Size(), Pointers: holdsPointers(typ)}
+func New(typ reflect.Type, copier *Copier) (*Type, error) {
+	if method, found := typ.MethodByName("CopyFrom"); found && method.Type == reflect.FuncOf([]reflect.Type{typ, reflect.PointerTo(typ)}, nil, false) {
+		return nil, fmt.Errorf("the CopyFrom of %v has a value receiver, so it would copy into a temporary; declare it on *%[1]v", typ)
+	}
+	l := layout.Of(typ)
+	t := &Type{Layout: l, Reflect: typ, Size: l.Size, Pointers: l.Pointers, Deep: l.Deep, Name: FullName(typ), copier: copier}
 	t.Alloc = func(n int) unsafe.Pointer { return reflect.MakeSlice(reflect.SliceOf(typ), n, n).UnsafePointer() }
 	t.Assign, t.Zero = t.assignBytes, t.zeroBytes
 	if t.Pointers {
 		t.Assign, t.Zero = t.assignByReflection, t.zeroByReflection
 	}
 	t.Clone, t.Move = t.Assign, t.moveInSteps
-	if copyFrom := copyMethod(typ); copyFrom != nil {
-		if _, byValue := typ.MethodByName("CopyFrom"); byValue {
-			return nil, fmt.Errorf("the CopyFrom of %v has a value receiver, so it would copy into a temporary; declare it on *%[1]v", typ)
-		}
-		t.Deep, t.incoming, t.private = true, t.Alloc(1), t.Alloc(1)
-		t.Clone = func(dst, src unsafe.Pointer, n int) {
-			for i := range n {
-				copyFrom(t.At(dst, i), t.At(src, i))
-			}
-		}
-	} else {
-		t.buffers = findBuffers(typ, 0, "")
+	if t.Deep {
+		t.incoming, t.private = t.Alloc(1), t.Alloc(1)
+		t.Clone = func(dst, src unsafe.Pointer, n int) { copier.cloneAll(l, dst, src, n) }
 	}
 	return t, nil
+}
+
+// FullName returns a type's import path and name.
+func FullName(t reflect.Type) string {
+	if t.PkgPath() == "" {
+		return t.String()
+	}
+	return t.PkgPath() + "." + t.Name()
 }
 
 // The compiler puts a temporary on the heap if it is large enough.
@@ -86,7 +93,7 @@ func Specialise[T any](t *Type) {
 		t.Clone = t.Assign
 	}
 	switch {
-	case t.Size > largeValue:
+	case t.Size > largeValue || t.Deep && t.Layout.Borrows:
 	case t.Deep:
 		t.Move = func(dst, src unsafe.Pointer) { *(*T)(dst), *(*T)(src) = *(*T)(src), *(*T)(dst) }
 	default:
@@ -96,19 +103,6 @@ func Specialise[T any](t *Type) {
 			*(*T)(src) = zero
 		}
 	}
-}
-
-// copyMethod returns typ's CopyFrom, or nil.
-func copyMethod(typ reflect.Type) func(dst, src unsafe.Pointer) {
-	pointer := reflect.PointerTo(typ)
-	method, found := pointer.MethodByName("CopyFrom")
-	if !found || method.Type != reflect.FuncOf([]reflect.Type{pointer, pointer}, nil, false) {
-		return nil
-	}
-	held := reflect.New(method.Type)
-	held.Elem().Set(method.Func)
-	// A func(*T, *T) is called in the same way, and this way does not allocate.
-	return *(*func(dst, src unsafe.Pointer))(held.UnsafePointer())
 }
 
 func (t *Type) assignBytes(dst, src unsafe.Pointer, n int) { copy(t.Bytes(dst, n), t.Bytes(src, n)) }
@@ -137,6 +131,7 @@ func (t *Type) moveInSteps(dst, src unsafe.Pointer) {
 	t.Assign(dst, src, 1)
 	t.Assign(src, t.incoming, 1)
 	t.Zero(t.incoming, 1)
+	letGo(t.Layout, src)
 }
 
 // Raw reports whether the values may be copied as bytes.
@@ -168,6 +163,9 @@ func (t *Type) IsZero(p unsafe.Pointer) bool {
 func (t *Type) Park(base unsafe.Pointer, from, n int) {
 	if t.Pointers && !t.Deep && n > 0 {
 		t.Zero(t.At(base, from), n)
+	}
+	for i := 0; t.Deep && t.Layout.Borrows && i < n; i++ {
+		letGo(t.Layout, t.At(base, from+i))
 	}
 }
 
@@ -229,6 +227,7 @@ func (t *Type) putIncoming(dst unsafe.Pointer) {
 	t.Clone(t.private, t.incoming, 1)
 	t.Zero(t.incoming, 1)
 	t.Clone(dst, t.private, 1)
+	letGo(t.Layout, t.private)
 }
 
 // View returns the n values of type T at p.

@@ -30,7 +30,7 @@ func (byValue) CopyFrom(*byValue) {}
 
 func typeOf[T any](t *testing.T) *value.Type {
 	t.Helper()
-	typ, err := value.New(reflect.TypeFor[T]())
+	typ, err := value.New(reflect.TypeFor[T](), new(value.Copier))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,6 +80,8 @@ func TestEveryKindOfTypeIsCopiedMovedAndClearedAlike(t *testing.T) {
 	checkOperations(t, true, false, func(i int) [300]int { return [300]int{299: i + 1} })
 	checkOperations(t, false, false, func(i int) string { return strings.Repeat("x", i+1) })
 	checkOperations(t, false, true, func(i int) trail { return trail{[]int{i, i}} })
+	checkOperations(t, false, true, func(i int) [][]int { return [][]int{{i}, nil} })
+	checkOperations(t, false, true, func(i int) map[int][]int { return map[int][]int{i: {i}} })
 	checkOperations(t, false, true, func(i int) bag { return bag{map[int]int{i: i}} })
 }
 
@@ -95,6 +97,14 @@ func TestParkingLetsGoOfPointersButKeepsDeepBuffers(t *testing.T) {
 	typeOf[trail](t).Park(unsafe.Pointer(&deep), 0, 1)
 	equal(t, "texts", texts, []string{"a", "", "c"})
 	equal(t, "capacity", cap(deep.points), 1)
+
+	both := struct {
+		Own      []int
+		Borrowed *int `ecs:"shared"`
+	}{[]int{1}, new(1)}
+	typ, _ := value.New(reflect.TypeOf(both), new(value.Copier))
+	typ.Park(unsafe.Pointer(&both), 0, 1)
+	equal(t, "only its own is kept", cap(both.Own) == 1 && both.Borrowed == nil, true)
 }
 
 func TestWideningKeepsTheContentsAndMakesRoomForTheModel(t *testing.T) {
@@ -106,18 +116,18 @@ func TestWideningKeepsTheContentsAndMakesRoomForTheModel(t *testing.T) {
 	equal(t, "it has room", cap(small.points) >= 50, true)
 }
 
-func TestABufferThatClonesWouldShareIsRefusedByName(t *testing.T) {
-	type holder struct{ Slots [2]struct{ Items []int } }
+func TestAPointerThatClonesWouldShareIsRefusedByName(t *testing.T) {
+	type holder struct{ Slots [2]struct{ Items *int } }
 	typ, values := typeOf[holder](t), make([]holder, 2)
-	values[1].Slots[1].Items = []int{}
-	equal(t, "nil buffers", typ.CheckClonable(unsafe.Pointer(&values[0]), 1), nil)
+	values[1].Slots[1].Items = new(1)
+	equal(t, "nil pointers", typ.CheckClonable(unsafe.Pointer(&values[0]), 1), nil)
 	if err := typ.CheckClonable(unsafe.Pointer(&values[0]), 2); err == nil || !strings.Contains(err.Error(), "holder.Slots.Items") {
 		t.Errorf("got %v, want an error that names the field", err)
 	}
 }
 
 func TestCopyFromWithAValueReceiverIsRefused(t *testing.T) {
-	if _, err := value.New(reflect.TypeFor[byValue]()); err == nil || !strings.Contains(err.Error(), "value receiver") {
+	if _, err := value.New(reflect.TypeFor[byValue](), new(value.Copier)); err == nil || !strings.Contains(err.Error(), "value receiver") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -21,7 +21,6 @@ type Watcher struct {
 	store     *table.Store
 	match     *table.Match
 	column    *table.Component
-	equal     value.Comparer
 	shadows   []shadow // by table index
 	displaced reported
 	old       unsafe.Pointer // the value that a report hands out as the old one
@@ -42,7 +41,7 @@ type shadow struct {
 
 // New returns a watcher that has reported nothing, with room for the rows that there are.
 func New(store *table.Store, match *table.Match, column *table.Component) *Watcher {
-	w := &Watcher{store: store, match: match, column: column, equal: column.NewComparer(), old: column.Alloc(1)}
+	w := &Watcher{store: store, match: match, column: column, old: column.Alloc(1)}
 	w.fit()
 	return w
 }
@@ -218,7 +217,7 @@ func (w *Watcher) update(s *shadow, t *table.Table, row int) (h core.Handle, bef
 	switch {
 	case s.owners[row] != h:
 		s.owners[row] = h
-	case !w.equal(known, now):
+	case !c.Equal(known, now):
 		before = w.old
 		c.CloneOne(before, known)
 	default:

@@ -55,7 +55,7 @@ func TestReportsKeepAMirrorRightWhereverTheyAreCutShort(t *testing.T) {
 	s.Init(roomyMemory{})
 	s.Slots.Reserve(100)
 	s.FitIDs()
-	text, tag := s.AddComponent(must(value.New(reflect.TypeFor[string]()))), s.AddComponent(must(value.New(reflect.TypeFor[struct{}]())))
+	text, tag := s.AddComponent(must(value.New(reflect.TypeFor[string](), new(value.Copier)))), s.AddComponent(must(value.New(reflect.TypeFor[struct{}](), new(value.Copier))))
 	var with table.Mask
 	with.Add(text)
 	home, w := must(s.TableOf(table.Shape{})), New(&s, s.MatchOf(table.Filter{With: with}), text)

@@ -1,4 +1,4 @@
-package ecs
+package saves
 
 import (
 	"fmt"
@@ -16,7 +16,7 @@ const idleAllowance = 64 << 20
 func (l *loader) findPools() error {
 	seen := map[*Pool]bool{}
 	for _, saved := range l.file.Pools {
-		p, err := findPool(l.world, saved.Name)
+		p, err := l.names.findPool(saved.Name)
 		if err != nil {
 			return err
 		}
@@ -30,26 +30,26 @@ func (l *loader) findPools() error {
 }
 
 func (l *loader) loadBudgets() error {
-	w, s := l.world, &l.snapshot
-	saved := make([]savefile.Pool, len(w.pools))
+	w, s := l.world, l.state
+	saved := make([]savefile.Pool, len(w.Pools))
 	for i, p := range l.pools[1:] {
-		saved[p.index] = l.file.Pools[i]
+		saved[p.Index] = l.file.Pools[i]
 	}
-	s.budgets = make([]core.Budget[pools.Config], len(w.pools))
-	claimed, rows := l.live[0], make([]int, len(s.tables))
+	s.Budgets = make([]core.Budget[pools.Config], len(w.Pools))
+	claimed, rows := l.live[0], make([]int, len(s.Tables))
 	for i := range rows {
-		rows[i] = s.tables[i].Guests
+		rows[i] = s.Tables[i].Guests
 	}
-	for p := range w.Pools() {
-		budget, err := l.budget(p, &saved[p.index])
+	for _, p := range w.Pools[1:] {
+		budget, err := l.budget(p, &saved[p.Index])
 		if err != nil {
-			return fault.Corrupt("pool %q: %w", p.name, err)
+			return fault.Corrupt("pool %q: %w", p.Name, err)
 		}
-		s.budgets[p.index] = budget
+		s.Budgets[p.Index] = budget
 		made := budget.Stats().Live + budget.Stats().Idle
 		claimed += made
-		if rows[p.home.Index] += made; claimed > pools.MaxSize || rows[p.home.Index] > p.home.Limit {
-			return fault.Limit("pool %q would pass the limit of %d entities, or of %d rows for its components", p.name, pools.MaxSize, p.home.Limit)
+		if rows[p.Home.Index] += made; claimed > pools.MaxSize || rows[p.Home.Index] > p.Home.Limit {
+			return fault.Limit("pool %q would pass the limit of %d entities, or of %d rows for its components", p.Name, pools.MaxSize, p.Home.Limit)
 		}
 	}
 	if claimed > pools.MaxSize {
@@ -59,13 +59,13 @@ func (l *loader) loadBudgets() error {
 }
 
 func (l *loader) budget(p *Pool, saved *savefile.Pool) (core.Budget[pools.Config], error) {
-	c, live := p.created, l.live[p.index]
+	c, live := p.Created, l.live[p.Index]
 	limits := [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}
 	if saved.Changed {
 		limit := func(i int) int { return int(max(-1, min(saved.Limits[i], math.MaxInt))) }
 		c.Warm, c.Max, c.MaxIdle = limit(0), limit(1), limit(2)
-		if p.evicts && c.Max == 0 { // it did not evict in the game that saved
-			c = p.created
+		if c.Overflow == pools.EvictOldest && c.Max == 0 { // it did not evict in the game that saved
+			c = p.Created
 		}
 	}
 	if saved.Idle < 0 || saved.Peak < 0 {
@@ -73,9 +73,9 @@ func (l *loader) budget(p *Pool, saved *savefile.Pool) (core.Budget[pools.Config
 	}
 	// Idle take no bytes in the file. Past what this world's own budget or the
 	// file's IDs account for, they draw on one allowance.
-	idle := min(saved.Idle, max(0, max(p.made, p.created.Warm, min(p.created.Max, pools.MaxSize), l.snapshot.slots.Span())-live))
-	more := min(int64(saved.Idle-idle), l.allowance/p.home.BytesToReserve())
-	l.allowance -= more * p.home.BytesToReserve()
+	idle := min(saved.Idle, max(0, max(p.Budget.Made(), p.Created.Warm, min(p.Created.Max, pools.MaxSize), l.state.Slots.Span())-live))
+	more := min(int64(saved.Idle-idle), l.allowance/p.Home.BytesToReserve())
+	l.allowance -= more * p.Home.BytesToReserve()
 	idle += int(more)
 	if !saved.Changed && saved.Limits != limits {
 		idle = max(idle, c.Warm-live)

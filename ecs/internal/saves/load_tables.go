@@ -1,4 +1,4 @@
-package ecs
+package saves
 
 import (
 	"unsafe"
@@ -10,8 +10,8 @@ import (
 )
 
 func (l *loader) loadTables() error {
-	if len(l.file.Tables) > MaxArchetypes {
-		return fault.Limit("the save has %d archetypes, past the limit of %d", len(l.file.Tables), MaxArchetypes)
+	if len(l.file.Tables) > table.MaxTables {
+		return fault.Limit("the save has %d archetypes, past the limit of %d", len(l.file.Tables), table.MaxTables)
 	}
 	rows := 0
 	for _, saved := range l.file.Tables {
@@ -20,8 +20,8 @@ func (l *loader) loadTables() error {
 		}
 		rows += len(saved.Rows.Bytes) / 8
 	}
-	if rows != l.snapshot.slots.Len() {
-		return fault.Corrupt("it has %d live IDs but %d rows", l.snapshot.slots.Len(), rows)
+	if rows != l.state.Slots.Len() {
+		return fault.Corrupt("it has %d live IDs but %d rows", l.state.Slots.Len(), rows)
 	}
 	tables, shapes := make([]savedTable, len(l.file.Tables)), map[table.Shape]bool{}
 	for i := range tables {
@@ -62,7 +62,7 @@ type savedTable struct {
 }
 
 type savedColumn struct {
-	*component
+	*table.Component
 	values  savefile.Values
 	present savefile.Bits // empty if every row has one
 	rows    []int32       // those that present has
@@ -79,7 +79,7 @@ func (l *loader) readColumns(t *savedTable, saved *savefile.Table) error {
 		c := savedColumn{values: column.Values, present: column.Present.Bytes}
 		spare, n := len(c.present) > 0, t.len()
 		if spare {
-			if len(c.present) != (n+7)/8 || len(t.spares) == MaxSpares {
+			if len(c.present) != (n+7)/8 || len(t.spares) == table.MaxSpares {
 				return fault.Corrupt("the spare %q does not fit its table", column.Type)
 			}
 			for row := range n {
@@ -89,16 +89,16 @@ func (l *loader) readColumns(t *savedTable, saved *savefile.Table) error {
 			}
 			n = len(c.rows)
 		}
-		k, err := l.names.find(column.Type)
+		k, err := l.names.findType(column.Type)
 		if err != nil && n == 0 {
 			t.skipped = true
 			continue
 		}
-		if err == nil && !column.Omitted && !k.unsaved {
+		if err == nil && !column.Omitted && !k.Unsaved {
 			err = checkCount(k, column.Values, n)
 		}
 		if err == nil {
-			c.component, err = l.world.types.asComponent(k)
+			c.Component, err = l.world.AsComponent(k)
 		}
 		if err != nil {
 			return err
@@ -129,7 +129,7 @@ func (l *loader) placeRows(t *savedTable) error {
 	routes, last, to := map[kind]route{}, kind{}, route{}
 	for row := range t.len() {
 		id, pool := t.rows.At(2*row), t.rows.At(2*row+1)
-		h := l.snapshot.slots.Handle(id)
+		h := l.state.Slots.Handle(id)
 		if h == 0 || l.placed[id] {
 			return fault.Corrupt("ID %d is dead but has a row, or has two", id)
 		}
@@ -151,12 +151,12 @@ func (l *loader) placeRows(t *savedTable) error {
 				routes[k] = to
 			}
 		}
-		state, marks := &l.snapshot.tables[to.table.Index], to.marks
+		state, marks := &l.state.Tables[to.table.Index], to.marks
 		if len(t.disabled) > 0 && t.disabled.Has(row) {
 			marks |= table.Disabled
 		}
-		*l.snapshot.slots.At(id), l.placed[id] = l.world.store.Append(state, to.table, h, k.pool.index, marks), true
-		l.live[k.pool.index]++
+		*l.state.Slots.At(id), l.placed[id] = l.world.Store.Append(state, to.table, h, k.pool.Index, marks), true
+		l.live[k.pool.Index]++
 	}
 	return nil
 }
@@ -168,22 +168,22 @@ func (l *loader) route(t *savedTable, p *Pool, absent uint16) (route, error) {
 			present.Toggle(c.Component)
 		}
 	}
-	if p.home != nil {
-		spares = p.home.Shape.Spares
+	if p.Home != nil {
+		spares = p.Home.Shape.Spares
 	}
-	to, err := l.world.store.TableOf(table.Shape{Columns: present.Or(spares), Spares: spares})
+	to, err := l.world.Store.TableOf(table.Shape{Columns: present.Or(spares), Spares: spares})
 	if err != nil {
 		return route{}, err
 	}
-	l.snapshot.tables = value.Lengthen(l.snapshot.tables, len(l.world.store.Tables))
+	l.state.Tables = value.Lengthen(l.state.Tables, len(l.world.Store.Tables))
 	return route{to, to.MarksFor(present)}, nil
 }
 
-// makeColumns gives each table of the snapshot zero values for its rows.
+// makeColumns gives each table of the state zero values for its rows.
 func (l *loader) makeColumns() error {
-	l.snapshot.tables = value.Lengthen(l.snapshot.tables, len(l.world.store.Tables))
-	for i, t := range l.world.store.Tables {
-		state := &l.snapshot.tables[i]
+	l.state.Tables = value.Lengthen(l.state.Tables, len(l.world.Store.Tables))
+	for i, t := range l.world.Store.Tables {
+		state := &l.state.Tables[i]
 		n := len(state.Owners)
 		if n > t.Limit {
 			return fault.Limit("a table has %d rows, past the limit of %d for its components", n, t.Limit)
@@ -197,24 +197,35 @@ func (l *loader) makeColumns() error {
 
 func (l *loader) loadColumn(t *savedTable, c savedColumn) error {
 	n := t.len()
-	place := func(i int) *table.Place { return l.snapshot.slots.At(t.rows.At(2 * i)) }
+	place := func(i int) *table.Place { return l.state.Slots.At(t.rows.At(2 * i)) }
 	if len(c.present) > 0 {
 		n = len(c.rows)
-		place = func(i int) *table.Place { return l.snapshot.slots.At(t.rows.At(2 * int(c.rows[i]))) }
+		place = func(i int) *table.Place { return l.state.Slots.At(t.rows.At(2 * int(c.rows[i]))) }
 	}
 	cell := func(i int) unsafe.Pointer {
 		at := place(i)
-		return l.snapshot.tables[at.Table].Cell(at, c.Component)
+		return l.state.Tables[at.Table].Cell(at, c.Component)
 	}
-	switch {
-	case c.known.unsaved || c.values.Omitted && !c.values.Tag: // it comes from the prefab, if that has one
-		for i := 0; c.Size > 0 && i < n; i++ {
-			if p := l.world.pools[place(i).Pool]; p.home != nil && p.home.Shape.Columns.Has(c.Component) {
-				c.Clone(cell(i), p.prefab[c.In[p.home.Index].Column()].Base, 1)
+	fromPrefab := func(take func(dst, src unsafe.Pointer)) {
+		for i := range n {
+			if src := l.world.Pools[place(i).Pool].prefabValue(c.Component); src != nil {
+				take(cell(i), src)
 			}
 		}
-	case !c.values.Omitted: // otherwise it was a tag, and any fields that it has gained are zero
-		return l.decoder.Decode(c.Reflect, c.values.Type, c.values.Data.Bytes, n, cell)
+	}
+	switch {
+	case c.Size == 0:
+	case c.Unsaved || c.values.Omitted && !c.values.Tag:
+		fromPrefab(c.CloneOne)
+		return nil
+	}
+	if !c.values.Omitted && !c.Unsaved { // otherwise it was a tag, and any fields that it has gained are zero
+		if err := l.decoder.Decode(c.Layout, c.values.Type, c.values.Data.Bytes, n, cell); err != nil {
+			return err
+		}
+	}
+	if c.Layout.HasShared {
+		fromPrefab(c.TakeShared)
 	}
 	return nil
 }

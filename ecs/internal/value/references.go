@@ -1,0 +1,134 @@
+package value
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
+)
+
+// This file is about what a value refers to and does not own.
+
+const (
+	inCycle  = "leads round in a circle, or is nested more than 10,000 deep, so it cannot be copied; use an index in place of the reference that leads back"
+	untagged = "holds a pointer that copies would share; tag the field `ecs:\"owned\"` to give each copy its own, or `ecs:\"shared\"` to share it and leave it out of checksums and saves"
+)
+
+// Clonable reports whether CheckClonable accepts n values.
+func (t *Type) Clonable(base unsafe.Pointer, n int) bool { return t.flaw(base, n, false).why == "" }
+
+// CheckClonable refuses n values that hold an untagged pointer or a cycle.
+func (t *Type) CheckClonable(base unsafe.Pointer, n int) error {
+	if f := t.flaw(base, n, true); f.why != "" {
+		return fmt.Errorf("%v%s %s", t.Reflect, f.path, f.why)
+	}
+	return nil
+}
+
+type flaw struct{ path, why string }
+
+func (t *Type) flaw(base unsafe.Pointer, n int, withPath bool) flaw {
+	return (&flawFinder{t.copier, withPath}).inEach(t.Layout, base, n, 0)
+}
+
+type flawFinder struct {
+	*Copier
+	withPath bool
+}
+
+func (c *flawFinder) inEach(t *layout.Type, base unsafe.Pointer, n, depth int) (f flaw) {
+	for i := 0; t.Doubtful && i < n && f.why == ""; i++ {
+		f = c.in(t, t.At(base, i), depth)
+	}
+	return f
+}
+
+func (c *flawFinder) in(t *layout.Type, p unsafe.Pointer, depth int) (f flaw) {
+	switch {
+	case !t.Doubtful:
+	case t.Kind == layout.Struct:
+		for i := 0; i < len(t.Fields) && f.why == ""; i++ {
+			field := &t.Fields[i]
+			if f = c.in(field.Layout, field.In(p), depth); f.why != "" && c.withPath && depth < 4 { // that is enough to find it
+				f.path = "." + field.Name + f.path
+			}
+		}
+	case t.Kind == layout.Array:
+		return c.inEach(t.Elem, p, t.Len, depth)
+	case layout.Target(p) == nil:
+	case t.Kind == layout.Untagged:
+		f.why = untagged
+	case depth == layout.MaxDepth:
+		f.why = inCycle
+	case t.Kind == layout.Interface:
+		held, at := t.Held(p)
+		return c.in(held, at, depth+1)
+	case t.Kind == layout.Map:
+		c.eachEntry(t, p, func(e entry) bool {
+			if f = c.in(t.Key, e.key.Addr().UnsafePointer(), depth+1); f.why == "" {
+				f = c.in(t.Elem, e.elem.Addr().UnsafePointer(), depth+1)
+			}
+			return f.why == ""
+		})
+	default:
+		b := bufferAt(t, p)
+		return c.inEach(t.Elem, b.Data, b.Len, depth+1)
+	}
+	return f
+}
+
+// letGo clears what an unused value borrows, and leaves it its buffers.
+func letGo(t *layout.Type, p unsafe.Pointer) {
+	var zero layout.SliceHeader // as large as any reference
+	switch {
+	case !t.Borrows:
+	case t.Kind == layout.Struct:
+		for i := range t.Fields {
+			letGo(t.Fields[i].Layout, t.Fields[i].In(p))
+		}
+	case t.Kind == layout.Array:
+		for i := range t.Len {
+			letGo(t.Elem, t.Elem.At(p, i))
+		}
+	case t.Kind == layout.Slice: // its array is not written, in case the game still reads it
+		(*layout.SliceHeader)(p).Len = 0
+	case !t.Deep || t.Doubtful:
+		assignReference(t, p, unsafe.Pointer(&zero))
+	}
+}
+
+// TakeShared gives the value at dst the shared fields of the one at src, wherever
+// both have the struct that holds them. It is for a value that has just been loaded.
+func (t *Type) TakeShared(dst, src unsafe.Pointer) { t.copier.takeShared(t.Layout, dst, src) }
+
+func (c *Copier) takeShared(t *layout.Type, dst, src unsafe.Pointer) {
+	switch {
+	case !t.HasShared:
+	case t.Kind == layout.Struct:
+		for _, f := range t.Fields {
+			if f.Shared {
+				c.clone(f.Layout, f.In(dst), f.In(src))
+			} else {
+				c.takeShared(f.Layout, f.In(dst), f.In(src))
+			}
+		}
+	case t.Kind == layout.Array || t.Kind == layout.Slice:
+		to, n := t.Elements(dst)
+		from, has := t.Elements(src)
+		for i := range min(n, has) {
+			c.takeShared(t.Elem, t.Elem.At(to, i), t.Elem.At(from, i))
+		}
+	case layout.Target(dst) == nil || layout.Target(src) == nil:
+	case t.Kind == layout.Map:
+		c.eachEntry(t, src, func(e entry) bool {
+			if own := t.Value(dst).MapIndex(e.key); own.IsValid() {
+				e.other.Set(own)
+				c.takeShared(t.Elem, e.other.Addr().UnsafePointer(), e.elem.Addr().UnsafePointer())
+				t.Value(dst).SetMapIndex(e.key, e.other)
+			}
+			return true
+		})
+	default:
+		c.takeShared(t.Elem, layout.Target(dst), layout.Target(src))
+	}
+}
