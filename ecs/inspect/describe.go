@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strconv"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // These bound the work and the size of one answer.
@@ -85,7 +87,7 @@ func (d *describer) describe(name string, v reflect.Value, within *part, editabl
 	}
 	switch v.Kind() {
 	case reflect.Struct:
-		n.Kind, n.More = "struct", len(fieldsOf(v.Type()))
+		n.Kind, n.More = "struct", len(layout.Of(v.Type()).Fields)
 	case reflect.Map:
 		n.Kind, n.More, n.Text = "map", v.Len(), count(v.Len(), "entry", "entries")
 	default:
@@ -123,8 +125,8 @@ func (d *describer) expand() {
 		}
 		switch v := p.value; v.Kind() {
 		case reflect.Struct:
-			for _, f := range fieldsOf(v.Type()) {
-				add(f.Name, addressable(v.Field(f.Index[0])), settable(f))
+			for _, f := range layout.Of(v.Type()).Fields {
+				add(f.Name, addressable(v.Field(f.Index[0])), readOnly(f) == "")
 			}
 		case reflect.Map:
 			entries := d.in.entriesOf(v)

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // change names a field of an entity's component or, with no entity, of a resource.
@@ -139,17 +141,17 @@ func (e *editor) setLeaf(v reflect.Value, l leaf, path []scalar) error {
 }
 
 // fieldNamed ignores letter case if no field has just that name.
-func fieldNamed(t reflect.Type, name string) (f reflect.StructField, err error) {
-	fields := fieldsOf(t)
-	i := slices.IndexFunc(fields, func(f reflect.StructField) bool { return f.Name == name })
+func fieldNamed(t reflect.Type, name string) (f layout.Field, err error) {
+	fields := layout.Of(t).Fields
+	i := slices.IndexFunc(fields, func(f layout.Field) bool { return f.Name == name })
 	if i < 0 {
-		i = slices.IndexFunc(fields, func(f reflect.StructField) bool { return strings.EqualFold(f.Name, name) })
+		i = slices.IndexFunc(fields, func(f layout.Field) bool { return strings.EqualFold(f.Name, name) })
 	}
 	if i < 0 {
 		return f, fmt.Errorf("a %v has no field %q", t, clip(name))
 	}
-	if !settable(fields[i]) {
-		return f, fmt.Errorf("the field %s is unexported, so only its own package may change it", fields[i].Name)
+	if why := readOnly(fields[i]); why != "" {
+		return f, fmt.Errorf("the field %s %s", fields[i].Name, why)
 	}
 	return fields[i], nil
 }

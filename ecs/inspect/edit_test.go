@@ -12,6 +12,7 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/prefabs"
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 func editOf(path []string, value string) string {
@@ -70,6 +71,33 @@ func TestTextMeansTheSameAsInAPrefabFile(t *testing.T) {
 		want := kind{color.RGBA{R: 128, A: 128}, color.NRGBA{R: 255, A: 128}, 4, 100, components.Wrap, 1500 * time.Millisecond}
 		equal(t, "typed", *typed, want)
 		equal(t, "read", *g.world.PoolNamed("a").Prefab()[0].Pointer().(*kind), want)
+	})
+}
+
+func TestAnEditOfOneEntityReachesNoOther(t *testing.T) {
+	type kit struct {
+		Own   *inner `ecs:"owned"`
+		List  []int
+		Atlas *inner `ecs:"shared"`
+		Table []int  `ecs:"shared"`
+	}
+	play(t, func(t *testing.T, g *game) {
+		p, err := ecs.NewPool(g.world, "kit", ecs.Prefab{ecs.Value(kit{&inner{1}, []int{1}, &inner{1}, []int{1}})}, pools.Config{})
+		ok(t, err)
+		edited, _ := p.Spawn()
+		other, _ := p.Spawn()
+		const edit = `{"entity": "%v", "type": "kit", "path": [%s], "value": 2}`
+		call[node](g, "POST /api/edit", edit, edited, `"Own", "Level"`)
+		call[node](g, "POST /api/edit", edit, edited, `"List", 0`)
+		g.refuses(400, "shared", "POST /api/edit", fmt.Sprintf(edit, edited, `"Atlas", "Level"`))
+		g.refuses(400, "shared", "POST /api/edit", fmt.Sprintf(edit, edited, `"Table", 0`))
+		shown := call[struct{ Components []node }](g, "GET /api/entity?id="+edited.String()).Components[0]
+		prints(t, "editable", []bool{shown.at("Own.Level").Editable, shown.at("Atlas.Level").Editable, shown.at("Table.0").Editable}, "[true false false]")
+		later, _ := p.Spawn()
+		for e, want := range map[ecs.Entity]string{edited: "[2 2 1 1]", other: "[1 1 1 1]", later: "[1 1 1 1]"} {
+			k := ecs.NewAccessor[kit](g.world).Get(e)
+			prints(t, e.String(), []int{k.Own.Level, k.List[0], k.Atlas.Level, k.Table[0]}, want)
+		}
 	})
 }
 

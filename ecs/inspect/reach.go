@@ -5,12 +5,13 @@ import (
 	"reflect"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // This file says which parts of a value the inspector may look into and change.
 
 // addressable returns v, or a copy if it has no address, in a form whose methods can
-// be called even if v is an unexported field. So it is settable that keeps edits out of those.
+// be called even if v is an unexported field. So it is readOnly that keeps edits out of those.
 func addressable(v reflect.Value) reflect.Value {
 	if v.CanAddr() {
 		return reflect.NewAt(v.Type(), v.Addr().UnsafePointer()).Elem() // the same type at the same place
@@ -20,18 +21,16 @@ func addressable(v reflect.Value) reflect.Value {
 	return copied
 }
 
-func fieldsOf(t reflect.Type) (fields []reflect.StructField) {
-	for f := range t.Fields() {
-		if f.Name != "_" {
-			fields = append(fields, f)
-		}
+// readOnly says why a field cannot be edited, or returns "". Like Go, it lets any
+// package set the exported fields of an embedded struct.
+func readOnly(f layout.Field) string {
+	switch {
+	case f.Shared:
+		return `is tagged ecs:"shared", so an edit could change other values too`
+	case f.IsExported() || f.Anonymous && f.Type.Kind() == reflect.Struct:
+		return ""
 	}
-	return fields
-}
-
-// settable follows Go, which lets any package set the exported fields of an embedded struct.
-func settable(f reflect.StructField) bool {
-	return f.IsExported() || f.Anonymous && f.Type.Kind() == reflect.Struct
+	return "is unexported, so only its own package may change it"
 }
 
 // closed returns the text that stands for a value with no parts to show, and "" for

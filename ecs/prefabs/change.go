@@ -16,7 +16,7 @@ type change struct {
 	chain        []*table
 	pool         *ecs.Pool              // nil until it is made
 	original     original               // the pool's history after this change
-	buffers      map[reflect.Type]int64 // the bytes of the slices and maps that it gives each component
+	buffers      map[reflect.Type]int64 // the bytes that it gives each component to own
 	resizes      bool
 	namesNewPool bool
 }
@@ -69,11 +69,11 @@ func (c *change) build(d *decoder) error {
 				}
 				at[part.typ], c.Prefab = len(c.Prefab), append(c.Prefab, v)
 			}
-			before := d.left.bytes
+			before := d.owned()
 			if err := d.component(part.Node, valueIn(c.Prefab[at[part.typ]])); err != nil {
 				return err
 			}
-			c.buffers[part.typ] += before - d.left.bytes
+			c.buffers[part.typ] += d.owned() - before
 		}
 	}
 	c.namesNewPool = d.metNewPool

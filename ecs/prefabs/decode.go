@@ -13,6 +13,7 @@ type decoder struct {
 	world      *ecs.World
 	pools      *names
 	left       allowance
+	shared     int64 // the bytes spent in fields that entities share
 	structs    map[reflect.Type]*fields
 	parsed     map[text]reflect.Value
 	metNewPool bool
@@ -21,6 +22,9 @@ type decoder struct {
 func newDecoder(w *ecs.World, pools *names, memory int64) *decoder {
 	return &decoder{world: w, pools: pools, left: allowance{maxValues, memory}, structs: map[reflect.Type]*fields{}, parsed: map[text]reflect.Value{}}
 }
+
+// owned is the bytes spent on what each entity gets a copy of, less a constant.
+func (d *decoder) owned() int64 { return -d.left.bytes - d.shared }
 
 // component is decode, except that {} leaves a value of any type as it is.
 func (d *decoder) component(n *tomlfile.Node, v reflect.Value) error {

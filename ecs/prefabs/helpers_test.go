@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
-	"maps"
 	"reflect"
 	"strings"
 	"testing"
@@ -22,7 +21,7 @@ type (
 	Health struct{ Points, Armour int32 }
 	Burn   struct{ Ticks int16 }
 	Speed  float32
-	Loose  struct{ Items []int } // it has no CopyFrom
+	Loose  struct{ Items []int }
 	Path   struct{ Steps []int32 }
 	Team   uint8
 	Base   struct{ Level int }
@@ -33,7 +32,7 @@ type (
 	// Mixed has a field of every sort.
 	Mixed struct {
 		Base
-		*Extra
+		*Extra `ecs:"owned"`
 		inner
 		*behind `cbor:"-"`
 		Name    string
@@ -55,7 +54,7 @@ type (
 		Counts  map[string]int
 		ByLevel map[uint8]Drop
 		ByTeam  map[Team]int
-		Next    *Health
+		Next    *Health `ecs:"owned"`
 		Target  ecs.Entity
 		ID, Id  int    //nolint:revive // they differ only by case on purpose
 		Do      func() `cbor:"-" json:"-"`
@@ -67,14 +66,6 @@ type (
 		Chance float32
 	}
 )
-
-func (p *Path) CopyFrom(src *Path) { p.Steps = append(p.Steps[:0], src.Steps...) }
-
-func (m *Mixed) CopyFrom(src *Mixed) {
-	loot := append(m.Loot[:0], src.Loot...)
-	*m = *src
-	m.Loot, m.Counts, m.ByLevel, m.ByTeam = loot, maps.Clone(src.Counts), maps.Clone(src.ByLevel), maps.Clone(src.ByTeam)
-}
 
 var errNoTeam = errors.New("no such team")
 

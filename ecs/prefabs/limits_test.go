@@ -18,7 +18,9 @@ import (
 type (
 	Large  struct{ Bytes [1 << 20]byte }
 	Larges []Large
-	Tree   struct{ Next *Tree }
+	Tree   struct {
+		Next *Tree `ecs:"owned"`
+	}
 )
 
 // tables repeats a format, which is given each number and the next.

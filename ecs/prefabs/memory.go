@@ -5,6 +5,7 @@ import (
 	"reflect"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // checkMemory refuses a file whose pools would reserve too much. Pools can share
@@ -14,7 +15,7 @@ func checkMemory(w *ecs.World, changes []*change, left *allowance) error {
 	largest, listed := map[reflect.Type]int64{}, map[*ecs.Pool]bool{}
 	for _, c := range changes {
 		for typ, bytes := range c.buffers {
-			if _, copies := reflect.PointerTo(typ).MethodByName("CopyFrom"); copies {
+			if layout.Of(typ).Deep {
 				largest[typ] = max(largest[typ], bytes)
 			}
 		}

@@ -81,6 +81,33 @@ func TestAFileGivesTheSameResultWhateverWasReadBefore(t *testing.T) {
 	equal(t, "over the code's budget", w.PoolNamed("coded").Config(), pools.Config{Warm: 2, Max: 3, MaxIdle: 8, Overflow: pools.Grow})
 }
 
+func TestAFileReplacesWhatIsSharedAndNeverWritesToIt(t *testing.T) {
+	type kit struct {
+		*Extra `ecs:"shared"`
+		Stats  *Health        `ecs:"shared"`
+		Table  []int64        `ecs:"shared"`
+		Names  map[string]int `ecs:"shared"`
+		Own    []int8
+		Bare   *Health
+	}
+	w, code := newWorld(), kit{Extra: &Extra{1}, Stats: &Health{1, 1}, Table: []int64{1}, Names: map[string]int{"a": 1}}
+	_, err := ecs.NewPool(w, "a", ecs.Prefab{ecs.Value(code)}, pools.Config{})
+	ok(t, err)
+	live := spawned[kit](w, "a")
+	read(t, w, "a.components.kit = { Bonus = 2, Stats.Points = 2, Table = [2], Names.a = 2 }\nb.extends = 'a'\nb.components.kit.Stats.Points = 3")
+	for k, want := range map[*kit]string{
+		&code: "1 &{1 1} [1] map[a:1]", live: "1 &{1 1} [1] map[a:1]",
+		spawned[kit](w, "a"): "2 &{2 1} [2] map[a:2]", spawned[kit](w, "b"): "2 &{3 0} [2] map[a:2]",
+	} {
+		equal(t, "values", fmt.Sprint(k.Bonus, k.Stats, k.Table, k.Names), want)
+	}
+	_ = refused(t, w, "c.components.kit.Bare.Points = 1", "line 1: [c]", "kit.Bare", `ecs:"owned"`, `ecs:"shared"`)
+	// What is shared takes its memory once, and not for each entity.
+	long := "c.warm = 10_000\nc.components.kit.%s = [" + strings.Repeat("1,", 60_000) + "]"
+	_ = refused(t, w, fmt.Sprintf(long, "Own"), "1 GiB")
+	read(t, w, fmt.Sprintf(long, "Table"))
+}
+
 func TestLeavingOutWhatCannotChangeIsAnError(t *testing.T) {
 	w := read(t, newWorld(), bat("overflow = 'grow'", 1))
 	_ = refused(t, w, bat("", 1), "cannot change from Grow to Reject")

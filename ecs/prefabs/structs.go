@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/pools/core/tomlfile"
 )
 
@@ -74,6 +75,9 @@ func (f *fields) find(key string, given []givenField) ([]int, error) {
 
 // decodeField follows a path through embedded structs, and pointers to them.
 func (d *decoder) decodeField(n *tomlfile.Node, v reflect.Value, path []int) error {
+	if slices.Contains(layout.Options(v.Type().FieldByIndex(path).Tag), "shared") {
+		defer func(before int64) { d.shared += d.owned() - before }(d.owned())
+	}
 	for _, i := range path[:len(path)-1] {
 		if v = v.Field(i); v.Kind() != reflect.Pointer {
 			continue
