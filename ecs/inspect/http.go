@@ -51,9 +51,9 @@ var routes = map[string]route{
 
 func (in *Inspector) newMux() *http.ServeMux {
 	mux := http.NewServeMux()
-	mux.Handle("/", handler(servePage))
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { failed(w, servePage(w, r)) })
 	for name, to := range routes {
-		mux.Handle("/api/"+name, handler(func(w http.ResponseWriter, r *http.Request) error { return in.serveAPI(w, r, name, to) }))
+		mux.HandleFunc("/api/"+name, func(w http.ResponseWriter, r *http.Request) { failed(w, in.serveAPI(w, r, name, to)) })
 	}
 	return mux
 }
@@ -64,27 +64,16 @@ func (in *Inspector) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	for name, value := range safetyHeaders {
 		w.Header().Set(name, value)
 	}
-	if err := in.admit(w, r); err != nil {
-		writeError(w, err)
-		return
+	if !failed(w, in.admit(w, r)) {
+		h, _ := in.mux.Handler(&http.Request{URL: &url.URL{Path: ending(r)}})
+		h.ServeHTTP(w, r)
 	}
-	h, _ := in.mux.Handler(&http.Request{URL: &url.URL{Path: ending(r)}})
-	h.ServeHTTP(w, r)
 }
 
 // ending is the last two parts of a request's path, such as "/api/pools".
 func ending(r *http.Request) string {
 	folder, name := path.Split(strings.TrimSuffix(r.URL.Path, "/"))
 	return path.Join("/", path.Base(folder), name)
-}
-
-// handler is an http.Handler that can fail.
-type handler func(http.ResponseWriter, *http.Request) error
-
-func (h handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if err := h(w, r); err != nil {
-		writeError(w, err)
-	}
 }
 
 func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name string, to route) error {
@@ -139,10 +128,13 @@ func writeJSON(w http.ResponseWriter, status int, answer any) {
 	_ = json.NewEncoder(w).Encode(answer) // no answer holds a value that JSON lacks, and the browser may have gone
 }
 
-func writeError(w http.ResponseWriter, err error) {
-	refused := refusal{status: http.StatusInternalServerError}
-	errors.As(err, &refused)
-	writeJSON(w, refused.status, map[string]string{"error": err.Error()})
+// failed answers with an error, if there is one.
+func failed(w http.ResponseWriter, err error) bool {
+	if refused := (refusal{status: http.StatusInternalServerError}); err != nil {
+		errors.As(err, &refused)
+		writeJSON(w, refused.status, map[string]string{"error": err.Error()})
+	}
+	return err != nil
 }
 
 // refusal is an error with its HTTP status.

@@ -47,7 +47,7 @@ func Watch(w *ecs.World, path string) (*Watcher, error) {
 	if err := f.apply(first); err != nil {
 		return nil, err
 	}
-	holds, ticker := comparer(path), time.NewTicker(period)
+	holds, ticker := comparer(path), time.NewTicker(period) // made here, so that the first frame does not count them
 	f.running.Go(func() { f.follow(first, holds, ticker, closed) })
 	return f, nil
 }
@@ -113,11 +113,6 @@ func look(path string) version {
 	} else if !info.Mode().IsRegular() {
 		return version{err: errors.New("it is not a regular file")} // opening a pipe could wait for ever
 	}
-	opened, err := os.Open(path)
-	if err != nil {
-		return version{err: errors.Unwrap(err)}
-	}
-	defer func() { _ = opened.Close() }()
-	data, err := tomlfile.Contents(opened)
+	data, err := tomlfile.ReadFile(path)
 	return version{data, info.ModTime(), err}
 }

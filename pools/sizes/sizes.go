@@ -13,10 +13,8 @@ package sizes
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -30,14 +28,9 @@ import (
 // MaxFileSize is the largest file that Load reads.
 const MaxFileSize = tomlfile.MaxSize
 
-// Pool is what *pools.Pool, *pools.Sync and *ecs.Pool have in common.
-type Pool interface {
-	Config() pools.Config
-	Configure(pools.Config) error
-	Stats() pools.Stats
-	Trim(keep int) int
-	WarmUp(n int) int
-}
+// Pool is what *pools.Pool, *pools.Sync and *ecs.Pool have in common: the methods
+// Config, Configure, Stats, Trim and WarmUp.
+type Pool interface{ tomlfile.Pool }
 
 type entry struct {
 	Warm    int `toml:"warm"`
@@ -94,12 +87,7 @@ func Load(path string, named map[string]Pool) error {
 var limits = tomlfile.Limits{Keys: MaxFileSize / 4, KeyBytes: MaxFileSize, Errorf: fmt.Errorf}
 
 func read(path string, named map[string]Pool) (budgets []tomlfile.Budget, err error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err)
-	}
-	defer func() { _ = f.Close() }()
-	data, err := tomlfile.Contents(f)
+	data, err := tomlfile.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}

@@ -10,18 +10,14 @@ import (
 
 // Size reads one number of a budget.
 func (n *Node) Size() (int, error) {
-	if n.Kind != Number {
-		return 0, n.MustBe("a whole number")
-	}
-	digits, err := Whole(n.Text)
-	if err != nil {
-		return 0, n.Blame(err)
-	}
+	digits, inexact := Whole(n.Text)
 	switch size, err := strconv.Atoi(digits); {
-	case errors.Is(err, strconv.ErrRange):
-		return 0, n.Errorf("%s is out of range", digits)
-	case err != nil:
+	case n.Kind == Number && inexact != nil:
+		return 0, n.Blame(inexact)
+	case n.Kind != Number || errors.Is(err, strconv.ErrSyntax):
 		return 0, n.MustBe("a whole number")
+	case err != nil:
+		return 0, n.Errorf("%s is out of range", digits)
 	case size < 0:
 		return 0, n.MustBe("0 or more")
 	default:

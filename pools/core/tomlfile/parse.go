@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -31,6 +32,16 @@ type Limits struct {
 
 // Contents reads one byte more than a file may have, so that Parse can tell.
 func Contents(r io.Reader) ([]byte, error) { return io.ReadAll(io.LimitReader(r, MaxSize+1)) }
+
+// ReadFile is Contents for a path, which its error leaves to the caller to name.
+func ReadFile(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer func() { _ = f.Close() }()
+	return Contents(f)
+}
 
 // Parse returns the top table of a TOML 1.1 file. It also takes what stored files may
 // hold, though TOML forbids it: a header or a dotted key can add to any table, and an
