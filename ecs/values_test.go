@@ -261,3 +261,43 @@ func TestASharedFieldIsLeftOutOfChecksumsAndSavesAndComesFromThePrefab(t *testin
 		equal(t, "it is this world's", p.skin == mine.skin && &p.Route[0] == &mine.Route[0], true)
 	}
 }
+
+func TestARowThatWasDeletedFromASliceNeverLeadsToAnotherEntity(t *testing.T) {
+	w := ecs.NewWorld()
+	grids := ecs.NewAccessor[[][]int](w)
+	a, b := w.Spawn(ecs.Value([][]int{{1}, {2}, {3}})), w.Spawn(ecs.Value([][]int{nil}))
+	rows := grids.Get(a)
+	*rows = append((*rows)[:1], (*rows)[2:]...) // the last row is also beyond the end
+	grids.Set(a, [][]int{{1}, nil})
+	grids.Set(b, [][]int{{7}})
+	grids.Set(a, [][]int{{4}, nil, {6}})
+	equal(t, "values", fmt.Sprint(*grids.Get(a), *grids.Get(b)), "[[4] [] [6]] [[7]]")
+}
+
+func TestAMapOfSlicesReusesItsElementsBuffers(t *testing.T) {
+	w, s := ecs.NewWorld(), new(ecs.Snapshot)
+	p := newPool(t, w, "p", ecs.Prefab{ecs.Value(map[string][]int{"a": {1, 2}, "b": {3, 4}})}, pools.Config{Warm: 2})
+	p.Spawn()
+	ok(t, w.Snapshot(s))
+	noAllocs(t, func() {
+		p.Spawn()
+		p.Clear()
+		_, _ = w.Restore(s), w.Snapshot(s)
+	})
+}
+
+func TestRestoreHandsOnNoSliceThatHoldsAnotherEntitysRow(t *testing.T) {
+	type deck struct {
+		Top  []int
+		Rest [][]int
+	}
+	w, s := ecs.NewWorld(), new(ecs.Snapshot)
+	decks := ecs.NewAccessor[deck](w)
+	a, b := w.Spawn(ecs.Value(deck{Top: []int{1}})), w.Spawn(ecs.Value(deck{Rest: [][]int{{2}}}))
+	ok(t, w.Snapshot(s))
+	top := decks.Get(a).Top
+	decks.Get(a).Rest, decks.Get(b).Rest = [][]int{{0}, top}, nil
+	ok(t, w.Restore(s))
+	decks.Set(b, deck{Rest: [][]int{{3}, {4}}})
+	equal(t, "the other's top", decks.Get(a).Top[0], 1)
+}

@@ -92,13 +92,15 @@ func (c *Copier) newBuffer(t *layout.Type, dst unsafe.Pointer, old layout.SliceH
 func (c *Copier) reuse(t *layout.Type) (b layout.SliceHeader) {
 	u := c.unused[t]
 	if u == nil {
-		if u = new(unusedBuffers); c.unused == nil {
+		if u = (&unusedBuffers{of: t}); c.unused == nil {
 			c.unused = map[*layout.Type]*unusedBuffers{}
 		}
 		c.unused[t] = u
+		c.unsettled = slices.Grow(c.unsettled, len(c.unused))
 	}
 	if last := len(u.list) - 1; last >= 0 {
 		b, u.list[last], u.list = u.list[last], b, u.list[:last]
+		u.settled, c.moved = min(u.settled, last), c.moved || last >= u.settled
 		c.take(t, b)
 		return b
 	}
@@ -116,7 +118,9 @@ func (c *Copier) setAside(t *layout.Type, b layout.SliceHeader) {
 		return
 	}
 	if u := c.unused[t]; u != nil && len(u.list) < u.made {
-		u.list = append(u.list, b)
+		if u.list, c.moved = append(u.list, b), true; !u.listed {
+			u.listed, c.unsettled = true, append(c.unsettled, u)
+		}
 	}
 }
 
@@ -162,7 +166,7 @@ func covers(t *layout.Type, a, b unsafe.Pointer, steps *int) bool {
 		x, inA := t.Held(a)
 		y, inB := t.Held(b)
 		return x == y && covers(x, inA, inB, steps)
-	case t.Kind == layout.Map: // a clone makes its elements' buffers anew in any case
+	case t.Kind == layout.Map: // its elements' buffers are not kept for their keys in any case
 		return t.Value(a).Len() >= t.Value(b).Len()
 	case t.Kind != layout.Slice:
 		return layout.Target(a) == layout.Target(b) || t.Elem != nil && covers(t.Elem, layout.Target(a), layout.Target(b), steps)

@@ -20,14 +20,19 @@ type Copier struct {
 	unused map[*layout.Type]*unusedBuffers
 	// entries is room for one entry of a map, for each type that is not being walked.
 	entries map[*layout.Type][]entry
+	// unsettled is the lists that have gained a buffer since settle ran.
+	unsettled []*unusedBuffers
 
 	together, roomy bool
+	moved           bool // the value that is being cloned into gave up a buffer, or got one that is not settled
 	depth           int
 }
 
 type unusedBuffers struct {
-	list []layout.SliceHeader
-	made int
+	of            *layout.Type
+	list          []layout.SliceHeader
+	made, settled int  // the first settled of the list hold no twins
+	listed        bool // in Copier.unsettled
 }
 
 // Together runs fn, and leaves no buffer in two of the values that it clones into.
@@ -36,6 +41,7 @@ func (c *Copier) Together(fn func()) {
 	c.together = true
 	defer func() { c.together = false }()
 	fn()
+	c.settle()
 }
 
 // Shrink gives back the room for noting buffers. Unused buffers stay, as a pool may count on them.
@@ -47,10 +53,15 @@ func (c *Copier) Shrink() {
 
 func (c *Copier) cloneAll(t *layout.Type, dst, src unsafe.Pointer, n int) {
 	for i := range n {
-		if c.depth = 0; !c.together {
+		if c.depth, c.moved = 0, false; !c.together {
 			c.taken.Clear()
 		}
-		c.clone(t, t.At(dst, i), t.At(src, i))
+		if c.clone(t, t.At(dst, i), t.At(src, i)); c.moved {
+			c.dropTwins(t, t.At(dst, i), true)
+			if !c.together {
+				c.settle()
+			}
+		}
 	}
 }
 
@@ -152,6 +163,12 @@ func (c *Copier) held(t *layout.Type, dst, src unsafe.Pointer) {
 
 func (c *Copier) cloneMap(t *layout.Type, dst, src unsafe.Pointer) {
 	to := t.Value(dst)
+	if t.Elem.Deep { // cloning zero over the old elements sets their buffers aside for the new
+		c.eachEntry(t, dst, func(e entry) bool {
+			c.clone(t.Elem, e.elem.Addr().UnsafePointer(), e.other.Addr().UnsafePointer())
+			return true
+		})
+	}
 	to.Clear()
 	c.eachEntry(t, src, func(e entry) bool {
 		if !t.Elem.Deep {
