@@ -63,7 +63,7 @@ func TestTextMeansTheSameAsInAPrefabFile(t *testing.T) {
 	}
 	play(t, func(t *testing.T, g *game) {
 		typed, file := ecs.Resource[kind](g.world), "[a.components.kind]\n"
-		for field, text := range map[string]string{"Glow": `"#ff000080"`, "Tint": `"#ff000080"`, "Count": "4.000", "Mask": "1e2", "Edge": `"WRAP"`, "Wait": `"1.5s"`} {
+		for field, text := range map[string]string{"Glow": `"#ff000080"`, "Tint": `"#ff000080"`, "Count": "4.0", "Mask": "1e2", "Edge": `"WRAP"`, "Wait": `"1.5s"`} {
 			call[node](g, "POST /api/edit", `{"type": "kind", "path": [%q], "value": %s}`, field, text)
 			file += fmt.Sprintf("%s = %s\n", field, text)
 		}

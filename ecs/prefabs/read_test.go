@@ -11,6 +11,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/prefabs"
 	"github.com/respawn-ecs/respawn/pools"
 )
 
@@ -107,14 +108,14 @@ Emitter.Pool = "a"`)
 	})
 }
 
-func TestAPointMeansTheSameWhereverANumberIsWritten(t *testing.T) {
-	w := read(t, newWorld(), `[a]
-warm = 4.000
-"max" = 4.000
-components.Mixed = { I8 = 4.000, "U8" = 4.000, F32 = 4.000, Three = [4.000, -4.000], Counts = { 'a b' = 4.000 }, Next.Points = 4.000 }`)
-	got := spawned[Mixed](w, "a")
-	equal(t, "budget", w.PoolNamed("a").Config(), pools.Config{Warm: 4, Max: 4})
-	equal(t, "values", fmt.Sprint(got.I8, got.U8, got.F32, got.Three, got.Counts, got.Next.Points), "4 4 4 [4 -4 0] map[a b:4] 4")
+func TestAnAmbiguousWholeNumberIsRefusedWhereverItIsWritten(t *testing.T) {
+	for _, line := range []string{"warm = #", `"max" = #`, "components.Mixed.I8 = #", `components.Mixed."U8" = #`, "components.Mixed.Three = [1, -#]", "components.Mixed.Counts = { 'a b' = # }"} {
+		read(t, newWorld(), "[a]\n"+strings.ReplaceAll(line, "#", "4.0"))
+		if err := prefabs.Read(newWorld(), strings.NewReader("[a]\n"+strings.ReplaceAll(line, "#", "4.000"))); !strings.Contains(fmt.Sprint(err), "4.000 is ambiguous") {
+			t.Errorf("%s gave %v", line, err)
+		}
+	}
+	equal(t, "a float", spawned[Mixed](read(t, newWorld(), "[a]\ncomponents.Mixed.F32 = 4.000"), "a").F32, 4)
 }
 
 func TestTheNameOfAnEnumerationsConstantIsRead(t *testing.T) {

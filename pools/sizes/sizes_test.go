@@ -90,7 +90,7 @@ func TestAFileAsPeopleTypeItGivesTheSameSizes(t *testing.T) {
 		"\ufeff# mine\r\n\r\n  [Bullet]  \r\nWARM=2 # few\r\n\r\n\tMax = 1_000",
 		"bullet = { warm = 2, max = 1000 }",
 		"[bullet]\nwarm = 2.0\nmax = 1e3 # not = 1.000",
-		"[bullet]\nwarm = 2.000\n'max' = 0x3e8",
+		"[bullet]\nwarm = 2.00\n'max' = 0x3e8",
 		"bullet.warm = 2\n[bullet]\nmax = 1000",
 		"bullet = { warm = 0.2e1, max = 1000.000 }",
 	} {

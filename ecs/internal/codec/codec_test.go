@@ -17,7 +17,7 @@ func TestTextGivesItsValueOrChangesNothing(t *testing.T) {
 		right   []string
 		refused []string
 	}{
-		{level(100), []string{"100", " 0100 ", "+100", "0x64", "100.000", "1e2"}, []string{"", "100.5", "1e5", "1,000", "inf", "nan"}},
+		{level(100), []string{"100", " 0100 ", "+100", "0x64", "100.00", "1e2"}, []string{"", "100.000", "100.5", "1e5", "1,000", "inf", "nan"}},
 		{uint64(math.MaxUint64), []string{"18446744073709551615"}, []string{"-1", "18446744073709551615.0"}},
 		{float32(4), []string{"4", "4.000", "0.4e1"}, []string{"1e39", "1e-60", "4,0"}},
 		{true, []string{"true", "TRUE"}, []string{"yes"}},

@@ -87,13 +87,15 @@ func (n *Node) MustBe(wanted string) error {
 }
 
 // Whole is the rule for whole numbers: a point or an exponent means what it does in
-// any other number. So it returns "4" for "4.000" and for "0.4e1". Text that is no
-// such number comes back as it is.
+// any other number. So it returns "4" for "4.0" and for "0.4e1". It refuses "4.000", which is 4 to
+// TOML and 4000 to much of the world. Text that is no such number comes back as it is.
 func Whole(text string) (string, error) {
 	f, err := strconv.ParseFloat(text, 64)
 	switch {
 	case err != nil || f != math.Trunc(f) || !strings.ContainsAny(text, ".eE"):
 		return text, nil
+	case strings.HasSuffix(text, ".000") && f != 0 && math.Abs(f) < 1000:
+		return "", fmt.Errorf("%s is ambiguous; write %v or %[2]v000", text, f)
 	case math.Abs(f) >= 1<<53:
 		return "", fmt.Errorf("%v is too large to be exact; write a whole number with no point or exponent", f)
 	}
