@@ -147,3 +147,32 @@ func TestSettingTheSameParentAgainMakesAChildTheLast(t *testing.T) {
 	ok(t, w.SetParent(a, parent))
 	sameList(t, slices.Collect(w.Children(parent)), b, a)
 }
+
+func TestListsHaveWhatALoopHasJustSpawned(t *testing.T) {
+	w, p, e := fleet(t, 1, pools.Config{})
+	hub, follows := e[0], ecs.RelationOf[Health](w)
+	var born []ecs.Entity
+	add := func() {
+		child, _ := p.Spawn()
+		ok(t, w.SetParent(child, hub))
+		follows.Link(hub, child, Health{})
+		follows.Link(child, hub, Health{})
+		born = append(born, child)
+	}
+	inLoop(w, func() {
+		for range 40 { // as far as the stage
+			add()
+		}
+		sameList(t, slices.Collect(w.Children(hub)), born...)
+		sameList(t, visited(follows.Targets(hub)), born...)
+		sameList(t, visited(follows.Sources(hub)), born...)
+		sameList(t, visited(w.Targets(hub)), born...)
+		for range w.Children(hub) {
+			add()
+		}
+		for range follows.Targets(hub) {
+			add()
+		}
+		equal(t, "after two lists whose bodies add", len(born), 160)
+	})
+}

@@ -44,14 +44,9 @@ func walk[T any](w *World, r *links.Relation, lists *links.Lists, e Entity, yiel
 		} else {
 			other, value = r.OtherEnd(member, e.handle), (*T)(r.Value(member))
 		}
-		if w.visible(other.Index()) && !yield(Entity{other}, value) {
+		if (w.deaths.dying == 0 || w.Alive(Entity{other})) && !yield(Entity{other}, value) {
 			break
 		}
 	}
 	returned = true
-}
-
-// visible reports whether loops may visit the entity with an ID.
-func (w *World) visible(id uint32) bool {
-	return !w.store.Unsettled && w.deaths.dying == 0 || w.store.Visible(id)
 }

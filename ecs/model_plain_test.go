@@ -313,7 +313,7 @@ func (m *model) children(e int, body func(int) bool) {
 			moves[child] = m.entities[child].moves
 		}
 		for _, child := range slices.Clone(m.entities[e].children) {
-			if c := m.entities[child]; m.alive(child) && c.seen && c.moves == moves[child] && !body(child) {
+			if c := m.entities[child]; m.alive(child) && c.moves == moves[child] && !body(child) {
 				return
 			}
 		}

@@ -250,7 +250,7 @@ func (m *model) links(r, e int, sources bool, body func(int, reader) bool) {
 			if sources {
 				other = l.source
 			}
-			if slices.Contains(m.relations[r], l) && m.alive(other) && m.entities[other].seen && !body(other, func() int { return l.value }) {
+			if slices.Contains(m.relations[r], l) && m.alive(other) && !body(other, func() int { return l.value }) {
 				return
 			}
 		}

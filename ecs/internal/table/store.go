@@ -150,12 +150,6 @@ func (s *Store) cell(at *Place, c *Component) unsafe.Pointer {
 	return c.At(c.EntryFor(at).Base, int(at.Row))
 }
 
-// Visible reports whether loops may visit the entity with an ID.
-func (s *Store) Visible(id uint32) bool {
-	at := s.Slots.At(id)
-	return at.Flags&Dying == 0 && s.Seen(at)
-}
-
 // Seen reports whether loops can see the entity's row.
 func (s *Store) Seen(at *Place) bool {
 	return at.Flags&Staged == 0 && int(at.Row) < s.Tables[at.Table].Seen()
