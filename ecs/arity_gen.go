@@ -95,15 +95,13 @@ type Spawner1[A any] struct{ spawner spawner }
 // NewSpawner1 returns a spawner. It panics if a type is repeated or is not in
 // the pool's prefab. Its entities have any spare that it names.
 func NewSpawner1[A any](p *Pool) *Spawner1[A] {
-	s := &Spawner1[A]{}
-	s.spawner.init(p, must(componentOf[A](p.writableWorld())))
-	return s
+	return &Spawner1[A]{p.spawnerOf(must(componentOf[A](p.writableWorld())))}
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner1[A]) Spawn(a A) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
 	if w.store.Loops.Any() {
 		to = s.spawner.ready()
 	}
@@ -234,15 +232,13 @@ type Spawner2[A, B any] struct{ spawner spawner }
 // NewSpawner2 returns a spawner. It panics if a type is repeated or is not in
 // the pool's prefab. Its entities have any spare that it names.
 func NewSpawner2[A, B any](p *Pool) *Spawner2[A, B] {
-	s := &Spawner2[A, B]{}
-	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())))
-	return s
+	return &Spawner2[A, B]{p.spawnerOf(must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())))}
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner2[A, B]) Spawn(a A, b B) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
 	if w.store.Loops.Any() {
 		to = s.spawner.ready()
 	}
@@ -379,15 +375,13 @@ type Spawner3[A, B, C any] struct{ spawner spawner }
 // NewSpawner3 returns a spawner. It panics if a type is repeated or is not in
 // the pool's prefab. Its entities have any spare that it names.
 func NewSpawner3[A, B, C any](p *Pool) *Spawner3[A, B, C] {
-	s := &Spawner3[A, B, C]{}
-	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())))
-	return s
+	return &Spawner3[A, B, C]{p.spawnerOf(must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())))}
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner3[A, B, C]) Spawn(a A, b B, c C) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
 	if w.store.Loops.Any() {
 		to = s.spawner.ready()
 	}
@@ -530,15 +524,13 @@ type Spawner4[A, B, C, D any] struct{ spawner spawner }
 // NewSpawner4 returns a spawner. It panics if a type is repeated or is not in
 // the pool's prefab. Its entities have any spare that it names.
 func NewSpawner4[A, B, C, D any](p *Pool) *Spawner4[A, B, C, D] {
-	s := &Spawner4[A, B, C, D]{}
-	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())))
-	return s
+	return &Spawner4[A, B, C, D]{p.spawnerOf(must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())))}
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner4[A, B, C, D]) Spawn(a A, b B, c C, d D) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
 	if w.store.Loops.Any() {
 		to = s.spawner.ready()
 	}
@@ -687,15 +679,13 @@ type Spawner5[A, B, C, D, E any] struct{ spawner spawner }
 // NewSpawner5 returns a spawner. It panics if a type is repeated or is not in
 // the pool's prefab. Its entities have any spare that it names.
 func NewSpawner5[A, B, C, D, E any](p *Pool) *Spawner5[A, B, C, D, E] {
-	s := &Spawner5[A, B, C, D, E]{}
-	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())))
-	return s
+	return &Spawner5[A, B, C, D, E]{p.spawnerOf(must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())))}
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner5[A, B, C, D, E]) Spawn(a A, b B, c C, d D, e E) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
 	if w.store.Loops.Any() {
 		to = s.spawner.ready()
 	}
@@ -850,15 +840,13 @@ type Spawner6[A, B, C, D, E, F any] struct{ spawner spawner }
 // NewSpawner6 returns a spawner. It panics if a type is repeated or is not in
 // the pool's prefab. Its entities have any spare that it names.
 func NewSpawner6[A, B, C, D, E, F any](p *Pool) *Spawner6[A, B, C, D, E, F] {
-	s := &Spawner6[A, B, C, D, E, F]{}
-	s.spawner.init(p, must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())), must(componentOf[F](p.writableWorld())))
-	return s
+	return &Spawner6[A, B, C, D, E, F]{p.spawnerOf(must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())), must(componentOf[F](p.writableWorld())))}
 }
 
 // Spawn returns a new entity, or false if the budget refuses. Its other
 // components get the prefab's values.
 func (s *Spawner6[A, B, C, D, E, F]) Spawn(a A, b B, c C, d D, e E, f F) (Entity, bool) {
-	w, p, to := s.spawner.world, s.spawner.pool, &s.spawner.main
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
 	if w.store.Loops.Any() {
 		to = s.spawner.ready()
 	}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"weak"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/layout"
@@ -44,8 +43,8 @@ type Pool struct {
 	inHook             int
 	leaks              *leaks
 
-	spawners []weak.Pointer[spawner] // kept only if the prefab has spares
-	refitted bool                    // its buffers have been fitted since World.Arche last began
+	spawners []sharedSpawner
+	refitted bool // its buffers have been fitted since World.Arche last began
 }
 
 // NewPool returns a pool with c.Warm idle entities. Its name must be unique in
@@ -62,7 +61,7 @@ func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error
 		w.ages.Track(int(p.index), name)
 	}
 	p.fitBuffers()
-	p.plain.init(p)
+	p.plain = p.spawnerOf()
 	p.choosePaths()
 	p.WarmUp(c.Warm)
 	return p, nil

@@ -5,7 +5,6 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"weak"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
@@ -30,8 +29,7 @@ func (p *Pool) Prefab() (prefab Prefab) {
 // SetPrefab changes the values that later spawns get, by any call or spawner, and
 // which spares they start with. The types, and which of them are spares, must be
 // the pool's own. Live entities keep their values. It works inside loops and hooks,
-// and after an error the pool is unchanged. A spawner that was copied by value does
-// not learn of a change to the spares, so keep the pointer; go vet reports most copies.
+// and after an error the pool is unchanged.
 //
 // A prefab is set-up, not state: snapshots, saves and checksums leave it out, and
 // Restore and Load do not undo this call.
@@ -52,7 +50,9 @@ func (p *Pool) SetPrefab(prefab Prefab) error {
 	p.fitBuffers()
 	if r.absent != p.absent {
 		p.absent = r.absent
-		p.replan()
+		for _, s := range p.spawners { // so that no spawn has to ask
+			s.plan(s.given)
+		}
 	}
 	return nil
 }
@@ -104,32 +104,20 @@ func (p *Pool) fitBuffers() {
 	}
 }
 
-// remember notes a spawner for replan. It is held weakly, since a game may make
-// and drop any number of them.
-func (p *Pool) remember(s *spawner) {
-	if p.home.Shape.Spares == (table.Mask{}) {
-		return
-	}
-	if len(p.spawners) == cap(p.spawners) {
-		p.spawners = slices.DeleteFunc(p.spawners, func(old weak.Pointer[spawner]) bool { return old.Value() == nil })
-		p.spawners = slices.Grow(p.spawners, len(p.spawners))
-	}
-	p.spawners = append(p.spawners, weak.Make(s))
+// sharedSpawner stands for all of a pool's spawners that set the same types.
+type sharedSpawner struct {
+	spawner
+	given []*component
 }
 
-// replan tells the spawners which spares are absent, so that no spawn has to ask.
-func (p *Pool) replan() {
-	known := p.spawners
-	p.spawners = nil
-	for _, held := range known {
-		if s := held.Value(); s != nil {
-			var given []*component
-			for _, c := range s.main.given {
-				if c != nil {
-					given = append(given, p.world.types.inColumn(c))
-				}
-			}
-			s.init(p, given...)
+func (p *Pool) spawnerOf(given ...*component) spawner {
+	for _, s := range p.spawners {
+		if slices.Equal(s.given, given) {
+			return s.spawner
 		}
 	}
+	s := spawner{pool: p, world: p.world, main: new(target), staged: new(target)}
+	s.plan(given)
+	p.spawners = append(p.spawners, sharedSpawner{s, given})
+	return s
 }

@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"runtime"
 	"slices"
-	"sync"
 	"testing"
 	"weak"
 
@@ -104,6 +103,26 @@ func TestAPoolDoesNotKeepItsSpawnersAlive(t *testing.T) {
 	ok(t, p.SetPrefab(trailing(1, ecs.Spare[Health](), ecs.Value(Health{}))))
 }
 
+func TestACopiedSpawnerFollowsThePrefab(t *testing.T) {
+	w, _, _ := fleet(t, 1, pools.Config{})
+	p := newPool(t, w, "snake", ecs.Prefab{ecs.Value(Position{}), ecs.Spare[Health]()}, pools.Config{})
+	copied, health := *ecs.NewSpawner1[Position](p), ecs.NewAccessor[Health](w)
+	runtime.GC()
+	spawn := func() *Health {
+		e, _ := copied.Spawn(Position{})
+		return health.Get(e)
+	}
+	ok(t, p.SetPrefab(ecs.Prefab{ecs.Value(Position{}), ecs.Spare[Health](), ecs.Value(Health{7})}))
+	equal(t, "outside a loop", *spawn(), Health{7})
+	inLoop(w, func() {
+		for range 40 { // as far as the stage
+			equal(t, "inside one", *spawn(), Health{7})
+		}
+	})
+	ok(t, p.SetPrefab(ecs.Prefab{ecs.Value(Position{}), ecs.Spare[Health]()}))
+	equal(t, "once it is absent again", spawn(), nil)
+}
+
 // tags returns n values of different types.
 func tags(n int) (prefab ecs.Prefab) {
 	for i := range n {
@@ -184,7 +203,3 @@ func TestCheckPoolsCountsArchetypes(t *testing.T) {
 }
 
 // go vet reports the copy of a struct that holds, at any depth, a field with Lock and Unlock.
-func TestVetCanTellWhenASpawnerIsCopied(t *testing.T) {
-	marker := reflect.TypeFor[ecs.Spawner1[Position]]().Field(0).Type.Field(0).Type
-	equal(t, "it looks like a lock", reflect.PointerTo(marker).Implements(reflect.TypeFor[sync.Locker]()), true)
-}

@@ -9,12 +9,12 @@ import (
 
 const maxArity = 6
 
-// spawner is the untyped core of the SpawnerN types.
+// spawner is the untyped core of the SpawnerN types. The targets are the pool's,
+// which keeps them up to date, so a copy of a spawner is as good as the original.
 type spawner struct {
-	_            noCopy // Pool.replan finds it by its address
 	pool         *Pool
 	world        *World
-	main, staged target
+	main, staged *target
 }
 
 // target is one block of a pool's table as a spawner sees it.
@@ -26,7 +26,9 @@ type target struct {
 	rest    table.Plan // the other columns, from the prefab
 }
 
-func (s *spawner) init(p *Pool, given ...*component) {
+// plan fills in the targets for the pool's prefab as it stands.
+func (s *spawner) plan(given []*component) {
+	p := s.pool
 	skip, absent := distinct("spawner", given), p.absent
 	for _, c := range given {
 		if !p.home.Shape.Columns.Has(c.Component) {
@@ -42,8 +44,7 @@ func (s *spawner) init(p *Pool, given ...*component) {
 		}
 		return to
 	}
-	*s = spawner{pool: p, world: p.world, main: aim(&p.home.Block), staged: aim(&p.home.Stage)}
-	p.remember(s)
+	*s.main, *s.staged = aim(&p.home.Block), aim(&p.home.Stage)
 }
 
 // occupy gives a new entity an ID and the first parked row of b.
@@ -61,10 +62,10 @@ func occupy(s *table.Store, b *table.Block, place *table.Place) (e Entity, row i
 func (s *spawner) ready() (to *target) {
 	table.Inline(func() {
 		if w := s.world; !w.readOnly && w.deaths.dying == 0 {
-			if b := s.pool.home.ReadyBlock(s.pool.promisedAll); b == s.main.block {
-				to = &s.main
+			if b := s.pool.home.ReadyBlock(s.pool.promisedAll); b == &s.pool.home.Block {
+				to = s.main
 			} else if b != nil {
-				to = &s.staged
+				to = s.staged
 			}
 		}
 	})
@@ -80,7 +81,7 @@ func (s *spawner) begin() (e Entity, to *target, row int) {
 		p.budget.Reject(1)
 		return Entity{}, nil, 0
 	}
-	if to = &s.main; w.store.Loops.Any() {
+	if to = s.main; w.store.Loops.Any() {
 		if to = s.ready(); to == nil {
 			to, _ = s.aim(1)
 		}
@@ -109,14 +110,14 @@ func (s *spawner) aim(n int) (*target, int) {
 	w.deaths.makeRoom(n)
 	b, n := w.store.BlockFor(p.home, n, p.promisedAll)
 	if b == s.main.block {
-		return &s.main, n
+		return s.main, n
 	}
-	return &s.staged, n
+	return s.staged, n
 }
 
 // Spawn returns a new entity equal to the prefab, or false if the budget refuses.
 func (p *Pool) Spawn() (Entity, bool) {
-	w, to := p.orPanic().world, &p.plain.main
+	w, to := p.orPanic().world, p.plain.main
 	if p.spawnsSimply && w.store.Loops.Any() {
 		to = p.plain.ready()
 	}
