@@ -105,10 +105,13 @@ func (c *component) wasSet(w *World, e Entity, added bool) {
 func (c *component) add(w *World, e Entity) (dst unsafe.Pointer, added bool) {
 	w.mustBeWritable()
 	at := w.store.Slots.Get(e.handle)
-	switch {
-	case at == nil || at.Flags&table.Dying != 0:
+	if at == nil || at.Flags&table.Dying != 0 {
 		return nil, false
-	case at.Flags&table.Noticed != 0:
+	}
+	if c.Local {
+		c.mustKeepRow(w, e, true)
+	}
+	if at.Flags&table.Noticed != 0 {
 		return w.notices.addAfterNotices(e, c)
 	}
 	return w.store.Add(e.handle, at, c.Component)
@@ -119,7 +122,7 @@ func (c *component) remove(w *World, e Entity) bool {
 	if at == nil {
 		return false
 	}
-	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || len(c.onRemove) > 0 {
+	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || c.removesFully {
 		return w.notices.removeWithNotice(e, c)
 	}
 	removed := w.store.Remove(e.handle, at, c.Component)

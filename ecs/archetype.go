@@ -30,7 +30,7 @@ func (w *World) Archetypes() iter.Seq[Archetype] {
 // Types lists the component types, and whether each is a [Spare], which a row may lack.
 func (a Archetype) Types() iter.Seq2[reflect.Type, bool] {
 	return func(yield func(reflect.Type, bool) bool) {
-		for _, c := range a.table.Columns {
+		for _, c := range a.table.ByName {
 			if !yield(c.Reflect, a.table.Shape.Spares.Has(c.Component)) {
 				return
 			}

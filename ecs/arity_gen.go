@@ -132,7 +132,8 @@ func (s *Spawner1[A]) spawnFully(a A) (Entity, bool) {
 }
 
 // SpawnBatch spawns up to n entities, as far as the budget allows, and returns
-// how many. fill, if not nil, gets them in runs, equal to the prefab, before
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
 // their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
 // PoolOf; a change to the world, or a loop, panics.
 func (s *Spawner1[A]) SpawnBatch(n int, fill func([]Entity, []A)) int {
@@ -272,7 +273,8 @@ func (s *Spawner2[A, B]) spawnFully(a A, b B) (Entity, bool) {
 }
 
 // SpawnBatch spawns up to n entities, as far as the budget allows, and returns
-// how many. fill, if not nil, gets them in runs, equal to the prefab, before
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
 // their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
 // PoolOf; a change to the world, or a loop, panics.
 func (s *Spawner2[A, B]) SpawnBatch(n int, fill func([]Entity, []A, []B)) int {
@@ -418,7 +420,8 @@ func (s *Spawner3[A, B, C]) spawnFully(a A, b B, c C) (Entity, bool) {
 }
 
 // SpawnBatch spawns up to n entities, as far as the budget allows, and returns
-// how many. fill, if not nil, gets them in runs, equal to the prefab, before
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
 // their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
 // PoolOf; a change to the world, or a loop, panics.
 func (s *Spawner3[A, B, C]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C)) int {
@@ -570,7 +573,8 @@ func (s *Spawner4[A, B, C, D]) spawnFully(a A, b B, c C, d D) (Entity, bool) {
 }
 
 // SpawnBatch spawns up to n entities, as far as the budget allows, and returns
-// how many. fill, if not nil, gets them in runs, equal to the prefab, before
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
 // their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
 // PoolOf; a change to the world, or a loop, panics.
 func (s *Spawner4[A, B, C, D]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D)) int {
@@ -728,7 +732,8 @@ func (s *Spawner5[A, B, C, D, E]) spawnFully(a A, b B, c C, d D, e E) (Entity, b
 }
 
 // SpawnBatch spawns up to n entities, as far as the budget allows, and returns
-// how many. fill, if not nil, gets them in runs, equal to the prefab, before
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
 // their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
 // PoolOf; a change to the world, or a loop, panics.
 func (s *Spawner5[A, B, C, D, E]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E)) int {
@@ -892,7 +897,8 @@ func (s *Spawner6[A, B, C, D, E, F]) spawnFully(a A, b B, c C, d D, e E, f F) (E
 }
 
 // SpawnBatch spawns up to n entities, as far as the budget allows, and returns
-// how many. fill, if not nil, gets them in runs, equal to the prefab, before
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
 // their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
 // PoolOf; a change to the world, or a loop, panics.
 func (s *Spawner6[A, B, C, D, E, F]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E, []F)) int {

@@ -121,7 +121,7 @@ func TestEveryKindOfStateCountsUnderItsName(t *testing.T) {
 }
 
 func TestWhatIsNotStateDoesNotCount(t *testing.T) {
-	a, b := newSample(t, pools.Config{}), newSample(t, pools.Config{Warm: 90}, ecs.Spare[Health](), ecs.Spare[Frozen]())
+	a, b := newSample(t, pools.Config{}), newSample(t, pools.Config{Warm: 90}, ecs.Spare[Health](), ecs.Spare[Frozen](), ecs.Spare[Label]())
 	b.padded().Cache = 1
 	ecs.EventsOf[int](b.World).NewReader("extra")
 	ecs.EventsOf[int](b.World).Send(1)

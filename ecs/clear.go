@@ -67,8 +67,7 @@ func (c clearing) mayBeIn(t *table.Table) bool {
 func (c clearing) run() {
 	w, s := c.world, &c.world.store
 	// Hooks spawn among the unseen, so those who are there now need a flag.
-	touched := s.Touched()
-	for _, t := range touched {
+	for t := range s.Touched() {
 		for i := 0; c.mayBeIn(t) && i < t.Unseen(); i++ {
 			if at := c.chosen(t.UnseenAt(i)); at != nil {
 				at.Flags |= table.Clearing
@@ -84,7 +83,7 @@ func (c clearing) run() {
 	}
 	// A death moves only the last of the unseen, and only downwards, so one pass
 	// from the end meets everyone.
-	for _, t := range touched {
+	for t := range s.Touched() {
 		for i := t.Unseen() - 1; i >= 0 && c.mayBeIn(t); i = min(i, t.Unseen()) - 1 {
 			if at := c.chosen(t.UnseenAt(i)); at != nil && at.Flags&table.Clearing != 0 {
 				w.Despawn(Entity{t.UnseenAt(i)})

@@ -55,7 +55,7 @@ func (p *Pool) admitTo(t *table.Table) bool {
 	if p.index == 0 {
 		return fits && p.world.checkEntityLimit(1) == nil
 	}
-	if fits && p.admit(1) == 1 {
+	if fits && p.admit() {
 		return true
 	}
 	p.budget.Reject(1)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	arche "github.com/mlange-42/arche/ecs"
+
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"

@@ -50,3 +50,6 @@ func (w *World) Fence(e Entity) (lift func()) {
 	rows.Bind(nil)
 	return func() { *rows = kept }
 }
+
+// IDs encodes which handles are current, and which come next.
+func (w *World) IDs() []byte { return must(w.store.Slots.MarshalBinary()) }

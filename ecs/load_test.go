@@ -122,7 +122,7 @@ func spawnWithSpares(t testing.TB, w *ecs.World, n int) {
 func linkAndDisable(w *ecs.World, n int) {
 	all := slices.Collect(w.Entities())
 	all = all[:min(n, len(all))]
-	for r, relation := range worldRelations(w) {
+	for r, relation := range worldRelations[modelAim, modelLeash](w) {
 		for i, e := range all {
 			relation.link(e, all[(i+r)%len(all)], i)
 			if i%3 == 0 {

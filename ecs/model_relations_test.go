@@ -110,12 +110,12 @@ func worldRelationOf[T any](r *ecs.Relation[T], from func(int) T, to func(*T) in
 	}
 }
 
-func worldRelations(w *ecs.World) [relationKinds]worldRelation {
+func worldRelations[Aim ~struct{ N int }, Leash ~struct{ Text string }](w *ecs.World) [relationKinds]worldRelation {
 	return [...]worldRelation{
 		worldRelationOf(ecs.RelationOf[Trail](w), func(n int) Trail { return Trail{Points: []int{n}} }, func(v *Trail) int { return v.Points[0] }),
-		worldRelationOf(ecs.RelationOf[modelAim](w, ecs.Exclusive()), func(n int) modelAim { return modelAim{n} }, func(v *modelAim) int { return v.N }),
-		worldRelationOf(ecs.RelationOf[modelLeash](w, ecs.DespawnWithTarget()),
-			func(n int) modelLeash { return modelLeash{strings.Repeat("x", n)} }, func(v *modelLeash) int { return len(v.Text) }),
+		worldRelationOf(ecs.RelationOf[Aim](w, ecs.Exclusive()), func(n int) Aim { return Aim{n} }, func(v *Aim) int { return modelAim(*v).N }),
+		worldRelationOf(ecs.RelationOf[Leash](w, ecs.DespawnWithTarget()),
+			func(n int) Leash { return Leash{strings.Repeat("x", n)} }, func(v *Leash) int { return len(modelLeash(*v).Text) }),
 	}
 }
 

@@ -245,12 +245,16 @@ func agreeOn(t fataler, world *worldSubject, script []byte) {
 	spares := world.spares
 	got := play(world, script)
 	want := play(newModel(world.visits, world.changesCalls, spares), script)
+	sameLogs(t, "the world", got, "the model", want)
+}
+
+func sameLogs(t fataler, one string, got []string, other string, want []string) {
 	if !slices.Equal(got, want) {
 		i := 0
 		for i < len(got) && i < len(want) && got[i] == want[i] {
 			i++
 		}
-		t.Fatalf("after\n%s\nthe world has\n%s\nbut the model\n%s", got[max(0, i-2):i], got[i:min(i+1, len(got))], want[i:min(i+1, len(want))])
+		t.Fatalf("after\n%s\n%s has\n%s\nbut %s\n%s", got[max(0, i-2):i], one, got[i:min(i+1, len(got))], other, want[i:min(i+1, len(want))])
 	}
 }
 
@@ -269,12 +273,17 @@ func TestTheWorldAgreesWithAPlainModel(t *testing.T) {
 	})
 }
 
+// seededScript returns n bytes. Seeds take the styles in turn.
+func seededScript(seed, n int) []byte {
+	script := make([]byte, n)
+	_, _ = rand.NewChaCha8([32]byte{byte(seed), byte(seed >> 8), byte(seed >> 16)}).Read(script)
+	script[0] = byte(seed % styles)
+	return script
+}
+
 func FuzzWorld(f *testing.F) {
-	for style := range byte(styles) {
-		script := make([]byte, 300)
-		_, _ = rand.NewChaCha8([32]byte{}).Read(script)
-		script[0] = style
-		f.Add(script)
+	for style := range styles {
+		f.Add(seededScript(style, 300))
 	}
 	f.Fuzz(func(t *testing.T, script []byte) { agree(t, script[:min(len(script), 600)]) })
 }

@@ -63,7 +63,7 @@ func (s *worldSubject) setValue(e, k, v int) bool {
 func (s *worldSubject) components(e int, body func(kind, value int) bool) {
 	for c := range s.w.Components(s.handle(e)) {
 		k := slices.IndexFunc(s.kinds[:], func(k kind) bool { return k.typ == reflect.TypeOf(c).Elem() })
-		if !body(k, s.kinds[k].unbox(c)) {
+		if k >= 0 && !body(k, s.kinds[k].unbox(c)) {
 			break
 		}
 	}

@@ -86,6 +86,9 @@ type worldSubject struct {
 
 	spareOneOffs bool // they keep their spares in a save
 
+	variety variety
+	muted   bool // scripted hooks do nothing
+
 	saved        *ecs.Snapshot
 	savedHandles []ecs.Entity
 }
@@ -97,26 +100,43 @@ func check(err error) {
 }
 
 func newWorldSubject(spares bool) *worldSubject {
-	s := &worldSubject{}
+	s := &worldSubject{variety: plainVariety}
 	s.makeWorld(spares)
 	return s
 }
 
-// makeWorld replaces the world with an empty one that has the same listeners, and new watchers.
-func (s *worldSubject) makeWorld(spares bool) {
-	w := ecs.NewWorld()
-	s.w, s.spares, s.pools, s.spawners, s.queries, s.saved = w, spares, nil, nil, nil, new(ecs.Snapshot)
-	s.kinds = [kinds]kind{
+// variety is how a world is set up, in the ways that a script cannot tell.
+type variety struct {
+	newWorld func() *ecs.World
+	types    func(*ecs.World) ([kinds]kind, [relationKinds]worldRelation)
+	budget   func(pools.Config) pools.Config
+	spares   ecs.Prefab // beside the script's, in a world that has them
+}
+
+var plainVariety = variety{
+	newWorld: func() *ecs.World { return ecs.NewWorld() },
+	types:    modelTypes[Health, Label, Frozen, modelAim, modelLeash],
+	budget:   func(c pools.Config) pools.Config { return c },
+}
+
+func modelTypes[H ~struct{ Points int32 }, L ~struct{ Text string }, F ~struct{}, Aim ~struct{ N int }, Leash ~struct{ Text string }](w *ecs.World) ([kinds]kind, [relationKinds]worldRelation) {
+	return [kinds]kind{
 		kindOf(w, func(n int) Position { return Position{X: float32(n)} }, func(v *Position) int { return int(v.X) }),
-		kindOf(w, func(n int) Health { return Health{int32(n)} }, func(v *Health) int { return int(v.Points) }),
-		kindOf(w, func(n int) Label { return Label{strings.Repeat("x", n)} }, func(v *Label) int { return len(v.Text) }),
+		kindOf(w, func(n int) H { return H{int32(n)} }, func(v *H) int { return int(Health(*v).Points) }),
+		kindOf(w, func(n int) L { return L{strings.Repeat("x", n)} }, func(v *L) int { return len(Label(*v).Text) }),
 		kindOf(w, func(n int) Trail { return Trail{Points: []int{n}} }, func(v *Trail) int { return v.Points[0] }),
 		kindOf(w, func(n int) Odd { return Odd{A: 1, C: 2, E: int32(n)} }, func(v *Odd) int { return int(v.E * v.A * v.C / 2) }),
-		kindOf(w, func(int) Frozen { return Frozen{} }, func(*Frozen) int { return 0 }),
-	}
-	s.relations = worldRelations(w)
+		kindOf(w, func(int) F { return F{} }, func(*F) int { return 0 }),
+	}, worldRelations[Aim, Leash](w)
+}
+
+// makeWorld replaces the world with an empty one that has the same listeners, and new watchers.
+func (s *worldSubject) makeWorld(spares bool) {
+	w := s.variety.newWorld()
+	s.w, s.spares, s.pools, s.spawners, s.queries, s.saved = w, spares, nil, nil, nil, new(ecs.Snapshot)
+	s.kinds, s.relations = s.variety.types(w)
 	for i, spec := range modelPools {
-		p, err := ecs.NewPool(w, strconv.Itoa(i), s.prefab(i), spec.config)
+		p, err := ecs.NewPool(w, strconv.Itoa(i), s.prefab(i), s.variety.budget(spec.config))
 		check(err)
 		s.pools, s.spawners = append(s.pools, p), append(s.spawners, ecs.NewSpawner1[Position](p))
 	}
@@ -137,6 +157,9 @@ func (s *worldSubject) makeWorld(spares bool) {
 func (s *worldSubject) withSpares(values ecs.Prefab, spares ...int) ecs.Prefab {
 	for i := 0; s.spares && i < len(spares); i++ {
 		values = slices.Insert(values, i%2*len(values), s.kinds[spares[i]].spare)
+	}
+	if s.spares {
+		values = append(values, s.variety.spares...)
 	}
 	return values
 }
@@ -180,6 +203,9 @@ func (s *worldSubject) spawnFunc(pool int, init func(int)) bool {
 }
 
 func (s *worldSubject) asHook(fn func()) {
+	if s.muted {
+		return
+	}
 	s.inHooks++
 	fn()
 	s.inHooks--

@@ -24,7 +24,7 @@ func (a *Accessor[T]) OnRemove(fn func(Entity)) (cancel func()) {
 
 func (c *component) observe(w *World, list *hooks, fn func(Entity)) (cancel func()) {
 	return addHook(w, list, fn, fn == nil, func() {
-		w.store.Observe(c.Component, len(c.onAdd)+len(c.onRemove) > 0)
+		c.choosePaths(w)
 		w.hooksChanged()
 	})
 }
@@ -113,8 +113,8 @@ func (n *notices) removal(e Entity, c *component) int {
 
 // noteSpawn adds a notice for each observed component of a new entity in t.
 func (n *notices) noteSpawn(e Entity, t *table.Table) {
-	for i := range t.Columns {
-		if c := n.world.types.inColumn(&t.Columns[i]); len(c.onAdd) > 0 && n.has(e, c) {
+	for _, column := range t.ByName {
+		if c := n.world.types.components[column.Index]; len(c.onAdd) > 0 && n.has(e, c) {
 			n.push(e, c, c.onAdd, false)
 		}
 	}
@@ -156,6 +156,7 @@ func (n *notices) removeWithNotice(e Entity, c *component) bool {
 	if n.finishAdds(e, c); !n.world.Alive(e) || !n.has(e, c) || n.removal(e, c) >= 0 {
 		return false
 	}
+	c.mustKeepRow(n.world, e, false)
 	n.world.poolOf(e).asHook(func() {
 		// This changes nothing yet, but e will move before any that the observers edit.
 		n.world.store.Queue(e.handle, c.Component)

@@ -25,16 +25,13 @@ func (p *Pool) claim(n int) {
 // release makes n live entities idle, as far as the budget keeps them.
 func (p *Pool) release(n int) { p.claim(-p.budget.Release(n)) }
 
-// admit gets up to n live places from the budget, and returns how many. The
-// caller must fill them before it runs any hook.
-func (p *Pool) admit(n int) int {
-	got := p.admitFree(n)
-	if got < n && p.evicts && p.inHook == 0 {
-		got = p.admitByEviction(got, n)
-	}
-	return got
+// admit gets a live place from the budget, if it can. The caller must fill it
+// before it runs any hook.
+func (p *Pool) admit() bool {
+	return p.admitFree(1) == 1 || p.evicts && p.inHook == 0 && p.admitByEviction()
 }
 
+// admitFree is admit for up to n, with no eviction, and returns how many.
 func (p *Pool) admitFree(n int) int {
 	got := p.budget.HitUpTo(n)
 	if got < n {
@@ -49,7 +46,7 @@ func (p *Pool) admitFree(n int) int {
 	return got
 }
 
-// evictSimply is admitByEviction of one, if the oldest has no hooks, links or changes.
+// evictSimply is admitByEviction, if the oldest has no hooks, links or changes.
 func (p *Pool) evictSimply() bool {
 	w := p.world
 	if !p.despawnsSimply || p.inHook > 0 || p.budget.Room(1) > 0 {
@@ -64,22 +61,22 @@ func (p *Pool) evictSimply() bool {
 	return true
 }
 
-// admitByEviction counts each victim's place as live while its hooks run, so
+// admitByEviction counts the victim's place as live while its hooks run, so
 // that they cannot take it.
-func (p *Pool) admitByEviction(held, n int) (got int) {
+func (p *Pool) admitByEviction() (admitted bool) {
 	w := p.world
+	oldest := w.ages.Oldest(int(p.index))
+	if oldest == 0 || p.budget.Room(1) > 0 {
+		return false
+	}
 	defer func() {
-		if got != held { // a hook panicked
-			p.release(held)
+		if !admitted { // a hook panicked
+			p.release(1)
 		}
 	}()
-	for held < n && w.ages.Oldest(int(p.index)) != 0 && p.budget.Room(1) == 0 {
-		held++
-		p.budget.Evict()
-		w.deaths.kill(Entity{w.store.Slots.Handle(w.ages.Oldest(int(p.index)))}, true)
-		held += p.admitFree(n - held)
-	}
-	return held
+	p.budget.Evict()
+	w.deaths.kill(Entity{w.store.Slots.Handle(oldest)}, true)
+	return true
 }
 
 // forget takes some entities, whose IDs have been released at once, off p's books.

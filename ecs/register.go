@@ -1,11 +1,19 @@
 package ecs
 
+import (
+	"cmp"
+	"slices"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/links"
+)
+
 // TypeOption changes how a type is saved and rolled back; see [Register].
 type TypeOption struct{ apply func(*knownType) }
 
 // SaveAs pins the name that saves know a type by, so that it can be renamed or
 // moved. The default is its import path and name, such as "main.Health", which
-// Load also still accepts.
+// Load also still accepts. Whatever goes by the order of types' names, such as a
+// loop, goes by this one.
 func SaveAs(name string) TypeOption {
 	if name == "" {
 		panic("ecs: SaveAs needs a name")
@@ -22,8 +30,8 @@ func NotSaved() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved = 
 // queue of sounds does. Snapshot, Restore and Load leave a local resource or event
 // queue alone, whatever it holds. A local component or relation is [NotSaved].
 // Nothing local counts in [World.Checksum], so gameplay must not depend on it.
-// Adding a local component still moves its entity's row, which changes the order
-// of loops, unless it is a [Spare].
+// Only an entity that has a local component as a [Spare] can gain or lose it. For any
+// other that panics, since its row would move and change the order of loops.
 func Local() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved, k.Local = true, true }} }
 
 // Register makes T known to [World.Load] as a component, resource or event. Any
@@ -32,9 +40,40 @@ func Local() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved, k.Lo
 func Register[T any](w *World, options ...TypeOption) {
 	w.mustBeWritable()
 	k := typeOf[T](w)
+	name := k.Name
 	for _, o := range options {
 		if o.apply != nil {
 			o.apply(k)
 		}
 	}
+	if k.component != nil {
+		k.component.choosePaths(w)
+	}
+	if k.Name != name {
+		w.followRename(k)
+	}
+}
+
+// followRename puts right each order that k has a place in.
+func (w *World) followRename(k *knownType) {
+	if k.component != nil {
+		w.store.Renamed()
+	}
+	if k.relation != nil {
+		w.sortRelations()
+	}
+	if k.resource != nil {
+		w.resources.sorted = slices.SortedStableFunc(slices.Values(w.resources.list), func(a, b *resource) int { return cmp.Compare(a.Name, b.Name) })
+	}
+}
+
+// sortRelations makes dropOrder anew.
+func (w *World) sortRelations() {
+	name := func(s links.State) string {
+		if r, isRelation := s.(*relation); isRelation {
+			return r.known.Name
+		}
+		return ""
+	}
+	w.dropOrder = slices.SortedStableFunc(slices.Values(w.linked), func(a, b links.State) int { return cmp.Compare(name(a), name(b)) })
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"reflect"
-	"slices"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
@@ -46,14 +45,7 @@ func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
 		*k.relation = relation{Relation: links.Relation{Type: k.Type, Packer: k.packer, Exclusive: rules&exclusive != 0}, world: w, known: k, rules: rules}
 		k.relation.Fit(w.store.Slots.Cap())
 		w.linked = append(w.linked, k.relation)
-		later := slices.IndexFunc(w.dropOrder, func(s links.State) bool {
-			other, isRelation := s.(*relation)
-			return isRelation && value.FullName(other.Type.Reflect) > value.FullName(k.Reflect)
-		})
-		if later < 0 {
-			later = len(w.dropOrder)
-		}
-		w.dropOrder = slices.Insert(slices.Clone(w.dropOrder), later, links.State(k.relation))
+		w.sortRelations()
 		w.deaths.fit()
 	} else if rules != 0 && rules != k.relation.rules {
 		panic(fmt.Sprintf("ecs: the relation %v already has other options; give them at the first call of RelationOf", k.Reflect))

@@ -55,7 +55,7 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 		rs.offer(r)
 	}
 	k.resource, rs.list = r, append(rs.list, r)
-	i, _ := slices.BinarySearchFunc(rs.sorted, value.FullName(k.Reflect), func(r *resource, name string) int { return strings.Compare(value.FullName(r.Reflect), name) })
+	i, _ := slices.BinarySearchFunc(rs.sorted, k.Name, func(r *resource, name string) int { return strings.Compare(r.Name, name) })
 	rs.sorted = slices.Insert(slices.Clone(rs.sorted), i, r)
 	return r, nil
 }

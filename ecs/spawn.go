@@ -77,7 +77,7 @@ func (s *spawner) ready() (to *target) {
 func (s *spawner) begin() (e Entity, to *target, row int) {
 	w, p := s.world, s.pool
 	w.mustBeWritable()
-	if !p.budget.Hit() && (!p.evicts || !p.evictSimply()) && p.admit(1) == 0 {
+	if !p.budget.Hit() && (!p.evicts || !p.evictSimply()) && !p.admit() {
 		p.budget.Reject(1)
 		return Entity{}, nil, 0
 	}

@@ -1,56 +1,99 @@
 package ecs
 
+import (
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/pools/core"
+)
+
 // A batch goes in runs of this many, so that its rows are still in the cache for the fill.
 const batchRun = 512
 
+// batchFill writes the rows of a block from one up to another.
+type batchFill func(to *target, from, end int)
+
 // batch spawns up to n entities equal to the prefab, lets fill write each run
-// of rows, and returns how many it spawned.
-func (s *spawner) batch(n int, fill func(to *target, from, end int)) (spawned int) {
-	w, p := s.world, s.pool
-	w.mustBeWritable()
+// of rows, and returns how many it spawned. They get the handles and rows that
+// single spawns would, which is what they are wherever a hook could run.
+func (s *spawner) batch(n int, fill batchFill) (spawned int) {
+	p := s.pool
+	s.world.mustBeWritable()
 	for spawned < n {
-		got := s.admitRun(min(batchRun, n-spawned))
-		if got == 0 {
+		got := min(batchRun, n-spawned)
+		if p.hearsSpawns {
+			got = 1
+		}
+		if got = p.admitFree(got); got == 0 && p.evicts && !p.hearsSpawns {
+			if replaced := s.replaceOldest(n-spawned, fill); replaced > 0 {
+				spawned += replaced
+				continue
+			}
+		}
+		if got == 0 && !p.admit() {
 			p.budget.Reject(n - spawned)
 			break
 		}
+		got = max(got, 1)
+		s.spawnAdmitted(got, fill)
 		spawned += got
-		// Inside a loop, a run may start in the main rows and end in the stage.
-		first, rest := s.takeRows(got), rowRun{}
-		if got > first.end-first.from {
-			rest = s.takeRows(got - (first.end - first.from))
-		}
-		w.readOnlyDuring(func() {
-			if fill(first.to, first.from, first.end); rest.to != nil {
-				fill(rest.to, rest.from, rest.end)
-			}
-		})
-		w.verify()
-		if p.hearsSpawns {
-			p.announceSpawn(first.leader, p.home, nil)
-		}
 	}
 	return spawned
 }
 
-// admitRun admits only one where a hook could run, so that no hook meets an
-// entity that is half spawned, or whose own hooks have yet to run.
-func (s *spawner) admitRun(n int) int {
-	p := s.pool
-	if p.hearsSpawns {
-		return p.admit(1)
+// spawnAdmitted is for only one entity if a hook may hear of it.
+func (s *spawner) spawnAdmitted(n int, fill batchFill) {
+	w, p := s.world, s.pool
+	// Inside a loop, a run may start in the main rows and end in the stage.
+	first, rest := s.takeRows(n), rowRun{}
+	if n > first.end-first.from {
+		rest = s.takeRows(n - (first.end - first.from))
 	}
-	if s.world.hookCount == 0 {
-		return p.admit(n)
+	w.readOnlyDuring(func() {
+		if fill(first.to, first.from, first.end); rest.to != nil {
+			fill(rest.to, rest.from, rest.end)
+		}
+	})
+	if w.verify(); p.hearsSpawns {
+		p.announceSpawn(first.leader, p.home, nil)
 	}
-	got := p.admitFree(n)
-	for got < n && p.evicts && p.evictSimply() {
-		got++
+}
+
+// replaceOldest spawns up to n entities into a full pool, for as long as each evicts
+// one that has no hooks, links or changes. An eviction may move the row of the entity
+// before, so the values are written at the end.
+func (s *spawner) replaceOldest(n int, fill batchFill) int {
+	w, p := s.world, s.pool
+	var room [batchRun / 4]core.Handle
+	born := room[:0]
+	// No more than are live, so that none is evicted before it has been filled.
+	for n = min(n, len(room), p.budget.Made()); len(born) < n && p.evictSimply(); {
+		to := &s.main
+		if w.store.Loops.Any() {
+			to, _ = s.aim(1)
+		}
+		e, _ := occupy(&w.store, to.block, &to.place)
+		w.ages.Add(e.handle.Index(), int(p.index))
+		born = append(born, e.handle)
 	}
-	if got > 0 {
-		return got
+	s.eachRun(born, func(to *target, from, end int) { to.block.Fill(from, end-from, p.prefab, to.place.Flags.Marks()) })
+	w.readOnlyDuring(func() { s.eachRun(born, fill) })
+	w.verify()
+	return len(born)
+}
+
+// eachRun calls fn for the rows of some new entities, with those that lie side by side together.
+func (s *spawner) eachRun(born []core.Handle, fn batchFill) {
+	for len(born) > 0 {
+		at, to := s.world.store.Slots.At(born[0].Index()), &s.main
+		if at.Flags&table.Staged != 0 {
+			to = &s.staged
+		}
+		owners, n := to.block.Rows.Owners()[at.Row:], 1
+		for n < min(len(born), len(owners)) && owners[n] == born[n] {
+			n++
+		}
+		fn(to, int(at.Row), int(at.Row)+n)
+		born = born[n:]
 	}
-	return p.admit(1) // an eviction can run any pool's hooks, through children
 }
 
 // rowRun is some new rows that lie side by side.

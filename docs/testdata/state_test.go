@@ -282,15 +282,9 @@ func TestTheCallsThatPeersMustMakeAlike(t *testing.T) {
 		"Shrink":     func(b *brawl) { b.Shrink() },
 		"Configure":  func(b *brawl) { b.configure((*ecs.Pool).Configure, lower) },
 		"Tune":       func(b *brawl) { b.configure((*ecs.Pool).Tune, lower) },
-		"local Set":  func(b *brawl) { b.SetValue(b.first(), ecs.Value(Selected{})) },
-		"local Remove": func(b *brawl) {
-			e, selected := b.first(), ecs.NewAccessor[Selected](b.World)
-			selected.Set(e, Selected{})
-			selected.Remove(e) // it does not go back to its old row
-		},
-		"Unlink": func(b *brawl) { ecs.RelationOf[Likes](b.World).Unlink(b.anchor, b.anchor) },
-		"Send":   func(b *brawl) { ecs.EventsOf[Blast](b.World).Send(Blast{1}) },
-		"Skip":   func(b *brawl) { b.blasts.Skip() },
+		"Unlink":     func(b *brawl) { ecs.RelationOf[Likes](b.World).Unlink(b.anchor, b.anchor) },
+		"Send":       func(b *brawl) { ecs.EventsOf[Blast](b.World).Send(Blast{1}) },
+		"Skip":       func(b *brawl) { b.blasts.Skip() },
 	} {
 		extra := func(b *brawl, tick uint64) {
 			if tick%10 == 0 && tick > 0 {

@@ -14,7 +14,7 @@ type Block struct {
 	other     []*Column              // the columns that bases leaves out
 	irregular bool                   // it has marks, or columns among other
 	Table     *Table
-	// Columns are in the order of their types' names.
+	// Columns are in an order that the game must not see; Table.ByName has the one that it may.
 	Columns []Column
 	// Marks holds each row's, as queries see them, and 0 for a parked row. It is nil
 	// until the table needs marks.

@@ -68,11 +68,16 @@ func (s *Store) moveAll(v *View, c *Component) (to *Table, first int) {
 		return to, first
 	}
 	mustBeWithinLimits(to.CheckRoom(s.guestsAmong(v, to)))
-	// Backwards, since each move fills its gap from the end.
-	for row := from.Rows.Len() - 1; row >= 0; row-- {
-		if h := from.Rows.Owners()[row]; v.Whole() || from.Marks[row]&v.care == v.want {
-			s.Move(h, s.Slots.At(h.Index()), c)
+	// In the order of a loop. Each move fills its gap from the end, so they are listed
+	// first, in room that is unused outside a loop.
+	ids := from.remarked
+	for start, end := v.nextRun(0); start < end; start, end = v.nextRun(end) {
+		for _, h := range from.Rows.Owners()[start:end] {
+			ids = append(ids, h.Index())
 		}
+	}
+	for _, id := range ids {
+		s.Move(s.Slots.Handle(id), s.Slots.At(id), c)
 	}
 	return to, first
 }

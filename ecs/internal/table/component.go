@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"iter"
 	"math/bits"
 	"unsafe"
@@ -15,13 +14,14 @@ type Component struct {
 	In []Entry
 	*value.Type
 	Index int
-	// Simple is set unless it is Deep or has observers.
+	// Simple is set unless it is Deep or Local, or has observers.
 	Simple bool
 
 	edges    []*edge     // by table index: the move that adds it or removes it
 	pending  value.Array // the values of the adds that wait for the loop's end
 	reserved int         // how many of those Store.Reserve has made room for
 	observed bool
+	sortedAs string // its Name, as of the last time that no loop was open
 }
 
 // Entry is one component in one table.
@@ -44,16 +44,6 @@ func (e *Entry) Column() int { return int(e.column) }
 
 // Spare returns the mark for the component's absence, or 0 if it is no spare here.
 func (e *Entry) Spare() Marks { return e.Unless.Marks() }
-
-// compareComponents orders by type name, so that the order of columns and of
-// tables does not depend on which was used first. That can differ after a
-// rollback, or in the process that loads a save.
-func compareComponents(a, b *Component) int {
-	if a == b {
-		return 0
-	}
-	return cmp.Or(cmp.Compare(a.Reflect.PkgPath(), b.Reflect.PkgPath()), cmp.Compare(a.Reflect.String(), b.Reflect.String()), cmp.Compare(a.Index, b.Index))
-}
 
 // Mask is a set of components.
 type Mask [4]uint64

@@ -127,11 +127,11 @@ func (s *Store) Queue(h core.Handle, c *Component) {
 // it does have. The caller holds a loop open, and stops if the entity is freed.
 func (s *Store) Possible(h core.Handle) iter.Seq[*Component] {
 	return func(yield func(*Component) bool) {
-		columns := s.Tables[s.Slots.Get(h).Table].Columns
+		columns := s.Tables[s.Slots.Get(h).Table].ByName
 		for c := (*Component)(nil); ; {
 			next := s.nextEdited(h, c)
-			if len(columns) > 0 && (next == nil || compareComponents(columns[0].Component, next) <= 0) {
-				next, columns = columns[0].Component, columns[1:]
+			if len(columns) > 0 && (next == nil || compareComponents(columns[0], next) <= 0) {
+				next, columns = columns[0], columns[1:]
 			}
 			if c = next; c == nil || !yield(c) {
 				return

@@ -11,14 +11,14 @@ func (s *Store) Touch(t *Table) {
 	}
 }
 
-// Touched returns the tables that have changed in the open loops.
-func (s *Store) Touched() []*Table { return s.dirty }
-
 // Settle does what has waited for the last loop to end. The rows then lie in the
 // same order whatever the capacities were: the holes are filled from the end of
 // the seen rows, the unseen follow, and the edits move entities one by one.
 func (s *Store) Settle() {
 	s.Unsettled = false
+	if s.renamed {
+		s.Renamed()
+	}
 	if s.published < len(s.Tables) {
 		s.publish()
 	}

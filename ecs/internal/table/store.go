@@ -32,6 +32,7 @@ type Store struct {
 
 	memory    Memory
 	marksAll  bool
+	renamed   bool // Renamed waits for the loops to end
 	byShape   map[Shape]*Table
 	matches   []*Match // matches[0] has every table
 	byFilter  map[Filter]*Match
@@ -54,7 +55,7 @@ func (s *Store) Init(memory Memory) {
 
 // AddComponent makes a type a component. A [Mask] has room for 256.
 func (s *Store) AddComponent(t *value.Type) *Component {
-	c := &Component{Type: t, Index: len(s.Components), Simple: !t.Deep, In: slices.Repeat([]Entry{noColumn}, len(s.Tables))}
+	c := &Component{Type: t, Index: len(s.Components), Simple: !t.Deep && !t.Local, sortedAs: t.Name, In: slices.Repeat([]Entry{noColumn}, len(s.Tables))}
 	s.Components = append(s.Components, c)
 	return c
 }
@@ -107,7 +108,7 @@ func (s *Store) newTable(shape Shape) *Table {
 			components = append(components, c)
 		}
 	}
-	slices.SortFunc(components, compareComponents)
+	slices.SortFunc(components, compareColumns)
 	mark := Marks(1)
 	for i, c := range components {
 		entry := &c.In[t.Index]
@@ -116,6 +117,7 @@ func (s *Store) newTable(shape Shape) *Table {
 		}
 		t.Limit, t.Deep, t.Observed = min(t.Limit, c.MaxCount()), t.Deep || c.Deep, t.Observed || c.observed
 	}
+	t.ByName = slices.SortedFunc(slices.Values(components), compareComponents)
 	t.init(t, components)
 	t.Stage.init(t, components)
 	return t
@@ -123,7 +125,7 @@ func (s *Store) newTable(shape Shape) *Table {
 
 // Observe notes whether c has observers, in the tables that have it.
 func (s *Store) Observe(c *Component, observed bool) {
-	c.observed, c.Simple = observed, !observed && !c.Deep
+	c.observed, c.Simple = observed, !observed && !c.Deep && !c.Local
 	for _, t := range s.Tables {
 		t.Observed = slices.ContainsFunc(t.Columns, func(c Column) bool { return c.observed })
 	}

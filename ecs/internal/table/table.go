@@ -1,9 +1,6 @@
 package table
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/core"
@@ -44,6 +41,8 @@ type Table struct {
 	touched  int // those whose pages are
 
 	Shape Shape
+	// ByName is the components of the columns, in the order of their save names.
+	ByName []*Component
 	// Limit is the most rows that pools.MaxBytes allows.
 	Limit       int
 	models      []model
@@ -101,12 +100,4 @@ func (t *Table) blockOf(flags Flags) *Block {
 		return &t.Stage
 	}
 	return &t.Block
-}
-
-func compareTables(a, b *Table) int {
-	spare := func(t *Table, c Column) Marks { return c.In[t.Index].Spare() }
-	return cmp.Or(
-		slices.CompareFunc(a.Columns, b.Columns, func(x, y Column) int { return compareComponents(x.Component, y.Component) }),
-		slices.CompareFunc(a.Columns, b.Columns, func(x, y Column) int { return cmp.Compare(spare(a, x), spare(b, y)) }),
-	)
 }
