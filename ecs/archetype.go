@@ -31,7 +31,7 @@ func (w *World) Archetypes() iter.Seq[Archetype] {
 func (a Archetype) Types() iter.Seq2[reflect.Type, bool] {
 	return func(yield func(reflect.Type, bool) bool) {
 		for _, c := range a.table.ByName {
-			if !yield(c.Reflect, a.table.Shape.Spares.Has(c.Component)) {
+			if !yield(c.Reflect, a.table.Shape.Spares.Has(c)) {
 				return
 			}
 		}

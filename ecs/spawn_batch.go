@@ -66,7 +66,7 @@ func (s *spawner) replaceOldest(n int, fill batchFill) int {
 	born := room[:0]
 	// No more than are live, so that none is evicted before it has been filled.
 	for n = min(n, len(room), p.budget.Made()); len(born) < n && p.evictSimply(); {
-		to := &s.main
+		to := s.main
 		if w.store.Loops.Any() {
 			to, _ = s.aim(1)
 		}
@@ -83,9 +83,9 @@ func (s *spawner) replaceOldest(n int, fill batchFill) int {
 // eachRun calls fn for the rows of some new entities, with those that lie side by side together.
 func (s *spawner) eachRun(born []core.Handle, fn batchFill) {
 	for len(born) > 0 {
-		at, to := s.world.store.Slots.At(born[0].Index()), &s.main
+		at, to := s.world.store.Slots.At(born[0].Index()), s.main
 		if at.Flags&table.Staged != 0 {
-			to = &s.staged
+			to = s.staged
 		}
 		owners, n := to.block.Rows.Owners()[at.Row:], 1
 		for n < min(len(born), len(owners)) && owners[n] == born[n] {
