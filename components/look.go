@@ -98,9 +98,9 @@ func (a *Animation) SetRate(rate float32) {
 
 // Teleported is an event that has the renderer show Entity where this tick leaves it,
 // without gliding there. If Entity is zero or has a [CameraTarget], the cameras do not
-// glide either. With no renderer, sending it does nothing.
+// glide either. With no renderer, sending it does nothing. It is always [ecs.Local].
 type Teleported struct {
-	_      struct{}
+	_      struct{} `ecs:"local"`
 	Entity ecs.Entity
 }
 
@@ -115,9 +115,10 @@ type CameraTarget struct {
 }
 
 // Camera is a resource that says what is on screen. The zero Camera shows the
-// world from its origin at the top left.
+// world from its origin at the top left. It is saved and rolled back, but left out of
+// checksums, since each player may look elsewhere.
 type Camera struct {
-	_ struct{}
+	_ struct{} `ecs:"unsummed"`
 	// X and Y are the point of the world at the screen's top left.
 	X, Y float32
 	// Zoom is pixels for each world unit; 0 is 1.

@@ -8,15 +8,17 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // Checksum digests the world's state, so that peers can tell when theirs differ:
-// the handles, components, links, resources and tick, but nothing [Local]. It is
+// the handles, each entity's pool, the components, links, resources and tick, and how
+// many events of each type have been sent, but nothing [Local] and no stock Camera. It is
 // the same on every platform, and allocates nothing unless a value holds a map.
 //
 // Unexported fields count, and fields tagged cbor:"-" or ecs:"shared" do not. A pointer
 // counts by what it leads to, if that is plain data, and a *Pool by its name. It does
-// not depend on the order of rows, on pools' sizes or statistics, or on pending events.
+// not depend on the order of rows, on pools' sizes or statistics, or on what events hold.
 func (w *World) Checksum() (sum uint64) {
 	eachPart(w, func(_ string, part uint64) { sum += part })
 	return sum
@@ -24,8 +26,8 @@ func (w *World) Checksum() (sum uint64) {
 
 // Checksums lists the parts of [World.Checksum] by name, in order, to find what
 // differs. A type has its save name, and is left out if the world holds nothing of
-// it. The other parts are "entities", "eviction order", "hierarchy" and "tick".
-// Unlike Checksum, it allocates.
+// it. The other parts are "entities", "eviction order", "hierarchy", "pools"
+// and "tick". Unlike Checksum, it allocates.
 func (w *World) Checksums() iter.Seq2[string, uint64] {
 	return func(yield func(string, uint64) bool) {
 		parts := map[string]uint64{}
@@ -49,6 +51,16 @@ func eachPart(w *World, sum func(name string, piece uint64)) {
 	}
 	add := func(name string, part uint64) { sum(name, digest.Mix(digest.String(name), part)) }
 	add("tick", w.tick)
+	// A product, so that the count from before a load and the count since add up.
+	sent := func(name string, n uint64) { sum(name, n*(digest.Mix(digest.String(name))|1)) }
+	for _, carried := range w.carried.Sent {
+		sent(carried.Type, carried.Count)
+	}
+	for _, k := range w.queues {
+		if !k.Local && k.queue.Sent > 0 {
+			sent(k.Name, k.queue.Sent)
+		}
+	}
 	for _, state := range w.linked {
 		if name, part := state.Checksum(w.store.Slots.Span()); part != 0 {
 			add(name, part)
@@ -103,6 +115,7 @@ func sumTable(w *World, t *table.Table, sum func(name string, piece uint64)) {
 			to = from + n
 			sum("entities", digest.SumKeys(keys[from:to], entitySeed(marks)))
 		}
+		sumPools(w, t, owners, keys, sum)
 		for i := range t.Columns {
 			c := &t.Columns[i]
 			k := w.types.inColumn(c).known
@@ -116,6 +129,24 @@ func sumTable(w *World, t *table.Table, sum func(name string, piece uint64)) {
 	}
 }
 
+// sumPools sums the pools of some of a table's entities.
+func sumPools(w *World, t *table.Table, owners []core.Handle, keys []uint64, sum func(name string, piece uint64)) {
+	var piece uint64
+	if p := w.poolOf(Entity{owners[0]}); t.Guests == 0 && t.Pooled == p.made { // they are all p's
+		for _, key := range keys {
+			piece += key
+		}
+		piece *= p.nameHash
+	} else {
+		for i, key := range keys {
+			piece += key * w.poolOf(Entity{owners[i]}).nameHash
+		}
+	}
+	if piece != 0 {
+		sum("pools", piece)
+	}
+}
+
 // sumByID is for inside a loop, where the tables lag behind the accessors.
 func sumByID(w *World, sum func(name string, piece uint64)) {
 	s := &w.store
@@ -126,6 +157,9 @@ func sumByID(w *World, sum func(name string, piece uint64)) {
 		}
 		key := []uint64{digest.Key(uint64(h))}
 		sum("entities", digest.SumKeys(key, entitySeed(at.Flags.Marks())))
+		if at.Pool != 0 {
+			sum("pools", key[0]*w.pools[at.Pool].nameHash)
+		}
 		for c := range s.Possible(h) {
 			if v, k := s.Find(h, at, c), w.types.components[c.Index].known; v != nil && !k.Local {
 				sum(k.Name, k.packer.Sum(key, v, k.nameHash))

@@ -79,7 +79,10 @@ func differing(a, b *ecs.World) (names []string) {
 
 // CI runs this with 32 bits too.
 func TestAChecksumIsTheSameOnEveryPlatform(t *testing.T) {
-	equal(t, "Checksum", newSample(t, pools.Config{}).Checksum(), 8941720301281523107)
+	s := newSample(t, pools.Config{})
+	equal(t, "all but the pools", s.Checksum()-maps.Collect(s.Checksums())["pools"], 8941720301281523107)
+	ecs.EventsOf[Label](s.World).Send(Label{})
+	equal(t, "Checksum", s.Checksum(), 1)
 }
 
 func TestEveryKindOfStateCountsUnderItsName(t *testing.T) {
@@ -111,6 +114,8 @@ func TestEveryKindOfStateCountsUnderItsName(t *testing.T) {
 		{"entities", func(s sample) { s.Spawn() }},
 		{"entities", func(s sample) { s.SetEnabled(s.e[2], true) }},
 		{"hierarchy", func(s sample) { ok(t, s.SetParent(s.e[1], s.e[0])) }},
+		{in + "Label", func(s sample) { ecs.EventsOf[Label](s.World).Send(Label{}) }},
+		{in + "Label", func(s sample) { ecs.EventsOf[Label](s.World).SendAll(make([]Label, 2)) }},
 		{"tick", func(s sample) { ecs.NewSchedule(s.World, time.Second).Tick() }},
 	} {
 		a, b := newSample(t, pools.Config{}), newSample(t, pools.Config{})
@@ -124,7 +129,9 @@ func TestWhatIsNotStateDoesNotCount(t *testing.T) {
 	a, b := newSample(t, pools.Config{}), newSample(t, pools.Config{Warm: 90}, ecs.Spare[Health](), ecs.Spare[Frozen](), ecs.Spare[Label]())
 	b.padded().Cache = 1
 	ecs.EventsOf[int](b.World).NewReader("extra")
+	ecs.EventsOf[int](a.World).Send(2)
 	ecs.EventsOf[int](b.World).Send(1)
+	ecs.EventsOf[Health](b.World).SendAll(nil)
 	ecs.NewWatcher[Position](b.World)
 	ecs.RelationOf[Frozen](b.World).Reserve(9)
 	ecs.Resource[Trail](b.World).Points = []int{}
@@ -201,4 +208,48 @@ func TestLocalResourcesAndEventsAreLeftAlone(t *testing.T) {
 		equal(t, "peers", len(ecs.Resource[peers](w).byName), 1)
 		equal(t, "sounds", len(slices.Collect(reader.All())), 1)
 	}
+}
+
+func TestAnEntitysPoolCountsByItsName(t *testing.T) {
+	// Each entity is spawned from the pool that is named by one letter.
+	world := func(made, spawned string) *ecs.World {
+		w := ecs.NewWorld()
+		for _, name := range made {
+			newPool(t, w, string(name), moving, pools.Config{})
+		}
+		for _, name := range spawned {
+			w.PoolNamed(string(name)).Spawn()
+		}
+		var inside uint64
+		inLoop(w, func() { inside = w.Checksum() })
+		equal(t, "inside a loop", inside, w.Checksum())
+		return w
+	}
+	sameList(t, differing(world("ab", "aa"), world("ab", "bb")), "pools")
+	sameList(t, differing(world("ab", "ab"), world("ab", "ba")), "pools")
+	sameList(t, differing(world("ab", "ab"), world("cba", "ab")))
+	shared := world("ab", "aa")
+	shared.PoolNamed("b").WarmUp(5)
+	sameList(t, differing(shared, world("a", "aa")))
+}
+
+func TestTheCountOfEventsSurvivesALoadWhereTheTypeIsNotKnownYet(t *testing.T) {
+	w, fresh, s := ecs.NewWorld(), ecs.NewWorld(), new(ecs.Snapshot)
+	ecs.Register[Health](w, ecs.NotSaved())
+	ecs.EventsOf[Health](w).Send(Health{})
+	ecs.EventsOf[Label](w).SendAll(make([]Label, 3))
+	ok(t, load(fresh, saved(t, w)))
+	ok(t, fresh.Snapshot(s))
+	loaded := w.Checksum()
+	for range 2 {
+		equal(t, "Checksum", fresh.Checksum(), w.Checksum())
+		sameList(t, saved(t, fresh), saved(t, w)...)
+		ecs.EventsOf[Label](w).Send(Label{})
+		ecs.EventsOf[Label](fresh).Send(Label{})
+	}
+	ok(t, load(fresh, saved(t, w)))
+	noAllocs(t, func() { fresh.Checksum() })
+	equal(t, "loaded again", fresh.Checksum(), w.Checksum())
+	ok(t, fresh.Restore(s))
+	equal(t, "restored", fresh.Checksum(), loaded)
 }

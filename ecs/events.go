@@ -3,6 +3,7 @@ package ecs
 import (
 	"fmt"
 	"iter"
+	"reflect"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/queue"
@@ -10,7 +11,7 @@ import (
 
 // Events is a world's queue of events of type T. Each reader sees each event
 // once, in the order sent, whatever the order of the systems. An event is kept
-// until every reader has seen it, so close a reader that no longer reads.
+// until every reader has seen it, or has stopped reading; see [Reader.Missed].
 // Snapshots and saves include the pending events.
 type Events[T any] struct{ events events }
 
@@ -43,14 +44,16 @@ func (q *Events[T]) Reserve(n int) {
 // Send queues event for the readers that exist now. The event is assigned, so
 // readers share any slice or map in it with the sender.
 func (q *Events[T]) Send(event T) {
-	if q.events.world.mustBeWritable(); q.events.Heard() {
+	q.events.world.mustBeWritable()
+	if q.events.Sent++; q.events.Heard() {
 		*(*T)(q.events.Push()) = event
 	}
 }
 
 // SendAll is Send for each of the events in turn, and faster.
 func (q *Events[T]) SendAll(events []T) {
-	for q.events.world.mustBeWritable(); len(events) > 0 && q.events.Heard(); {
+	q.events.world.mustBeWritable()
+	for q.events.Sent += uint64(len(events)); len(events) > 0 && q.events.Heard(); {
 		first, n := q.events.PushSome(len(events))
 		events = events[copy(unsafe.Slice((*T)(first), n), events):]
 	}
@@ -79,7 +82,7 @@ func (r *Reader[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		q := r.events
 		q.world.mustBeWritable()
-		for end := q.End(); q.Unread(r.place, end); {
+		for end := q.Begin(r.place); q.Unread(r.place, end); {
 			if !yield(*(*T)(q.Take(r.place))) {
 				break
 			}
@@ -98,4 +101,49 @@ func (r *Reader[T]) Skip() {
 func (r *Reader[T]) Close() {
 	r.events.world.mustBeWritable()
 	r.events.Close(r.place)
+}
+
+// patience is how many ticks with events a reader may let go by, beyond the period of an Every.
+const patience = 600
+
+// Missed returns how many events r has lost by not reading. If events are sent in
+// more than 600 separate ticks, plus the longest period of any [Every], with no call
+// of All or Skip, then r keeps just the latest tick's until it reads again. Ticks with
+// no event of this type do not count, so a paused game loses none.
+func (r *Reader[T]) Missed() uint64 { return r.place.Missed }
+
+// KeepAll makes r miss nothing, however seldom it reads. The queue, snapshots and
+// saves then grow until it does. Like a hook, this is part of setting up, and not state.
+func (r *Reader[T]) KeepAll() {
+	r.events.world.mustBeWritable()
+	r.place.KeepAll = true
+}
+
+func (w *World) ageReaders() {
+	ticks := patience + w.longestPeriod()
+	for _, k := range w.queues {
+		k.queue.Age(ticks)
+	}
+}
+
+// Backlog is how far behind one [Reader] is.
+type Backlog struct {
+	_      struct{}
+	Event  reflect.Type
+	Reader string
+	Unread int
+	Missed uint64
+}
+
+// Backlogs lists every open reader of events, for tools.
+func (w *World) Backlogs() iter.Seq[Backlog] {
+	return func(yield func(Backlog) bool) {
+		for _, k := range w.queues {
+			for b := range k.queue.Backlogs() {
+				if !yield(Backlog{Event: k.Reflect, Reader: b.Reader, Unread: b.Count, Missed: b.Missed}) {
+					return
+				}
+			}
+		}
+	}
 }

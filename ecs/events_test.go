@@ -81,7 +81,9 @@ func TestAnEventThatEveryReaderHasSeenIsNotState(t *testing.T) {
 	events := ecs.EventsOf[Loose](w)
 	first, second := events.NewReader("first"), events.NewReader("second")
 	var s ecs.Snapshot
-	empty := saved(t, w)
+	unheard := ecs.NewWorld() // has sent as many, and holds none
+	ecs.EventsOf[Loose](unheard).Send(Loose{})
+	empty := saved(t, unheard)
 	events.Send(Loose{new(1)})
 	for range first.All() {
 		fails(t, w.Snapshot(&s), "owned")
@@ -101,7 +103,8 @@ func TestAnEventThatEveryReaderHasSeenIsNotState(t *testing.T) {
 			panic("boom")
 		}
 	}, "boom")
-	sameList(t, saved(t, w), empty...)
+	ecs.EventsOf[Loose](unheard).Send(Loose{})
+	sameList(t, saved(t, w), saved(t, unheard)...)
 	ok(t, w.Snapshot(&s))
 	ok(t, w.Restore(&s))
 	equal(t, "events after a Restore", len(slices.Collect(second.All())), 0)

@@ -1,6 +1,11 @@
 package ecs
 
 import (
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/loops"
 )
@@ -57,11 +62,27 @@ func (w *World) readOnlyDuring(body func()) {
 }
 
 // Guard runs fn. If fn panics, Guard closes the loops that it left open and
-// lets the panic go on, so that the world is usable after a recover. The
-// schedule runs each system under Guard.
+// lets the panic go on, so that the world is usable at once after a recover, and
+// not only from the next tick. The schedule runs each system under Guard.
 func (w *World) Guard(fn func()) {
 	defer w.unwind(w.store.Loops.Next())
 	fn()
+}
+
+// endAbandonedLoops ends the loops that a panic has left open, unless any may still be running.
+func (w *World) endAbandonedLoops() {
+	if w.store.Loops.Any() && !w.readOnly && !loops.OnStack(mayHoldLoop) {
+		w.unwind(0)
+	}
+}
+
+// mayHoldLoop reports whether a source file is one of this package's, but for those
+// that call the game with no loop of their own.
+func mayHoldLoop(file string) bool {
+	_, here, _, _ := runtime.Caller(0)
+	name := path.Base(file)
+	return path.Dir(file) == path.Dir(here) && !strings.HasSuffix(name, "_test.go") &&
+		!slices.Contains([]string{"events.go", "loop.go", "schedule.go", "schedule_state.go"}, name)
 }
 
 func (w *World) mustBeWritable() {

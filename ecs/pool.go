@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
@@ -30,6 +31,7 @@ type Pool struct {
 	world       *World
 
 	name     string
+	nameHash uint64 // odd, or 0 for no pool
 	created  pools.Config
 	prefab   []table.Column // one row, in the order of home's columns
 	absent   table.Marks    // the spares that a new entity lacks
@@ -51,7 +53,7 @@ type Pool struct {
 // the world; saves and size files refer to it.
 func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error) {
 	w.mustBeWritable()
-	p := &Pool{world: w, name: name, created: c, index: uint16(len(w.pools)), evicts: c.Overflow == pools.EvictOldest, trimTo: math.MaxInt}
+	p := &Pool{world: w, name: name, nameHash: digest.String(name) | 1, created: c, index: uint16(len(w.pools)), evicts: c.Overflow == pools.EvictOldest, trimTo: math.MaxInt}
 	if err := p.prepare(prefab, c); err != nil {
 		return nil, p.failed(err)
 	}

@@ -98,6 +98,7 @@ func (p *Pool) UnmarshalText(text []byte) error {
 
 func (w *World) forSaves() *saves.World {
 	view := &saves.World{Tick: w.tick, Store: &w.store, Linked: w.linked, Roles: roles{w}}
+	view.Schedules, view.Carried = w.schedulesToSave(), w.carried
 	for _, k := range w.types.byType {
 		view.Types = append(view.Types, k.Type)
 	}

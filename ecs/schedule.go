@@ -7,6 +7,8 @@ import (
 	"runtime/pprof"
 	"slices"
 	"time"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/saves"
 )
 
 // System is one step of a tick.
@@ -20,8 +22,7 @@ func (f SystemFunc) Update(t Tick) { f(t) }
 
 // When returns a system that runs s in the ticks in which condition is true. It
 // asks at the system's turn, so a mode that changes during a tick affects the
-// systems that follow. A reader of s's holds events back while s does not run; have
-// another system call [Reader.Skip] meanwhile.
+// systems that follow. Events wait for s's readers meanwhile; see [Reader.Missed].
 func When(condition func() bool, s System) System {
 	if condition == nil || s == nil {
 		panic("ecs: When needs a condition and a system, and one is nil")
@@ -33,15 +34,23 @@ func When(condition func() bool, s System) System {
 	})
 }
 
-// Every returns a system that runs s when [Tick.N] is a multiple of ticks, with a
-// Dt that covers all of those.
+// Every returns a system that runs s in one of every so many ticks of its schedule,
+// with a Dt that covers all of those. In a world with one schedule, that is when
+// [Tick.N] is a multiple of ticks.
 func Every(ticks int, s System) System {
 	if ticks < 1 || s == nil {
 		panic(fmt.Sprintf("ecs: Every needs a system, and at least 1 tick, not %d", ticks))
 	}
 	return SystemFunc(func(t Tick) {
-		if t.N%uint64(ticks) == 0 {
-			s.Update(Tick{N: t.N, Dt: t.Dt * float64(ticks)})
+		n := t.N
+		t.period = min(max(t.period, 1)*min(uint64(ticks), mostTicks), mostTicks)
+		if by := t.schedule; by != nil {
+			n -= by.lag()
+			by.state.Period = max(by.state.Period, t.period)
+		}
+		if n%uint64(ticks) == 0 {
+			t.Dt *= float64(ticks)
+			s.Update(t)
 		}
 	})
 }
@@ -53,6 +62,10 @@ type Tick struct {
 	N uint64
 	// Dt is the length of the tick in seconds.
 	Dt float64
+
+	// These are for Every. The tags let a component or resource hold a Tick.
+	schedule *Schedule `ecs:"shared"`
+	period   uint64    `cbor:"-"` // how many ticks Dt covers, or 0 for one
 }
 
 // Timing is how long one system has taken.
@@ -66,11 +79,17 @@ type Timing struct {
 // [World.Guard] and with the pprof label "system" set to its name; a tick
 // leaves the goroutine with no labels.
 type Schedule struct {
-	world   *World
-	step    time.Duration
-	owed    time.Duration
-	systems []*scheduled // replaced, never written, since a tick may be running it
-	running bool
+	world *World
+	step  time.Duration
+	owed  time.Duration
+	// These two are replaced, never written, since a tick or a snapshot may hold them.
+	systems []*scheduled
+	ids     []saves.System
+	state   saves.Schedule
+
+	running []saves.System // the ids when the running tick began
+	at      int            // which of those has its turn
+	depth   int            // how many ticks of the world ran once that one had begun, or 0 between ticks
 }
 
 type scheduled struct {
@@ -90,7 +109,9 @@ func NewSchedule(w *World, step time.Duration) *Schedule {
 	if step < time.Microsecond { // as when 60 is meant as a rate
 		panic(fmt.Sprintf("ecs: a schedule's step must be positive, and at least 1µs, not %v; try time.Second/60", step))
 	}
-	return &Schedule{world: w, step: step}
+	s := &Schedule{world: w, step: step}
+	w.schedules = append(w.schedules, s)
+	return s
 }
 
 // Add puts a system last. The name appears in timings and profiles. Like the
@@ -113,6 +134,7 @@ func (s *Schedule) Remove(name string) bool {
 	i := s.index(name)
 	if i >= 0 {
 		s.systems = slices.Concat(s.systems[:i], s.systems[i+1:])
+		s.ids = slices.Concat(s.ids[:i], s.ids[i+1:])
 	}
 	return i >= 0
 }
@@ -127,28 +149,49 @@ func (s *Schedule) insert(i int, name string, system System) {
 	}
 	added := &scheduled{system: system, labels: pprof.WithLabels(context.Background(), pprof.Labels("system", name)), timing: Timing{Name: name}}
 	s.systems = slices.Concat(s.systems[:i], []*scheduled{added}, s.systems[i:])
+	id := saves.System{Name: name}
+	for slices.Contains(s.ids, id) {
+		id.Nth++
+	}
+	s.ids = slices.Concat(s.ids[:i], []saves.System{id}, s.ids[i:])
 }
 
-// Tick runs every system once.
+// Tick runs every system once. If a state that a system took has been put back, it
+// runs just those that follow that system, and so finishes that tick.
 func (s *Schedule) Tick() { s.TickFunc(nil) }
 
 // TickFunc is Tick, with a call to after, if not nil, as each system ends. It
 // is for tools that measure or check systems one by one.
 func (s *Schedule) TickFunc(after func(system string)) {
-	if s.running {
+	if s.depth > 0 {
 		panic("ecs: a system cannot tick its own schedule; tick it from the game loop")
 	}
-	w := s.world
-	s.running = true
+	s.world.endAbandonedLoops()
+	if len(s.world.carried.Schedules) > 0 {
+		s.world.matchSchedules()
+	}
+	s.finishOthers()
+	s.run(after)
+}
+
+func (s *Schedule) run(after func(system string)) {
+	w, systems := s.world, s.systems
+	w.ticking++
+	s.running, s.depth = s.ids, w.ticking
 	defer func(outer context.Context) {
-		s.running, w.labels = false, outer
+		w.ticking--
+		s.depth, s.state.Done, s.state.Depth, w.labels = 0, 0, 0, outer
 		pprof.SetGoroutineLabels(outer)
 	}(w.labels)
+	if lag := s.lag(); !s.interrupted() {
+		s.state.Gap, s.state.Lag = lag-s.state.Lag, lag
+	}
 	epoch, start := time.Now(), time.Duration(0)
-	for _, e := range s.systems {
+	for s.at = s.next(0); s.at < len(systems); s.at = s.next(s.at + 1) {
+		e := systems[s.at]
 		w.labels = e.labels
 		pprof.SetGoroutineLabels(e.labels)
-		w.Guard(func() { e.system.Update(Tick{N: w.tick, Dt: s.step.Seconds()}) })
+		w.Guard(func() { e.system.Update(Tick{N: w.tick, Dt: s.step.Seconds(), schedule: s}) })
 		end := time.Since(epoch)
 		e.timing.Last = end - start
 		e.timing.Total += end - start
@@ -156,8 +199,13 @@ func (s *Schedule) TickFunc(after func(system string)) {
 			after(e.timing.Name)
 			start = time.Since(epoch)
 		}
+		if s.interrupted() { // the system may have put back a state from a nested tick
+			s.finishOthers()
+		}
 	}
+	s.state.Ticks = s.count() + 1
 	w.tick++
+	w.ageReaders()
 }
 
 // Advance runs the ticks that elapsed pays for, and returns how far, from 0 up

@@ -21,8 +21,8 @@ type Snapshot struct {
 }
 
 // Snapshot copies the world's state into s: entities, components, hierarchy, links,
-// resources, pending events, each pool's budget and statistics, and the tick
-// count. It fails, leaving s as it was, inside a loop, or if a value holds an
+// resources, pending events, each pool's budget and statistics, and how far each
+// schedule has come. It fails, leaving s as it was, inside a loop, or if a value holds an
 // untagged pointer or a cycle (see [Value]).
 func (w *World) Snapshot(s *Snapshot) error {
 	if s == nil {
@@ -39,7 +39,7 @@ func (w *World) Snapshot(s *Snapshot) error {
 }
 
 func (w *World) snapshot(s *saves.State) {
-	s.Tick = w.tick
+	s.Tick, s.Schedules, s.Carried = w.tick, w.appendSchedules(s.Schedules[:0]), w.carried
 	s.Slots.CopyFrom(&w.store.Slots)
 	for i, state := range w.linked {
 		if i == len(s.Linked) {
@@ -125,7 +125,8 @@ func (w *World) restore(s *saves.State) {
 }
 
 func (w *World) restoreValues(s *saves.State) {
-	w.tick = s.Tick
+	w.tick, w.carried = s.Tick, s.Carried
+	w.restoreSchedules(s.Schedules)
 	w.restoreIDs(s)
 	w.restoreBudgets(s)
 	for i, t := range w.store.Tables {

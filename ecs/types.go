@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
@@ -55,6 +56,9 @@ func (r *registry) of(typ reflect.Type) (*knownType, error) {
 	}
 	r.byType[typ] = &knownType{Type: t, packer: r.packers.For(t.Layout)}
 	r.byType[typ].rename(t.Name)
+	if t.Layout.Marked(layout.Local) {
+		Local().apply(r.byType[typ])
+	}
 	return r.byType[typ], nil
 }
 

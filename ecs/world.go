@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/archestore"
 	"github.com/respawn-ecs/respawn/ecs/internal/hook"
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
+	"github.com/respawn-ecs/respawn/ecs/internal/saves"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/workers"
 )
@@ -47,7 +48,11 @@ type World struct {
 	queues    []*knownType
 	byName    map[string]*Pool
 
-	tick    uint64
+	tick      uint64
+	schedules []*Schedule // in the order made
+	ticking   int         // how many of them are in a tick
+	carried   saves.Carried
+
 	workers *workers.Group
 	labels  context.Context // the running system's pprof labels
 

@@ -10,10 +10,8 @@ import (
 // usualTeleports is how many can wait before the queue has to grow.
 const usualTeleports = 64
 
-// listen makes the queue local, so that a world with a renderer has the same
-// checksums and saves as one without. A world may have several renderers.
+// listen names its reader after s, since a world may have several renderers.
 func (s *Sprites) listen(w *ecs.World) {
-	ecs.Register[components.Teleported](w, ecs.Local())
 	queue := ecs.EventsOf[components.Teleported](w)
 	queue.Reserve(usualTeleports)
 	s.teleports = queue.NewReader(fmt.Sprintf("render %p", s))

@@ -55,6 +55,8 @@ func (ps *Packers) build(t *layout.Type) *Packer {
 		return asWord(t, timeWord)
 	case t.Reflect == reflect.TypeFor[big.Int]():
 		return asWord(t, bigWord)
+	case t.Marked(layout.Unsummed):
+		return join(t, nil)
 	case t.Kind == layout.Struct:
 		var parts []part
 		for _, f := range t.Fields {

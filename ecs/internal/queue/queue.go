@@ -20,6 +20,9 @@ type Queue struct {
 	reserved   int
 	head, tail uint64
 	readers    []*Reader
+	// Sent is for the sender to raise, whether or not the queue is Heard.
+	Sent uint64
+	aged uint64 // what Sent was when the last tick ended
 }
 
 // Reader is a place in a queue.
@@ -27,6 +30,10 @@ type Reader struct {
 	name   string
 	next   uint64
 	closed bool
+	idle   uint64 // the ticks in which events were sent since it last read
+	// Missed counts the events that Age has moved it past, which it never does with KeepAll.
+	Missed  uint64
+	KeepAll bool
 }
 
 // Reserve makes room for n pending events, which Shrink leaves.
@@ -85,6 +92,34 @@ func (q *Queue) Close(r *Reader) {
 // End returns the number of the next event to be sent.
 func (q *Queue) End() uint64 { return q.tail }
 
+// Begin notes that r is reading, and returns End.
+func (q *Queue) Begin(r *Reader) uint64 {
+	r.idle = 0
+	return q.End()
+}
+
+// Recent returns how many events have been sent since the last tick ended.
+func (q *Queue) Recent() uint64 { return q.Sent - q.aged }
+
+// Age ends a tick. A reader that has let more than patience ticks with events go by
+// is left with those of the latest alone, until it reads again.
+func (q *Queue) Age(patience uint64) {
+	recent := q.Recent()
+	if recent == 0 {
+		return
+	}
+	q.aged = q.Sent
+	for _, r := range q.readers {
+		if unread := q.tail - r.next; unread > 0 {
+			if r.idle++; r.idle > patience && !r.KeepAll && unread > recent {
+				r.Missed += unread - recent
+				r.next = q.tail - recent
+			}
+		}
+	}
+	q.DropSeen()
+}
+
 // Unread reports whether r has an event to take whose number is below end.
 func (q *Queue) Unread(r *Reader, end uint64) bool { return r.next < min(end, q.tail) && !r.closed }
 
@@ -96,7 +131,7 @@ func (q *Queue) Take(r *Reader) unsafe.Pointer {
 
 // Skip makes r take every event that has been sent.
 func (q *Queue) Skip(r *Reader) {
-	r.next = q.tail
+	r.next = q.Begin(r)
 	q.DropSeen()
 }
 

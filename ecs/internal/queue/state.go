@@ -1,25 +1,34 @@
 package queue
 
-import "github.com/respawn-ecs/respawn/ecs/internal/value"
+import (
+	"iter"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
+)
 
 // State is a copy of a queue's pending events. The zero value has none.
 type State struct {
-	Events   value.Array
-	Backlogs []Backlog
+	Events       value.Array
+	Backlogs     []Backlog
+	Sent, Recent uint64
 }
 
 // Backlog is how many of the last events a reader has yet to see.
 type Backlog struct {
-	Reader string
-	Count  int
+	Reader       string
+	Count        int
+	Idle, Missed uint64 // as in its Reader
 }
 
-// AppendBacklogs appends each reader's.
-func (q *Queue) AppendBacklogs(list []Backlog) []Backlog {
-	for _, r := range q.readers {
-		list = append(list, Backlog{r.name, int(q.tail - r.next)})
+// Backlogs lists each reader's.
+func (q *Queue) Backlogs() iter.Seq[Backlog] {
+	return func(yield func(Backlog) bool) {
+		for _, r := range q.readers {
+			if !yield(Backlog{r.name, int(q.tail - r.next), r.idle, r.Missed}) {
+				return
+			}
+		}
 	}
-	return list
 }
 
 // CheckClonable refuses pending events that Snapshot could not copy.
@@ -38,7 +47,10 @@ func (q *Queue) Snapshot(s *State) {
 	for i := range s.Events.Len {
 		q.Type.Clone(q.Type.At(s.Events.Base, i), q.At(i), 1)
 	}
-	s.Backlogs = q.AppendBacklogs(s.Backlogs[:0])
+	s.Sent, s.Recent, s.Backlogs = q.Sent, q.Recent(), s.Backlogs[:0]
+	for b := range q.Backlogs() {
+		s.Backlogs = append(s.Backlogs, b)
+	}
 }
 
 // Restore puts s back. A reader that s does not know gets nothing to read.
@@ -50,13 +62,15 @@ func (q *Queue) Restore(s *State) {
 	for i := range s.Events.Len {
 		q.Type.Clone(q.Push(), q.Type.At(s.Events.Base, i), 1)
 	}
+	q.Sent, q.aged = s.Sent, s.Sent-s.Recent
 	for _, r := range q.readers {
-		r.next = q.tail
+		var own Backlog
 		for _, b := range s.Backlogs {
 			if b.Reader == r.name {
-				r.next = q.tail - uint64(b.Count)
+				own = b
 			}
 		}
+		r.next, r.idle, r.Missed = q.tail-uint64(own.Count), own.Idle, own.Missed
 	}
 	q.DropSeen()
 }

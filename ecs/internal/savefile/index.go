@@ -15,6 +15,8 @@ type World struct {
 	Resources []Values   `cbor:"resources"`
 	Events    []Queue    `cbor:"events"`
 	Relations []Relation `cbor:"relations"`
+	Sent      []Sent     `cbor:"sent,omitempty"`
+	Schedules []Schedule `cbor:"schedules,omitempty"`
 }
 
 // Pool is the budget, statistics and eviction order of one pool.

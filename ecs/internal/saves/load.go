@@ -37,7 +37,7 @@ func Load(w *World, r io.Reader) (*State, error) {
 		pools: w.Pools[:1:1], live: make([]int, len(w.Pools)), allowance: idleAllowance,
 	}
 	l.decoder = savefile.NewDecoder(l.names.poolAddress)
-	for _, step := range []func() error{l.loadIDs, l.findPools, l.loadTables, l.loadBudgets, l.loadLinked, l.loadEvents, l.loadResources} {
+	for _, step := range []func() error{l.loadIDs, l.findPools, l.loadTables, l.loadBudgets, l.loadLinked, l.loadEvents, l.loadSent, l.loadSchedules, l.loadResources} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -98,7 +98,7 @@ func (l *loader) loadEvents() error {
 				return fault.Corrupt("the counts of the events of %q disagree", saved.Type)
 			}
 			if values.Len > 0 {
-				state.Backlogs = append(state.Backlogs, queue.Backlog(u))
+				state.Backlogs = append(state.Backlogs, queue.Backlog{Reader: u.Reader, Count: u.Count})
 			}
 		}
 		states[k] = state

@@ -32,7 +32,7 @@ func newSaver(w *World) *saver {
 // Save returns the file for a world, which must stay as it is until that has been read.
 func Save(w *World) (io.Reader, error) {
 	s := newSaver(w)
-	for _, step := range []func() error{s.saveIDs, s.saveTables, s.saveLinked, s.saveEvents, s.saveResources} {
+	for _, step := range []func() error{s.saveIDs, s.saveTables, s.saveLinked, s.saveEvents, s.saveSent, s.saveSchedules, s.saveResources} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -160,8 +160,8 @@ func (s *saver) saveEvents() error {
 			return err
 		}
 		saved := savefile.Queue{Values: values, Count: n}
-		for _, b := range q.AppendBacklogs(nil) {
-			saved.Unread = append(saved.Unread, savefile.Unread(b))
+		for b := range q.Backlogs() {
+			saved.Unread = append(saved.Unread, savefile.Unread{Reader: b.Reader, Count: b.Count})
 		}
 		s.file.Events = append(s.file.Events, saved)
 	}

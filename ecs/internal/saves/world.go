@@ -25,6 +25,8 @@ type World struct {
 	Linked    []links.State
 	Queues    []*queue.Queue
 	Resources []*Resource
+	Schedules []Schedule
+	Carried   Carried
 	Roles
 }
 
@@ -77,6 +79,8 @@ type State struct {
 	Budgets   []core.Budget[pools.Config]
 	Resources []ResourceState
 	Queues    []queue.State
+	Schedules []Schedule
+	Carried   Carried
 }
 
 // ResourceState is a resource in a State.
