@@ -82,7 +82,7 @@ func TestAChecksumIsTheSameOnEveryPlatform(t *testing.T) {
 	s := newSample(t, pools.Config{})
 	equal(t, "all but the pools", s.Checksum()-maps.Collect(s.Checksums())["pools"], 8941720301281523107)
 	ecs.EventsOf[Label](s.World).Send(Label{})
-	equal(t, "Checksum", s.Checksum(), 1)
+	equal(t, "Checksum", s.Checksum(), 17877496659672402680)
 }
 
 func TestEveryKindOfStateCountsUnderItsName(t *testing.T) {

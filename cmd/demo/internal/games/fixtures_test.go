@@ -7,6 +7,8 @@ import (
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene/scenetest"
+	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 )
 
@@ -112,6 +114,14 @@ func fixture(name string) string {
 	return filepath.Join(name, "testdata", name+"."+releasedSaves[name].format)
 }
 
+// cameraSum returns the part that a camera would be, if checksums counted it.
+func cameraSum(c components.Camera) uint64 {
+	w := ecs.NewWorld()
+	ecs.Register[[3]float32](w, ecs.SaveAs(stock+"Camera"))
+	*ecs.Resource[[3]float32](w) = [3]float32{c.X, c.Y, c.Zoom}
+	return maps.Collect(w.Checksums())[stock+"Camera"]
+}
+
 func TestReleasedSavesOpenWholeAndPlayOn(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
 		load := func(s *scene.Scene) *scene.Scene {
@@ -122,6 +132,7 @@ func TestReleasedSavesOpenWholeAndPlayOn(t *testing.T) {
 		scenetest.Equal(t, "entities", s.World.Len(), want.entities)
 		scenetest.Equal(t, "points", s.Points(), want.points)
 		parts := maps.Collect(s.World.Checksums())
+		parts[stock+"Camera"] = cameraSum(*ecs.Resource[components.Camera](s.World))
 		for part, sum := range want.parts {
 			scenetest.Equal(t, part, parts[part], sum)
 		}
