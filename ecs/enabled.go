@@ -1,11 +1,19 @@
 package ecs
 
-import "github.com/respawn-ecs/respawn/ecs/internal/table"
+import (
+	"github.com/respawn-ecs/respawn/ecs/internal/links"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+)
 
 // WithDisabling reserves the memory of [World.SetEnabled], 6 bytes an entity,
 // along with each pool's warm-up. Without it, the first entity to be disabled among
-// those with the same components allocates that for them.
-func WithDisabling() WorldOption { return WorldOption{func(w *World) { w.store.MarkAll() }} }
+// those with the same components allocates that for them. A hierarchy takes one byte more.
+func WithDisabling() WorldOption {
+	return WorldOption{func(w *World) {
+		w.store.MarkAll()
+		w.tree.KeepSwitches()
+	}}
+}
 
 // SetEnabled switches e off or on, and returns false if e is dead. A disabled
 // entity is alive, keeps its components, links and place in its pool, and answers
@@ -17,11 +25,21 @@ func (w *World) SetEnabled(e Entity, enabled bool) bool {
 	if at == nil || at.Flags&table.Dying != 0 {
 		return false
 	}
-	if marks := at.Flags.Marks(); enabled != (marks&table.Disabled == 0) {
-		w.store.SetMarks(at, marks^table.Disabled)
-		w.verify()
-	}
+	w.setEnabled(e.handle.Index(), enabled)
+	w.verify()
 	return true
+}
+
+// setEnabled also takes the entity out of the reach of the switch that disabled it.
+func (w *World) setEnabled(id uint32, enabled bool) {
+	at := w.store.Slots.At(id)
+	marks := at.Flags.Marks()
+	if at.Flags&table.Linked != 0 {
+		w.tree.Unmark(id, links.OffWithTree)
+	}
+	if enabled != (marks&table.Disabled == 0) {
+		w.store.SetMarks(at, marks^table.Disabled)
+	}
 }
 
 // Enabled reports whether e is alive and has not been switched off. It still
@@ -34,12 +52,31 @@ func (w *World) Enabled(e Entity) bool {
 // IncludeDisabled lets a query see the entities that [World.SetEnabled] has switched off, too.
 func IncludeDisabled() QueryOption { return QueryOption{rule: includeDisabled} }
 
-// SetTreeEnabled is [World.SetEnabled] for root and all of its descendants, such
-// as a level or a menu. It does not remember which were already disabled.
+// SetTreeEnabled is [World.SetEnabled] for root and its descendants, such as a level or
+// a menu. Switching on enables root, and the descendants that were disabled by switching
+// a tree off. So one that SetEnabled has disabled stays so, as does an inner tree
+// that is switched off. SetEnabled works at once in a tree that is off, and
+// SetParent enables and disables nothing.
 func (w *World) SetTreeEnabled(root Entity, enabled bool) bool {
 	if !w.SetEnabled(root, enabled) {
 		return false
 	}
-	w.tree.EachIn(root.handle.Index(), func(id uint32) { w.SetEnabled(Entity{w.store.Slots.Handle(id)}, enabled) })
+	top := root.handle.Index()
+	if w.tree.Unmark(top, links.RootOff); !enabled && w.tree.Children.First(top) != 0 {
+		w.tree.Mark(top, links.RootOff)
+	}
+	ids := table.IDs{Slots: &w.store.Slots}
+	w.tree.EachBelow(top, func(id uint32) bool {
+		switch {
+		case ids.Dying(id):
+		case enabled && w.tree.Has(id, links.OffWithTree):
+			w.setEnabled(id, true)
+		case !enabled && !ids.Disabled(id):
+			w.setEnabled(id, false)
+			w.tree.Mark(id, links.OffWithTree)
+		}
+		return !enabled || !w.tree.Has(id, links.RootOff)
+	})
+	w.verify()
 	return true
 }

@@ -174,7 +174,7 @@ func TestWithDisablingNoSwitchAllocates(t *testing.T) {
 }
 
 func TestSetTreeEnabledReachesEveryDescendantAndNoOtherRelative(t *testing.T) {
-	w, p, e := fleet(t, 6, pools.Config{})
+	w, p, e := fleet(t, 6, pools.Config{}, ecs.WithDisabling())
 	equal(t, "with no hierarchy", w.SetTreeEnabled(e[0], false), true)
 	expectEnabled(t, w, e[1:]...)
 	w.SetEnabled(e[0], true)
@@ -190,7 +190,7 @@ func TestSetTreeEnabledReachesEveryDescendantAndNoOtherRelative(t *testing.T) {
 	for range w.Children(e[2]) {
 		late, _ = p.Spawn()
 		ok(t, w.SetParent(late, e[3]))
-		w.SetTreeEnabled(e[0], true)
+		w.SetTreeEnabled(e[1], true)
 		w.SetTreeEnabled(e[2], false)
 	}
 	expectEnabled(t, w, e[0], e[1], e[4], e[5])

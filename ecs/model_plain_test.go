@@ -20,6 +20,7 @@ type modelEntity struct {
 	gains                []*modelNews       // in the order made
 	leaving              map[int]*modelNews // by kind
 	disabled, hidden     bool               // as accessors and as queries see it
+	offWithTree, rootOff bool
 	dying, mourned, gone bool
 }
 

@@ -74,7 +74,7 @@ func (m *model) removeType(e, k int) bool  { return m.remove(e, k) }
 
 func (m *model) setEnabled(e int, on bool) bool {
 	if m.alive(e) {
-		m.entities[e].disabled = !on
+		m.entities[e].disabled, m.entities[e].offWithTree = !on, false
 		m.settle()
 	}
 	return m.alive(e)
@@ -84,10 +84,22 @@ func (m *model) setTreeEnabled(e int, on bool) bool {
 	if !m.setEnabled(e, on) {
 		return false
 	}
-	for _, child := range m.entities[e].children {
-		m.setTreeEnabled(child, on)
-	}
+	m.entities[e].rootOff = !on && len(m.entities[e].children) > 0
+	m.switchBelow(e, on)
+	m.settle()
 	return true
+}
+
+func (m *model) switchBelow(e int, on bool) {
+	for _, child := range m.entities[e].children {
+		c := m.entities[child]
+		if !c.dying && (on && c.offWithTree || !on && !c.disabled) {
+			c.disabled, c.offWithTree = !on, !on
+		}
+		if !on || !c.rootOff {
+			m.switchBelow(child, on)
+		}
+	}
 }
 
 func (m *model) clone(e int) bool {

@@ -59,6 +59,8 @@ type Entities interface {
 	Handle(id uint32) core.Handle
 	// Dying reports whether the entity is dead, but not yet dropped.
 	Dying(id uint32) bool
+	// Disabled reports whether the entity is switched off.
+	Disabled(id uint32) bool
 	// MarkLinked has the entity's death call Dependent and Drop.
 	MarkLinked(id uint32)
 }

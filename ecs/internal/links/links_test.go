@@ -63,7 +63,9 @@ type live []uint32
 
 func (live) Span() int         { return span }
 func (live) Dying(uint32) bool { return false }
-func (live) MarkLinked(uint32) {}
+
+func (live) Disabled(uint32) bool { return false }
+func (live) MarkLinked(uint32)    {}
 func (l live) PoolOf(id uint32) int {
 	if slices.Contains(l, id) {
 		return 1

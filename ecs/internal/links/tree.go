@@ -14,13 +14,18 @@ type Tree struct {
 	Children Lists
 	parents  []uint32 // empty until Start
 	ids      int
+
+	switches      []Switch // empty until both Start and KeepSwitches
+	keepsSwitches bool
 }
 
 // Start allocates the tree, which Attach needs.
 func (t *Tree) Start() {
 	t.parents = value.Resize(t.parents, t.ids)
 	t.Children.fitOwners(t.ids)
-	t.Children.fitMembers(t.ids)
+	if t.Children.fitMembers(t.ids); t.keepsSwitches {
+		t.KeepSwitches()
+	}
 }
 
 // Started reports whether Start has been called.
@@ -60,10 +65,15 @@ func (t *Tree) Within(id, root uint32) bool {
 	return false
 }
 
-// EachIn visits root and its descendants, parents first. The tree must not change meanwhile.
-func (t *Tree) EachIn(root uint32, visit func(id uint32)) {
-	for id := root; id != 0; id = t.following(id, root) {
-		visit(id)
+// EachBelow visits root's descendants, parents first, but for those below one for which
+// visit returns false. The tree must keep its shape meanwhile.
+func (t *Tree) EachBelow(root uint32, visit func(id uint32) bool) {
+	for id := t.Children.First(root); id != 0; {
+		if visit(id) {
+			id = t.following(id, root)
+		} else {
+			id = t.beyond(id, root)
+		}
 	}
 }
 
@@ -72,6 +82,11 @@ func (t *Tree) following(id, root uint32) uint32 {
 	if child := t.Children.First(id); child != 0 {
 		return child
 	}
+	return t.beyond(id, root)
+}
+
+// beyond is following, but passes over id's descendants.
+func (t *Tree) beyond(id, root uint32) uint32 {
 	for ; id != root; id = t.parents[id] {
 		if next := t.Children.after(id); next != 0 {
 			return next
@@ -92,6 +107,7 @@ func (t *Tree) Dependent(id uint32) uint32 { return t.Children.First(id) }
 
 // Drop takes id from its parent, and any children that are left from id.
 func (t *Tree) Drop(id uint32, _ int) {
+	t.Unmark(id, OffWithTree|RootOff)
 	for t.Detach(id); t.Dependent(id) != 0; {
 		t.Detach(t.Dependent(id))
 	}
@@ -103,7 +119,7 @@ func (t *Tree) Blank() State { return &Tree{} }
 // Snapshot is part of [State].
 func (t *Tree) Snapshot(into State, span int) {
 	s := into.(*Tree)
-	s.parents = value.Copy(s.parents, t.parents, span)
+	s.parents, s.switches = value.Copy(s.parents, t.parents, span), value.Copy(s.switches, t.switches, span)
 	t.Children.snapshot(&s.Children, span, span)
 }
 
@@ -113,6 +129,10 @@ func (t *Tree) Restore(from State, span int) {
 	if s.Started() {
 		t.Start()
 	}
+	if len(s.switches) > 0 {
+		t.KeepSwitches()
+	}
+	overwrite(t.switches, s.switches, span)
 	overwrite(t.parents, s.parents, span)
 	t.Children.restore(&s.Children, span, span)
 }
@@ -122,6 +142,7 @@ func (t *Tree) Save(file *savefile.World, _ Encoder) error {
 	for parent, child := range t.Children.all {
 		file.Links.Bytes = savefile.AppendWords(file.Links.Bytes, child, parent)
 	}
+	t.saveSwitches(file)
 	return nil
 }
 
@@ -129,7 +150,7 @@ func (t *Tree) Save(file *savefile.World, _ Encoder) error {
 func (t *Tree) Load(file *savefile.World, entities Entities, _ Decoder) (State, error) {
 	pairs, s := savefile.Words(file.Links.Bytes), &Tree{ids: entities.Span()}
 	if len(pairs) == 0 {
-		return s, nil
+		return s, s.loadSwitches(file.Switches, entities)
 	}
 	if err := markPairs(pairs, "the hierarchy", entities); err != nil {
 		return nil, err
@@ -154,7 +175,7 @@ func (t *Tree) Load(file *savefile.World, entities Entities, _ Decoder) (State, 
 	if unreached != 0 {
 		return nil, fault.Corrupt("its hierarchy has a cycle")
 	}
-	return s, nil
+	return s, s.loadSwitches(file.Switches, entities)
 }
 
 // Checksum is part of [State].
@@ -162,11 +183,14 @@ func (t *Tree) Checksum(span int) (name string, sum uint64) {
 	if sum = digest.Words(t.parents[:min(span, len(t.parents))]); sum != 0 {
 		sum = digest.Mix(sum, t.Children.hash(span))
 	}
-	return "hierarchy", sum
+	return "hierarchy", sum + t.sumSwitches(span)
 }
 
 // Verify is part of [State].
 func (t *Tree) Verify(entities Entities) error {
+	if err := t.verifySwitches(entities); err != nil {
+		return err
+	}
 	children := 0
 	for _, parent := range t.parents {
 		children += int(min(parent, 1))

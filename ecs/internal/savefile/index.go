@@ -17,6 +17,8 @@ type World struct {
 	Relations []Relation `cbor:"relations"`
 	Sent      []Sent     `cbor:"sent,omitempty"`
 	Schedules []Schedule `cbor:"schedules,omitempty"`
+	// Switches is pairs of an ID and its links.Switch. It is nil if the file does not tell.
+	Switches *Blob `cbor:"switches,omitempty"`
 }
 
 // Pool is the budget, statistics and eviction order of one pool.
@@ -108,6 +110,9 @@ func (saved *World) blobs() []*Blob {
 	}
 	for i := range saved.Relations {
 		list = append(list, &saved.Relations[i].Ends, &saved.Relations[i].Data)
+	}
+	if saved.Switches != nil {
+		list = append(list, saved.Switches)
 	}
 	return list
 }

@@ -74,5 +74,8 @@ func (v IDs) PoolOf(id uint32) int {
 // Dying reports whether the entity has that flag.
 func (v IDs) Dying(id uint32) bool { return v.At(id).Flags&Dying != 0 }
 
+// Disabled reports whether the entity has that mark.
+func (v IDs) Disabled(id uint32) bool { return v.At(id).Flags.Marks()&Disabled != 0 }
+
 // MarkLinked gives the entity the flag Linked.
 func (v IDs) MarkLinked(id uint32) { v.At(id).Flags |= Linked }
