@@ -102,13 +102,11 @@ func TestManyReservationsAllocateInProportion(t *testing.T) {
 	growsLinearly(t, 30, func(calls int) int {
 		w, p, _ := fleet(t, 0, pools.Config{})
 		health := ecs.NewAccessor[Health](w)
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		for range calls {
-			ok(t, health.Reserve(p, 64))
-		}
-		runtime.ReadMemStats(&after)
-		return int(after.TotalAlloc - before.TotalAlloc)
+		return bytesAllocated(func() {
+			for range calls {
+				ok(t, health.Reserve(p, 64))
+			}
+		})
 	})
 }
 

@@ -26,7 +26,7 @@ type Lender struct {
 // World returns the Arche world.
 func (l *Lender) World() *arche.World {
 	if l.world == nil {
-		world := arche.NewWorld(rowsPerEntity)
+		world := arche.NewWorld(1)
 		l.world = &world
 		arche.TypeID(l.world, l.Owner)
 	}

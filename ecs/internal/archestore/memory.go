@@ -8,9 +8,11 @@
 package archestore
 
 import (
+	"cmp"
 	"fmt"
 	"math/bits"
 	"reflect"
+	"slices"
 	"unsafe"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -23,11 +25,17 @@ import (
 // MaxComponents is Arche's 240 types, less the column of row owners.
 const MaxComponents = 239
 
-// An Arche entity costs 32 bytes and is slow to make, so each holds this many
-// rows: its components are arrays, which lie end to end as one column.
-const rowsPerEntity = 16
+// An Arche entity costs 32 bytes and is slow to make, so each holds a table's
+// MinRows: its components are arrays, which lie end to end as one column.
 
-type ownerRows [rowsPerEntity]core.Handle
+type owner core.Handle
+
+// worldKey parts the tables among Arche worlds. Arche would give those that differ
+// only in their spares one archetype, and count each length of array as a type.
+type worldKey struct {
+	spares        table.Mask
+	rowsPerEntity int
+}
 
 // CheckStorable refuses a type that Arche would take for a relation.
 func CheckStorable(t reflect.Type) error {
@@ -41,19 +49,21 @@ func CheckStorable(t reflect.Type) error {
 // Memory is a [table.Memory] that has an Arche archetype for each table. Arche
 // never gives memory back, so shrinking takes a new one. The zero value is ready.
 type Memory struct {
-	worlds     map[table.Mask]*arche.World // by spares, since Arche would give tables that differ only in those one archetype
-	archetypes []archetype                 // by table index
+	worlds     map[worldKey]*arche.World
+	archetypes []archetype // by table index
 }
 
 // Extend is part of [table.Memory].
 func (m *Memory) Extend(t *table.Table, rows int) table.Arrays {
-	w := m.worlds[t.Shape.Spares]
+	rowsPerEntity := t.MinRows()
+	key := worldKey{t.Shape.Spares, rowsPerEntity}
+	w := m.worlds[key]
 	if w == nil {
 		if m.worlds == nil {
-			m.worlds = map[table.Mask]*arche.World{}
+			m.worlds = map[worldKey]*arche.World{}
 		}
 		world := arche.NewWorld(1)
-		w, m.worlds[t.Shape.Spares] = &world, &world
+		w, m.worlds[key] = &world, &world
 	}
 	m.archetypes = value.Lengthen(m.archetypes, int(t.Index)+1)
 	a := &m.archetypes[t.Index]
@@ -61,26 +71,33 @@ func (m *Memory) Extend(t *table.Table, rows int) table.Arrays {
 		for _, c := range t.Columns {
 			a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity, c.Reflect)))
 		}
-		a.ids = append(a.ids, arche.ComponentID[ownerRows](w))
+		a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity, reflect.TypeFor[owner]())))
 	}
 	// Arche's capacities are powers of two, so any fewer would leave some unused.
-	a.grow(w, 1<<bits.Len(uint(rows-1)/rowsPerEntity))
+	a.grow(w, 1<<bits.Len(uint((rows-1)/rowsPerEntity)))
 	return a.arrays(w, a.entities*rowsPerEntity)
 }
 
 // archetype finds a table's columns in an Arche world.
 type archetype struct {
 	ids      []arche.ID // the columns', then the owners'
+	bySize   []arche.ID // the same, the widest last
 	first    arche.Entity
 	entities int
 }
 
 func (a *archetype) grow(w *arche.World, entities int) {
 	if a.entities == 0 && entities > 0 {
-		a.first, a.entities = w.NewEntity(a.ids...), 1
+		// Arche keeps a zero value of the widest type for each set on its way to this one.
+		size := func(id arche.ID) uintptr {
+			info, _ := arche.ComponentInfo(w, id)
+			return info.Type.Size()
+		}
+		a.bySize = slices.SortedFunc(slices.Values(a.ids), func(x, y arche.ID) int { return cmp.Compare(size(x), size(y)) })
+		a.first, a.entities = w.NewEntity(a.bySize...), 1
 	}
 	if entities > a.entities {
-		w.Batch().New(entities-a.entities, a.ids...)
+		w.Batch().New(entities-a.entities, a.bySize...)
 		a.entities = entities
 	}
 }

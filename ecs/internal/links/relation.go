@@ -1,6 +1,7 @@
 package links
 
 import (
+	"math/bits"
 	"slices"
 	"unsafe"
 
@@ -22,6 +23,7 @@ type Relation struct {
 	links []link // up to the highest that has been used; links[0] is not
 	// pages hold the values. They never move, so that a loop's pointers stay good.
 	pages    []unsafe.Pointer
+	pageBits uint8  // of pageSize, once there are pages
 	vacancy  uint32 // the first link that is not in use
 	held     []heldLink
 	count    int
@@ -38,7 +40,11 @@ type link struct {
 // heldLink was removed while a walk was at it, and is not reused until that moves on.
 type heldLink struct{ link, source, target uint32 }
 
-const pageSize = 64
+// pageSize is the values in a page, which is a power of two.
+func (r *Relation) pageSize() int { return r.Type.Batch(64) }
+
+// withSpares is the links to make room for, so that n fit beside link 0 and those that walks hold.
+func (r *Relation) withSpares(n int) int { return 1 + n + r.Type.Batch(usualWalks) }
 
 // started reports whether the relation has taken its memory.
 func (r *Relation) started() bool { return len(r.links) > 0 }
@@ -46,8 +52,13 @@ func (r *Relation) started() bool { return len(r.links) > 0 }
 // Reserve starts the relation, with room for n links, which Shrink leaves.
 func (r *Relation) Reserve(n int) {
 	r.reserved = max(r.reserved, n)
-	r.grow(1 + n + usualWalks)
+	if need, room := r.withSpares(n), r.room(); need > room {
+		r.grow(max(need, min(room+room/4, r.Type.MaxCount())))
+	}
 }
+
+// room is the links that the pages have values for.
+func (r *Relation) room() int { return len(r.pages) << r.pageBits }
 
 // grow makes room for the links below n.
 func (r *Relation) grow(n int) {
@@ -56,7 +67,7 @@ func (r *Relation) grow(n int) {
 		r.Fit(r.ids)
 	}
 	if r.growPages(n) {
-		size := len(r.pages) * pageSize
+		size := r.room()
 		r.links = append(make([]link, 0, size), r.links...)
 		r.Out.fitMembers(size)
 		r.In.fitMembers(size)
@@ -64,6 +75,8 @@ func (r *Relation) grow(n int) {
 }
 
 func (r *Relation) growPages(n int) bool {
+	pageSize := r.pageSize()
+	r.pageBits = uint8(bits.TrailingZeros(uint(pageSize)))
 	more := (n+pageSize-1)/pageSize - len(r.pages)
 	if more <= 0 {
 		return false
@@ -79,7 +92,7 @@ func (r *Relation) growPages(n int) bool {
 func (r *Relation) Len() int { return r.count }
 
 // Full reports whether Add may have to allocate.
-func (r *Relation) Full() bool { return r.vacancy == 0 && len(r.links) >= len(r.pages)*pageSize }
+func (r *Relation) Full() bool { return r.vacancy == 0 && len(r.links) >= r.room() }
 
 // Ends returns a link's entities.
 func (r *Relation) Ends(link uint32) (source, target core.Handle) {
@@ -93,7 +106,7 @@ func (r *Relation) OtherEnd(link uint32, end core.Handle) core.Handle {
 
 // Value returns a link's value.
 func (r *Relation) Value(link uint32) unsafe.Pointer {
-	return r.Type.At(r.pages[link/pageSize], int(link%pageSize))
+	return r.Type.At(r.pages[link>>(r.pageBits&31)], int(link&(1<<(r.pageBits&31)-1)))
 }
 
 // Any returns some link that has id at either end, or 0.
@@ -128,7 +141,7 @@ func (r *Relation) Add(source, target core.Handle) uint32 {
 		r.vacancy = uint32(r.links[i].serial)
 	} else {
 		if r.Full() {
-			r.grow(max(2*len(r.links), pageSize))
+			r.grow(2 * max(1, len(r.links)))
 		}
 		i, r.links = uint32(len(r.links)), r.links[:len(r.links)+1]
 	}

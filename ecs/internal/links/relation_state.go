@@ -29,7 +29,7 @@ func (r *Relation) Shrink() {
 	}
 	old := *r
 	*r = Relation{Type: r.Type, Packer: r.Packer, Exclusive: r.Exclusive, reserved: r.reserved, ids: r.ids}
-	r.grow(1 + max(old.count, r.reserved) + usualWalks)
+	r.grow(r.withSpares(max(old.count, r.reserved)))
 	for _, link := range old.inOrder() {
 		r.Type.Assign(r.Value(r.Add(old.Ends(link))), old.Value(link), 1)
 	}
@@ -57,7 +57,8 @@ func (r *Relation) Drop(id uint32, _ int) {
 }
 
 // eachPage calls fn with each page that has values below n, and how many.
-func eachPage(n int, fn func(page, values int)) {
+func (r *Relation) eachPage(n int, fn func(page, values int)) {
+	pageSize := r.pageSize()
 	for page := 0; page*pageSize < n; page++ {
 		fn(page, min(pageSize, n-page*pageSize))
 	}
@@ -65,7 +66,7 @@ func eachPage(n int, fn func(page, values int)) {
 
 // CheckClonable is part of [State].
 func (r *Relation) CheckClonable() (err error) {
-	eachPage(len(r.links), func(page, n int) { err = cmp.Or(err, r.Type.CheckClonable(r.pages[page], n)) })
+	r.eachPage(len(r.links), func(page, n int) { err = cmp.Or(err, r.Type.CheckClonable(r.pages[page], n)) })
 	return err
 }
 
@@ -84,8 +85,8 @@ func (r *Relation) Snapshot(into State, span int) {
 
 // copyValues copies all but the lists, before r.links is replaced.
 func (r *Relation) copyValues(from *Relation) {
-	eachPage(len(r.links), func(page, n int) { r.Type.Park(r.pages[page], 0, n) })
-	eachPage(len(from.links), func(page, n int) { r.Type.Clone(r.pages[page], from.pages[page], n) })
+	r.eachPage(len(r.links), func(page, n int) { r.Type.Park(r.pages[page], 0, n) })
+	r.eachPage(len(from.links), func(page, n int) { r.Type.Clone(r.pages[page], from.pages[page], n) })
 	r.vacancy, r.count, r.serial = from.vacancy, from.count, from.serial
 }
 

@@ -167,7 +167,7 @@ func (q *Queue) dropBefore(n uint64) {
 
 func (q *Queue) resize(atLeast int) {
 	old := *q
-	for q.capacity = minCapacity; q.capacity < atLeast; {
+	for q.capacity = q.Type.Batch(minCapacity); q.capacity < atLeast; {
 		q.capacity *= 2
 	}
 	q.ring = q.Type.Alloc(q.capacity)

@@ -13,7 +13,14 @@ type Memory interface {
 	Extend(t *Table, rows int) Arrays
 }
 
-const minRows = 16
+// MinRows is the fewest rows that t grows by: 16, or a lower power of two if a column is wide.
+func (t *Table) MinRows() int {
+	rows := 16
+	for i := range t.Columns {
+		rows = t.Columns[i].Batch(rows)
+	}
+	return rows
+}
 
 // Claim follows a rise in t's Pooled or Guests that was not reserved for. It makes
 // the rows, beside those that were. Inside a loop that waits.
@@ -38,7 +45,7 @@ func (s *Store) Warm(t *Table) {
 func (s *Store) grow(t *Table) {
 	if had, need := t.Rows.Cap(), max(t.Claimed(), t.wanted); need > had {
 		a := s.memory.Extend(t, need)
-		t.Bind(t.usable(a, max(need, had+had/16+minRows)))
+		t.Bind(t.usable(a, max(need, had+had/16+t.MinRows())))
 		t.prime(t.models, had)
 	}
 	if from, to := max(t.touched, t.Rows.Len()), min(t.warm, t.Rows.Cap()); from < to {
@@ -104,7 +111,7 @@ func (s *Store) BlockFor(t *Table, n int, promised bool) (*Block, int) {
 
 func (t *Table) growStage(need int) {
 	if had := t.Stage.Rows.Cap(); need > had {
-		t.resizeStage(max(need, min(t.Limit, max(2*had, minRows))))
+		t.resizeStage(max(need, min(t.Limit, max(2*had, t.MinRows()))))
 		t.Stage.prime(t.models, had)
 	}
 }
@@ -142,15 +149,15 @@ func (s *Store) Shrink(memory Memory) {
 // model is a prefab's value of a Deep type. Every row has buffers as large, so
 // that even its first spawn does not allocate.
 type model struct {
-	column int
-	value  unsafe.Pointer
+	of    *Component
+	value unsafe.Pointer
 }
 
 // AddModels gives all rows, now and later, buffers as large as a prefab's, whose
 // values are one row of t's columns.
 func (t *Table) AddModels(prefab []Column) {
 	for i := range prefab {
-		if c := &prefab[i]; c.Deep && t.addModel(model{i, c.Base}) {
+		if c := &prefab[i]; c.Deep && addModel(&t.models, model{c.Component, c.Base}) {
 			t.widen(t.models[len(t.models)-1:])
 		}
 	}
@@ -162,41 +169,47 @@ func (t *Table) WidenAll() { t.widen(t.models) }
 func (t *Table) widen(models []model) {
 	for _, b := range []*Block{&t.Block, &t.Stage} {
 		for _, m := range models {
-			c := &b.Columns[m.column]
+			c := b.Column(m.of)
 			c.Widen(c.Base, b.Rows.Len(), m.value)
 		}
 		b.prime(models, b.Rows.Len())
 	}
 }
 
-// addModel reports whether m asks for more than the models before it.
-func (t *Table) addModel(m model) bool {
-	c, needed := &t.Columns[m.column], t.models[:0:0]
-	for _, old := range t.models {
-		if old.column == m.column && c.Covers(old.value, m.value) {
+// addModel adds m to a list if it asks for more than the models there, and reports whether it does.
+func addModel(list *[]model, m model) bool {
+	var needed []model
+	for _, old := range *list {
+		if old.of == m.of && m.of.Covers(old.value, m.value) {
 			return false
 		}
-		if old.column != m.column || !c.Covers(m.value, old.value) {
+		if old.of != m.of || !m.of.Covers(m.value, old.value) {
 			needed = append(needed, old)
 		}
 	}
-	t.models = append(needed, m)
+	*list = append(needed, m)
 	return true
 }
 
-// Prime gives some values of c, outside the table, buffers as large as its rows have.
-func (t *Table) Prime(c *Component, base unsafe.Pointer, n int) {
-	for _, m := range t.models {
-		if t.Columns[m.column].Component == c {
-			c.Widen(base, n, m.value)
+// Prime gives some values of c, outside the tables, buffers as large as the rows of any of the views have.
+func Prime(views []View, c *Component, base unsafe.Pointer, n int) {
+	var largest []model
+	for i := 0; c.Deep && i < len(views); i++ {
+		for _, m := range views[i].Table.models {
+			if m.of == c {
+				addModel(&largest, m)
+			}
 		}
+	}
+	for _, m := range largest {
+		c.Widen(base, n, m.value)
 	}
 }
 
 // prime gives the parked rows from a row on the buffers of some models.
 func (b *Block) prime(models []model, from int) {
 	for _, m := range models {
-		if c := &b.Columns[m.column]; from < b.Rows.Cap() {
+		if c := b.Column(m.of); from < b.Rows.Cap() {
 			c.Roomily(func() { c.Fill(c.Row(from), m.value, b.Rows.Cap()-from) })
 		}
 	}

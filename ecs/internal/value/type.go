@@ -140,6 +140,17 @@ func (t *Type) Raw() bool { return !t.Pointers && !t.Deep }
 // MaxCount is the most values that one array may hold.
 func (t *Type) MaxCount() int { return min(pools.MaxSize, pools.MaxBytes/max(1, int(t.Size))) }
 
+// Batch is how many values to make room for at once where there may be only one:
+// usual, which is a power of two, or a lower one if they are large.
+func (t *Type) Batch(usual int) int {
+	for usual > 1 && uintptr(usual) > batchBytes/max(1, t.Size) {
+		usual /= 2
+	}
+	return usual
+}
+
+const batchBytes = 64 << 10
+
 // At returns element i, which must exist, of the array at base.
 func (t *Type) At(base unsafe.Pointer, i int) unsafe.Pointer {
 	return unsafe.Add(base, uintptr(i)*t.Size)

@@ -54,27 +54,23 @@ func (w *Watcher) fit() {
 		v := &w.match.Views[i]
 		s := &w.shadows[v.Table.Index]
 		if n := max(s.used, v.Table.Rows.Cap()); n != len(s.owners) {
-			w.resize(&s.reported, s.used, n)
+			w.resize(&s.reported, s.used, n, w.match.Views[i:i+1])
 			s.owners, s.unsure = s.owners[:n], make([]uint64, (n+63)/64)
 		}
 		s.view = v
 		rows += len(s.owners)
 	}
 	if room := cap(w.displaced.owners); rows-len(w.displaced.owners) > room || rows < room/4 {
-		w.resize(&w.displaced, len(w.displaced.owners), rows)
+		w.resize(&w.displaced, len(w.displaced.owners), rows+min(rows, room)/4, w.match.Views)
 	}
 }
 
-// resize moves the first n of r to memory with the given room.
-func (w *Watcher) resize(r *reported, n, room int) {
+// resize moves the first n of r to memory with the given room, for values from some tables.
+func (w *Watcher) resize(r *reported, n, room int, from []table.View) {
 	values := w.column.Alloc(room)
 	w.column.Assign(values, r.values, n)
-	for i := 0; w.column.Deep && i < len(w.match.Views); i++ {
-		if t := w.match.Views[i].Table; r == &w.displaced || r == &w.shadows[t.Index].reported {
-			t.Prime(w.column, values, room)
-			t.Prime(w.column, w.old, 1)
-		}
-	}
+	table.Prime(from, w.column, values, room)
+	table.Prime(from, w.column, w.old, 1)
 	r.owners, r.values = append(make([]core.Handle, 0, room), r.owners[:n]...), values
 }
 
@@ -160,7 +156,7 @@ func (w *Watcher) displaceAll(s *shadow, from, to int) {
 		}
 		i := len(d.owners)
 		if i == cap(d.owners) {
-			w.resize(d, i, 2*i+1)
+			w.resize(d, i, 2*i+1, w.match.Views)
 		}
 		d.owners, s.owners[row] = append(d.owners, h), 0
 		c.CloneOne(c.At(d.values, i), c.At(s.values, row))
