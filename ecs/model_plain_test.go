@@ -33,6 +33,7 @@ type modelPool struct {
 }
 
 type modelState struct {
+	clock     modelClock
 	entities  []*modelEntity
 	pools     []modelPool
 	relations [relationKinds][]*modelLink // in the order made

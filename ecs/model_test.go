@@ -60,6 +60,7 @@ type subject interface {
 	prefabSubject
 	relationSubject
 	watcherSubject
+	tickSubject
 	born() int
 	parent(e int) int
 	spawn(pool, value int) bool

@@ -82,7 +82,8 @@ type worldSubject struct {
 	watchers     [watcherSlots]worldWatcher
 	changesCalls []*changesCall // in the order that they started
 
-	text description
+	clock worldClock
+	text  description
 
 	spareOneOffs bool // they keep their spares in a save
 

@@ -229,3 +229,16 @@ func TestManyBrowsersShareABusyGame(t *testing.T) {
 		}
 	}
 }
+
+func TestReadersAreListedWithWhatTheyHaveMissed(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		events := ecs.EventsOf[int](g.world)
+		events.NewReader("asleep")
+		for range 700 {
+			events.Send(1)
+			g.schedule.Tick()
+		}
+		answer := call[struct{ Readers []map[string]any }](g, "GET systems")
+		prints(t, "readers", answer.Readers, "[map[event:int missed:699 name:asleep unread:1]]")
+	})
+}

@@ -51,6 +51,14 @@ func (in *Inspector) step(r *http.Request) (any, error) {
 type systemTimes struct {
 	Tick    uint64       `json:"tick"`
 	Systems []systemTime `json:"systems"`
+	Readers []backlog    `json:"readers"`
+}
+
+type backlog struct {
+	Name   string `json:"name"`
+	Event  string `json:"event"`
+	Unread int    `json:"unread"`
+	Missed uint64 `json:"missed"`
 }
 
 type systemTime struct {
@@ -61,9 +69,12 @@ type systemTime struct {
 
 func (in *Inspector) getSystems(r *http.Request) (any, error) {
 	return ask(in, r, func() (systemTimes, error) {
-		times := systemTimes{in.world.Tick(), []systemTime{}}
+		times := systemTimes{in.world.Tick(), []systemTime{}, []backlog{}}
 		for t := range in.schedule.Timings() {
 			times.Systems = append(times.Systems, systemTime{t.Name, t.Last.Seconds(), t.Total.Seconds()})
+		}
+		for b := range in.world.Backlogs() {
+			times.Readers = append(times.Readers, backlog{b.Reader, b.Event.String(), b.Unread, b.Missed})
 		}
 		return times, nil
 	})

@@ -12,8 +12,8 @@ import (
 )
 
 // Overlay wraps any [ebiten.Game], and shows over it a gauge for each pool, the
-// time of each system, a graph of frame times, and the collector's cycles. F1
-// toggles it.
+// time of each system, the readers that have missed events, a graph of frame times,
+// and the collector's cycles. F1 toggles it.
 type Overlay struct {
 	// Visible is what F1 toggles. It starts false.
 	Visible bool

@@ -47,15 +47,31 @@ func (o *Overlay) paint(c *Canvas) {
 	// A screen too short for everything shows the first of each list.
 	const fixed = 6*padding + 3*lineHeight + graphHeight
 	room := max(0, int(height)-fixed)
+	// Readers take room only if they have missed events.
+	readers, missing := 0, 0
+	for b := range o.world.Backlogs() {
+		if b.Missed > 0 {
+			readers++
+		}
+	}
+	shownReaders := min(readers, room/4/lineHeight)
+	if shownReaders > 0 {
+		missing = padding + (1+shownReaders)*lineHeight
+	}
+	room = max(0, room-missing)
 	gauges := min(len(o.gauges), max(room/2, room-systems*lineHeight)/gaugeHeight)
 	lines := min(systems, (room-gauges*gaugeHeight)/lineHeight)
 
 	p := panel{c, max(2*padding, width-innerWidth-2*padding), 2 * padding}
-	c.Rect(p.x-padding, padding, innerWidth+2*padding, float32(fixed-2*padding+gauges*gaugeHeight+lines*lineHeight), panelColour)
+	c.Rect(p.x-padding, padding, innerWidth+2*padding, float32(fixed-2*padding+gauges*gaugeHeight+lines*lineHeight+missing), panelColour)
 	o.paintPools(&p, gauges)
 	p.y += padding
 	o.paintSystems(&p, lines, systems)
 	p.y += padding
+	if shownReaders > 0 {
+		o.paintReaders(&p, shownReaders, readers)
+		p.y += padding
+	}
 	o.paintFrames(&p)
 }
 
@@ -107,6 +123,21 @@ func (o *Overlay) paintSystems(p *panel, shown, all int) {
 	}
 }
 
+func (o *Overlay) paintReaders(p *panel, shown, all int) {
+	p.heading("readers", shown, all)
+	p.Pen(p.x+nameWidth+GlyphWidth, p.y, 1, dimColour).Text(" lost event")
+	p.y += lineHeight
+	for b := range o.world.Backlogs() {
+		if b.Missed > 0 && shown > 0 {
+			p.name(b.Reader)
+			p.cell(0, b.Missed, alarmColour)
+			p.clipped(b.Event.String(), nameWidth+cellWidth+GlyphWidth, innerWidth)
+			p.y += lineHeight
+			shown--
+		}
+	}
+}
+
 func (o *Overlay) paintFrames(p *panel) {
 	const barWidth = float32(innerWidth) / graphFrames
 	var worst time.Duration
@@ -132,10 +163,13 @@ func (p *panel) heading(title string, shown, all int) {
 	}
 }
 
-func (p *panel) name(name string) {
-	pen := p.Pen(p.x, p.y, 1, textColour)
-	for _, r := range name {
-		if pen.x < p.x+nameWidth {
+func (p *panel) name(name string) { p.clipped(name, 0, nameWidth) }
+
+// clipped writes as much of the text as fits between two distances from the left.
+func (p *panel) clipped(text string, from, to float32) {
+	pen := p.Pen(p.x+from, p.y, 1, textColour)
+	for _, r := range text {
+		if pen.x < p.x+to {
 			pen.put(max(r, ' '))
 		}
 	}

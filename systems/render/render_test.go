@@ -274,6 +274,24 @@ func TestOverlayShowsPoolsAndSystemsAndFitsTheScreen(t *testing.T) {
 	}
 }
 
+func TestOverlayShowsTheReadersThatHaveMissedEvents(t *testing.T) {
+	s := newStudio(t)
+	overlay := NewOverlay(s.Game, s.world, s.schedule)
+	overlay.Visible = true
+	s.record(overlay.canvas)
+	events := ecs.EventsOf[int](s.world)
+	events.NewReader("asleep")
+	events.NewReader("patient").KeepAll()
+	for range 700 {
+		events.Send(1)
+		s.schedule.Tick()
+	}
+	overlay.Draw(s.screen)
+	if got := s.text(overlay.canvas.atlas); !strings.Contains(got, "asleep 699 int") || strings.Contains(got, "patient") {
+		t.Errorf("it wrote %q", got)
+	}
+}
+
 func TestAtlasKeepsEveryPixelApartAndRepeatsEdges(t *testing.T) {
 	var art []components.Picture
 	for i := range 60 {

@@ -1,4 +1,4 @@
-import { $, duration, h, only, setText, sync } from './dom.js';
+import { $, duration, h, only, setText, sync, whole } from './dom.js';
 import { download, reporting } from './api.js';
 import { chart } from './chart.js';
 
@@ -24,6 +24,19 @@ export function showSystems(now, { world, step }) {
     return { el: graph.el, update: ({ tick, times, series }) => graph.add(tick, times, series) };
   }, { tick: now.tick, times: meansSince(comparable.at(-1) ?? now, now), series: means.map((_, i) => ({ colour: colourOf(i) })) });
   sync($('system-rows'), now.systems.map((s, i) => ({ ...s, mean: means[i], share: means[i] / sum || 0 })), (s, i) => `${i} ${s.name}`, row);
+  sync($('reader-rows'), now.readers, (r, i) => `${i} ${r.event} ${r.name}`, readerRow);
+}
+
+function readerRow({ name, event }) {
+  const unread = h('td.number'), missed = h('td.number');
+  return {
+    el: h('tr', {}, h('th', { scope: 'row' }, name), h('td', {}, event), unread, missed),
+    update(reader) {
+      setText(unread, whole(reader.unread));
+      setText(missed, whole(reader.missed));
+      missed.classList.toggle('warn', reader.missed > 0);
+    },
+  };
 }
 
 function row({ name }) {
