@@ -40,6 +40,7 @@ type modelState struct {
 }
 
 func (s modelState) copied() (c modelState) {
+	c.clock = s.clock
 	for _, e := range s.entities {
 		e := *e
 		e.values, e.children, e.leaving = maps.Clone(e.values), slices.Clone(e.children), map[int]*modelNews{}

@@ -136,6 +136,7 @@ func (s *worldSubject) makeWorld(spares bool) {
 	w := s.variety.newWorld()
 	s.w, s.spares, s.pools, s.spawners, s.queries, s.saved = w, spares, nil, nil, nil, new(ecs.Snapshot)
 	s.kinds, s.relations = s.variety.types(w)
+	s.makeClock()
 	for i, spec := range modelPools {
 		p, err := ecs.NewPool(w, strconv.Itoa(i), s.prefab(i), s.variety.budget(spec.config))
 		check(err)

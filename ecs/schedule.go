@@ -170,7 +170,9 @@ func (s *Schedule) TickFunc(after func(system string)) {
 	if len(s.world.carried.Schedules) > 0 {
 		s.world.matchSchedules()
 	}
-	s.finishOthers()
+	if s.interrupted() || s.world.ticking == 0 {
+		s.finishOthers()
+	}
 	s.run(after)
 }
 

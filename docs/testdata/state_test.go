@@ -217,6 +217,7 @@ func TestPeersAgreeWithAStraightRunAndPlayEachEffectOnce(t *testing.T) {
 			for i, p := range m.peers {
 				replayed -= p.now
 				w := ecs.NewWorld() // with no Peer and no rollback
+				ecs.Register[Effect](w, ecs.Local())
 				s, reader := ecs.NewSchedule(w, time.Second/60), ecs.EventsOf[Effect](w).NewReader("test")
 				game(w, s)
 				for tick := range p.confirmed {
@@ -362,7 +363,7 @@ func TestWhatShowsOnlyWhenItHasAnEffect(t *testing.T) {
 	var sums [2]uint64
 	for i := range sums {
 		w := ecs.NewWorld()
-		p, err := ecs.NewPool(w, fmt.Sprint(i), ecs.Prefab{ecs.Value(Health{})}, pools.Config{})
+		p, err := ecs.NewPool(w, "ship", ecs.Prefab{ecs.Value(Health{})}, pools.Config{})
 		ok(t, err)
 		var e [4]ecs.Entity
 		for j := range e {

@@ -238,7 +238,7 @@ func TestReadersAreListedWithWhatTheyHaveMissed(t *testing.T) {
 			events.Send(1)
 			g.schedule.Tick()
 		}
-		answer := call[struct{ Readers []map[string]any }](g, "GET systems")
+		answer := call[struct{ Readers []map[string]any }](g, "GET /api/systems")
 		prints(t, "readers", answer.Readers, "[map[event:int missed:699 name:asleep unread:1]]")
 	})
 }

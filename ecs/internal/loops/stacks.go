@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// OnStack reports whether the caller runs inside a loop, or one is paused under
-// iter.Pull. isLoop says whether a source file's functions are loops.
+// OnStack reports whether the caller runs inside a loop, or another goroutine waits
+// inside one, as under iter.Pull. isLoop says whether a source file's functions are loops.
 //
 // A loop that cleaned up after a panic would need a defer, which stops its body from
 // being inlined. So the stacks are all that tells it from one that is still running.
@@ -16,7 +16,8 @@ func OnStack(isLoop func(file string) bool) bool {
 		for i, stack := range strings.Split(stacks(all), "\n\n") {
 			heading, frames, _ := strings.Cut(stack, "\n")
 			frames, _, _ = strings.Cut(frames, "\ncreated by ")
-			if (i == 0 || strings.Contains(heading, "[coroutine")) && hasLoop(frames, isLoop) {
+			// Another that is running or runnable is taken to have a world of its own.
+			if (i == 0 || !strings.Contains(heading, "[runn")) && hasLoop(frames, isLoop) {
 				return true
 			}
 		}
