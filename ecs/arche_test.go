@@ -1,6 +1,7 @@
 package ecs_test
 
 import (
+	"io"
 	"testing"
 
 	arche "github.com/mlange-42/arche/ecs"
@@ -145,17 +146,17 @@ func TestAResourceThatArcheCodeAddsIsState(t *testing.T) {
 	equal(t, "loaded elsewhere", *archeResource[Health](fresh), Health{1})
 }
 
-func TestAnArcheResourceThatCannotBeCopiedOrSavedIsLeftAsItIs(t *testing.T) {
+func TestAnArcheResourceThatCannotBeCopiedOrSavedIsAnErrorUnlessItIsLocal(t *testing.T) {
 	type handlers struct{ All []*func() }
-	w := ecs.NewWorld()
+	w, s := ecs.NewWorld(), new(ecs.Snapshot)
 	setArcheResource(w, &handlers{[]*func(){new(t.Fail)}})
-	var s ecs.Snapshot
-	ok(t, w.Snapshot(&s))
-	ok(t, w.Restore(&s))
+	fails(t, w.Snapshot(s), "handlers.All", "owned")
+	fails(t, w.Save(io.Discard), "handlers.All", "NotSaved")
+	ecs.Register[handlers](w, ecs.Local())
+	ok(t, w.Snapshot(s))
+	ok(t, w.Restore(s))
 	ok(t, load(w, saved(t, w)))
 	equal(t, "handlers", len(archeResource[handlers](w).All), 1)
-	ecs.Resource[handlers](w) // it is now the game's own
-	fails(t, w.Snapshot(&s), "owned")
 }
 
 func TestASaveOpensBeforeArcheCodeHasAddedItsResource(t *testing.T) {

@@ -70,11 +70,10 @@ func (e *Entity) UnmarshalBinary(data []byte) error {
 	return e.set(binary.LittleEndian.Uint64(data))
 }
 
-// set refuses what is never issued. An even generation would match a free slot.
+// set refuses what is never issued.
 func (e *Entity) set(bits uint64) error {
-	index, generation := uint32(bits), uint32(bits>>32)
-	if bits != 0 && (index == 0 || generation&1 == 0 || generation == 1) {
-		return fmt.Errorf("ecs: no entity has index %d and generation %d", index, generation)
+	if !core.Handle(bits).Possible() {
+		return fmt.Errorf("ecs: no entity has index %d and generation %d", uint32(bits), bits>>32)
 	}
 	e.handle = core.Handle(bits)
 	return nil

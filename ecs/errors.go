@@ -10,7 +10,8 @@ import (
 var (
 	// ErrUnknownPool is for a save that names a pool which the world lacks.
 	ErrUnknownPool = fault.ErrUnknownPool
-	// ErrUnknownType is for a name that no type in the world has.
+	// ErrUnknownType is for a name that no type in the world has, and for a saved
+	// value that does not fit the type as it is now.
 	ErrUnknownType = fault.ErrUnknownType
 	// ErrCorruptSave is for a file that is cut short, damaged or no save at all.
 	ErrCorruptSave = fault.ErrCorruptSave

@@ -3,6 +3,7 @@ package ecs_test
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"io"
 	"os"
 	"runtime"
@@ -47,7 +48,7 @@ func TestAHeaderSaysWhatIsWrong(t *testing.T) {
 	file, refused := refuser(t)
 	with := func(at int, b ...byte) []byte { return slices.Concat(file[:at], b, file[at+len(b):]) }
 	refused([]byte(strings.Repeat("some other file\n", 9)), "not a Respawn save")
-	refused(with(8, 3), "version 3", "newer")
+	refused(with(8, 4), "version 4", "newer")
 	refused(with(16, binary.LittleEndian.AppendUint64(nil, ecs.MaxSaveSize)...), "limit")
 	refused(with(16, binary.LittleEndian.AppendUint64(nil, ecs.MaxSaveSize/2)...), "cut short")
 	refused(with(len(file)-1, ^file[len(file)-1]), "checksum")
@@ -148,14 +149,13 @@ func fuzzedGame(t testing.TB) *game {
 	return g
 }
 
+var loadErrors = []error{ecs.ErrCorruptSave, ecs.ErrLimit, ecs.ErrUnknownPool, ecs.ErrUnknownType}
+
 // The fuzzer changes the body, which is then given a valid checksum.
 func FuzzLoad(f *testing.F) {
 	fixture, err := os.ReadFile("testdata/game.v1")
 	ok(f, err)
-	add := func(file []byte) {
-		f.Add(false, file[24:])
-		f.Add(true, file[24:])
-	}
+	add := func(file []byte) { f.Add(file[8], file[24:]) }
 	add(fixture)
 	for _, ticks := range []int{0, 2, 6} {
 		g := newGame(f)
@@ -168,13 +168,11 @@ func FuzzLoad(f *testing.F) {
 		add(file)
 		ok(f, load(fuzzedGame(f).World, file))
 	}
-	f.Fuzz(func(t *testing.T, format2 bool, body []byte) {
-		g, version := fuzzedGame(t), uint32(1)
-		if format2 {
-			version = 2
-		}
+	f.Fuzz(func(t *testing.T, version byte, body []byte) {
+		g := fuzzedGame(t)
 		before := saved(t, g.World)
-		if load(g.World, savefile.Seal(version, body)) != nil {
+		if err := load(g.World, savefile.Seal(1+uint32(version+2)%3, body)); err != nil {
+			equal(t, "it has a kind", slices.ContainsFunc(loadErrors, func(kind error) bool { return errors.Is(err, kind) }), true)
 			equal(t, "the world is as it was", bytes.Equal(saved(t, g.World), before), true)
 		}
 		ok(t, g.CheckInvariants())

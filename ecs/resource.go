@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"unsafe"
@@ -25,8 +26,9 @@ func Resource[T any](w *World) *T {
 // resource is a knownType in its role as a resource.
 type resource struct {
 	saves.Resource
-	packer   *digest.Packer
-	zeroHash uint64 // of the zero value
+	packer     *digest.Packer
+	zeroHash   uint64 // of the zero value
+	madeDuring uint64 // 1 + the tick whose system first asked for it, or 0
 }
 
 // resources is those of one world. Arche code finds them in the lent world.
@@ -35,6 +37,8 @@ type resources struct {
 	list   []*resource // in the order of first use
 	sorted []*resource // by name; replaced, never written
 	lender archestore.Lender
+	// setUp is set by the first save or load, before which the game must have been set up.
+	setUp bool
 }
 
 func (rs *resources) of(k *knownType) (*resource, error) {
@@ -50,6 +54,9 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 	case len(types) == MaxResourceTypes:
 		return nil, fault.Limit("%v is past the limit of %d resource types in a world; merge some into one struct", k.Reflect, MaxResourceTypes)
 	}
+	if r.MadeInPlay = rs.setUp; rs.world.labels != context.Background() {
+		r.madeDuring = 1 + rs.world.tick
+	}
 	if r.At == nil {
 		r.At = zero
 		rs.offer(r)
@@ -58,6 +65,17 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 	i, _ := slices.BinarySearchFunc(rs.sorted, k.Name, func(r *resource, name string) int { return strings.Compare(r.Name, name) })
 	rs.sorted = slices.Insert(slices.Clone(rs.sorted), i, r)
 	return r, nil
+}
+
+// forSaves lists the resources. One that a system asked for was made in play, unless
+// that is the system of this tick, which may be setting the game up to load it.
+func (rs *resources) forSaves() (list []*saves.Resource) {
+	for _, r := range rs.list {
+		r.MadeInPlay = r.MadeInPlay || r.madeDuring != 0 && r.madeDuring != 1+rs.world.tick
+		list = append(list, &r.Resource)
+	}
+	rs.setUp = true
+	return list
 }
 
 // offer puts r where Arche code finds it.
@@ -101,7 +119,7 @@ func (r *resource) follow(held unsafe.Pointer) {
 
 func (rs *resources) checkClonable() error {
 	for _, r := range rs.list {
-		if !r.Foreign && !r.Local {
+		if !r.Local {
 			if err := r.CheckClonable(r.At, 1); err != nil {
 				return err
 			}
@@ -114,7 +132,7 @@ func (rs *resources) snapshot(states []saves.ResourceState) []saves.ResourceStat
 	states = value.Lengthen(states, len(rs.list))
 	for i, r := range rs.list {
 		n := 1
-		if r.Local || r.Foreign && !r.Clonable(r.At, 1) {
+		if r.Local {
 			n = 0
 		}
 		states[i].Value.Store(r.Type, r.At, n)

@@ -45,12 +45,14 @@ func (w *World) encode() (io.Reader, error) {
 // Load replaces the world's state with one save read from r, as
 // [World.Restore] does with a snapshot. First set the world up as for a new
 // game: pools, types and event readers are matched by name against those that
-// it knows. Fields that the save lacks come out zero, and fields that the type
-// lacks are ignored. A pool gets the budget that it was made or tuned with here,
-// unless the saving game had changed its own with Configure.
+// it knows. What the game has gained since comes from its set-up: a new field or
+// component from the entity's prefab, and a new resource keeps its value. A pool
+// gets the budget that it was made or tuned with here, unless the saving game had
+// changed its own with Configure.
 //
 // If it fails it changes nothing, and [errors.Is] tells the cause: [ErrInLoop],
-// [ErrUnknownType], [ErrUnknownPool], [ErrCorruptSave], [ErrNewerSave] or [ErrLimit].
+// [ErrUnknownType], [ErrUnknownPool], [ErrCorruptSave], [ErrNewerSave], [ErrLimit], or the
+// error that r gave.
 func (w *World) Load(r io.Reader) error {
 	if err := w.checkOutsideLoop("it"); err != nil {
 		return failed("Load", err)
@@ -61,6 +63,9 @@ func (w *World) Load(r io.Reader) error {
 	}
 	for p := range w.Pools() { // the file does not say which of the idle were warmed
 		p.warmed = max(p.warmed, state.Budgets[p.index].Made())
+	}
+	for _, r := range w.resources.list { // those of this tick have proved to be set-up
+		r.madeDuring = 0
 	}
 	w.restore(state)
 	for _, t := range w.store.Tables {
@@ -97,21 +102,18 @@ func (p *Pool) UnmarshalText(text []byte) error {
 }
 
 func (w *World) forSaves() *saves.World {
-	view := &saves.World{Tick: w.tick, Store: &w.store, Linked: w.linked, Roles: roles{w}}
+	view := &saves.World{Tick: w.tick, Store: &w.store, Linked: w.linked, Resources: w.resources.forSaves(), Roles: roles{w}}
 	view.Schedules, view.Carried = w.schedulesToSave(), w.carried
 	for _, k := range w.types.byType {
 		view.Types = append(view.Types, k.Type)
 	}
 	for _, p := range w.pools {
 		view.Pools = append(view.Pools, &saves.Pool{
-			Name: p.name, Index: p.index, Address: unsafe.Pointer(p), Home: p.home, Prefab: p.prefab, Created: p.created, Budget: p.budget,
+			Name: p.name, Index: p.index, Address: unsafe.Pointer(p), Home: p.home, Prefab: p.prefab, Absent: p.absent, Created: p.created, Budget: p.budget,
 		})
 	}
 	for _, k := range w.queues {
 		view.Queues = append(view.Queues, &k.queue.Queue)
-	}
-	for _, r := range w.resources.list {
-		view.Resources = append(view.Resources, &r.Resource)
 	}
 	return view
 }

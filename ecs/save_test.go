@@ -104,7 +104,7 @@ func TestAGamesNextVersionOpensItsOldSaves(t *testing.T) {
 	hero := newPool(t, w, "hero", ecs.Prefab{ecs.Value(after{Added: "prefab"}), ecs.Value(Health{})}, pools.Config{Warm: 3, Max: 3, Overflow: pools.EvictOldest})
 	ok(t, load(w, saved(t, old)))
 	ok(t, w.CheckInvariants())
-	equal(t, "value", *ecs.NewAccessor[after](w).Get(e), after{Kept: 1})
+	equal(t, "value", *ecs.NewAccessor[after](w).Get(e), after{"prefab", 1})
 	equal(t, "pool", w.PoolOf(e), hero)
 	equal(t, "Len, Max and idle", [4]int{w.Len(), hero.Config().Max, hero.Stats().Idle, added.Stats().Idle}, [4]int{1, 3, 2, 5})
 }
@@ -184,14 +184,14 @@ func TestAPointerToAResourceIsRefused(t *testing.T) {
 	fails(t, w.Save(new(bytes.Buffer)), "Score", "shared")
 }
 
-func TestATagThatGainsAFieldLoadsItAsZero(t *testing.T) {
+func TestATagThatGainsAFieldTakesItFromThePrefab(t *testing.T) {
 	old, w := ecs.NewWorld(), ecs.NewWorld()
 	ecs.Register[Frozen](old, ecs.SaveAs("frozen"))
 	ecs.Register[Health](w, ecs.SaveAs("frozen"))
 	e, _ := newPool(t, old, "ice", ecs.Prefab{ecs.Value(Frozen{})}, pools.Config{}).Spawn()
 	newPool(t, w, "ice", ecs.Prefab{ecs.Value(Health{5})}, pools.Config{})
 	ok(t, load(w, saved(t, old)))
-	equal(t, "value", *ecs.NewAccessor[Health](w).Get(e), Health{})
+	equal(t, "value", *ecs.NewAccessor[Health](w).Get(e), Health{5})
 }
 
 func TestAReservationMadeAtRunTimeComesBack(t *testing.T) {

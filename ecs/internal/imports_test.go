@@ -40,7 +40,7 @@ var mayImport = map[string][]string{
 	"loops":      {},
 	"watch":      {inner + "table", inner + "value", core},
 	"queue":      {inner + "value"},
-	"savefile":   {inner + "fault", inner + "layout", cbor},
+	"savefile":   {inner + "fault", inner + "layout", "pools/core", cbor},
 	"table":      {inner + "fault", inner + "loops", inner + "value", "pools", core},
 	"value":      {inner + "layout", "pools"},
 	"workers":    {},

@@ -10,6 +10,10 @@ type Handle uint64
 // Index returns the slot's index, which is never 0 for an issued handle.
 func (h Handle) Index() uint32 { return uint32(h) }
 
+// Possible reports whether h is zero or could have been issued. An even generation
+// would match a free slot.
+func (h Handle) Possible() bool { return h == 0 || h.Index() != 0 && h>>32&1 == 1 && h>>32 != 1 }
+
 const (
 	firstGeneration = 2
 	// A slot past wornGeneration is never dropped by Shrink: it would raise

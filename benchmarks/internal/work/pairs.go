@@ -40,6 +40,8 @@ func Pairs() []Pair {
 		{"Snapshot, 100,000", "copy of its bytes", snapshot(false), Setup(plainCopy)},
 		{"Restore, 100,000", "copy of its bytes", snapshot(true), Setup(plainCopy)},
 		{"Checksum, 100,000", "a snapshot", Setup(checksum), snapshot(false)},
+		{"Save, 100,000", "a snapshot", saving(100_000, false), snapshot(false)},
+		{"Load, 100,000", "a snapshot", saving(100_000, true), snapshot(false)},
 		{"Save, 1,000,000", "100,000", saving(1_000_000, false), saving(100_000, false)},
 		{"Load, 1,000,000", "100,000", saving(1_000_000, true), saving(100_000, true)},
 		{"ParallelChunks, 100,000", "Chunks", heavy(100_000, threads), heavy(100_000, 0)},

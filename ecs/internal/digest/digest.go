@@ -8,10 +8,11 @@ package digest
 
 import (
 	"encoding/binary"
-	"slices"
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
 // maxWidth is the most bytes of a packed value.
@@ -32,11 +33,9 @@ type step struct {
 	word func(unsafe.Pointer) uint64
 }
 
-var bigEndian = binary.NativeEndian.Uint16([]byte{0, 1}) == 1
-
 // packedAlready reports whether values lie in memory just as they are packed.
 func (p *Packer) packedAlready() bool {
-	return len(p.steps) == 1 && p.steps[0].word == nil && uintptr(p.width) == p.size && !bigEndian
+	return len(p.steps) == 1 && p.steps[0].word == nil && uintptr(p.width) == p.size && !layout.BigEndian
 }
 
 // pack writes n values to dst, one every stride bytes.
@@ -44,37 +43,13 @@ func (p *Packer) pack(dst []byte, stride int, src unsafe.Pointer, n int) {
 	for i := range p.steps {
 		s := &p.steps[i]
 		_ = dst[(n-1)*stride+s.to+s.size-1] // so the writes below are within dst
-		to, from := unsafe.Pointer(&dst[s.to]), unsafe.Add(src, s.from)
-		switch {
-		case s.word != nil:
-			for i := range n {
-				binary.LittleEndian.PutUint64(dst[i*stride+s.to:], s.word(unsafe.Add(from, uintptr(i)*p.size)))
-			}
-		case bigEndian || s.size < 4 || s.size > 32:
-			for i := range n {
-				out := dst[i*stride+s.to:][:s.size]
-				if copy(out, unsafe.Slice((*byte)(unsafe.Add(from, uintptr(i)*p.size)), s.size)); bigEndian {
-					slices.Reverse(out) // there, a step is one number
-				}
-			}
-		case s.size < 8:
-			copyEach[[4]byte](to, from, uintptr(stride), p.size, s.size, n)
-		case s.size < 16:
-			copyEach[[8]byte](to, from, uintptr(stride), p.size, s.size, n)
-		default:
-			copyEach[[16]byte](to, from, uintptr(stride), p.size, s.size, n)
+		from := unsafe.Add(src, s.from)
+		if s.word == nil {
+			layout.CopyParts(unsafe.Pointer(&dst[s.to]), uintptr(stride), from, p.size, s.size, n)
+			continue
 		}
-	}
-}
-
-// copyEach copies n parts of from one to two W of bytes, as one W or two that may overlap.
-func copyEach[W any](to, from unsafe.Pointer, toStride, fromStride uintptr, size, n int) {
-	for _, at := range []uintptr{0, uintptr(size) - unsafe.Sizeof(*new(W))} {
-		for i := range uintptr(n) {
-			*(*W)(unsafe.Add(to, i*toStride+at)) = *(*W)(unsafe.Add(from, i*fromStride+at))
-		}
-		if uintptr(size) == unsafe.Sizeof(*new(W)) {
-			return
+		for i := range n {
+			binary.LittleEndian.PutUint64(dst[i*stride+s.to:], s.word(unsafe.Add(from, uintptr(i)*p.size)))
 		}
 	}
 }

@@ -108,7 +108,7 @@ func join(t *layout.Type, parts []part) *Packer {
 	for _, part := range parts {
 		for _, s := range part.steps {
 			s.from, s.to = s.from+part.offset, s.to+p.width
-			if last := len(p.steps) - 1; last >= 0 && s.word == nil && p.steps[last].word == nil && !bigEndian && p.steps[last].from+uintptr(p.steps[last].size) == s.from {
+			if last := len(p.steps) - 1; last >= 0 && s.word == nil && p.steps[last].word == nil && !layout.BigEndian && p.steps[last].from+uintptr(p.steps[last].size) == s.from {
 				p.steps[last].size += s.size
 			} else {
 				p.steps = append(p.steps, s)

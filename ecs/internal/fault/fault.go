@@ -23,6 +23,12 @@ func New(kind error, format string, args ...any) error {
 	return &kinded{kind, fmt.Errorf(format, args...)}
 }
 
+// HasKind reports whether err is of one of the kinds.
+func HasKind(err error) bool {
+	_, has := errors.AsType[*kinded](err)
+	return has
+}
+
 // Limit is New for ErrLimit.
 func Limit(format string, args ...any) error { return New(ErrLimit, format, args...) }
 

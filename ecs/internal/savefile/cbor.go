@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/fxamacker/cbor/v2"
 )
@@ -63,6 +64,28 @@ func appendString[S string | []byte](out []byte, major byte, s S) []byte {
 	return append(appendHead(out, major, uint64(len(s))), s...)
 }
 
+// appendText writes what is not UTF-8 as a byte string, since CBOR's text must be.
+func appendText(out []byte, s string) []byte {
+	if !utf8.ValidString(s) {
+		return appendString(out, majorBytes, s)
+	}
+	return appendString(out, majorText, s)
+}
+
+// mendText does what appendText would have to each text in an item that the library wrote.
+func mendText(item []byte) {
+	for len(item) > 0 {
+		first, n, rest, _ := readHead(item)
+		if major := first & majorMask; major == majorText || major == majorBytes {
+			if !utf8.Valid(rest[:n]) {
+				item[0] = majorBytes | first&^majorMask
+			}
+			rest = rest[n:]
+		}
+		item = rest
+	}
+}
+
 // readHead returns the first byte and the number of the head that data begins
 // with, and the bytes after it. ok is false if the head is cut short or holds no
 // number, or if it claims more contents than there are bytes.
@@ -108,7 +131,7 @@ func decoding(maxLength, maxDepth int) cbor.DecMode {
 	return must(cbor.DecOptions{
 		MaxArrayElements: maxLength, MaxMapPairs: maxLength, MaxNestedLevels: maxDepth,
 		UTF8: cbor.UTF8DecodeInvalid, FieldNameMatching: cbor.FieldNameMatchingCaseSensitive,
-		TextUnmarshaler: cbor.TextUnmarshalerTextString,
+		TextUnmarshaler: cbor.TextUnmarshalerTextString, ByteStringToString: cbor.ByteStringToStringAllowed,
 	}.DecMode())
 }
 

@@ -21,7 +21,7 @@ func (d *Decoder) convert(s *shape, v reflect.Value, depth int) error {
 	// The library may have left stand-ins for named pointers inside v. Writing v
 	// finds them, and reading that back puts the real pointers in their place.
 	found := false
-	e := NewEncoder(nil)
+	e := NewEncoder(nil, nil)
 	e.find = func(_ string, held unsafe.Pointer) (unsafe.Pointer, error) {
 		found = true
 		return held, nil
@@ -31,7 +31,9 @@ func (d *Decoder) convert(s *shape, v reflect.Value, depth int) error {
 		return err
 	}
 	v.SetZero()
-	return (&Decoder{shapes: d.shapes, find: d.find, data: data, room: len(data)}).value(s, v, depth)
+	today := *d.source
+	today.version = currentVersion
+	return (&Decoder{source: &today, data: data, room: len(data)}).value(s, v, nil, depth)
 }
 
 // library has the CBOR library read the next item into what target points to.

@@ -2,12 +2,15 @@ package savefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 	"time"
+	"unicode/utf8"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
@@ -17,9 +20,8 @@ import (
 // Decoder turns the bytes that an [Encoder] wrote back into Go values. It trusts
 // nothing in them.
 type Decoder struct {
-	shapes shapes
-	find   Finder
-	data   []byte // what is left to read
+	*source
+	data []byte // what is left to read
 	// room is how many more elements slices and maps may claim. Each takes at
 	// least a byte, so memory stays in proportion to the data.
 	room int
@@ -27,43 +29,114 @@ type Decoder struct {
 	newZones bool
 }
 
-// NewDecoder returns a Decoder for one save.
-func NewDecoder(find Finder) *Decoder { return &Decoder{shapes: shapes{}, find: find} }
+// source is what all the values of one file are read with.
+type source struct {
+	version  uint32
+	packings map[string]Packing
+	shapes   shapes
+	find     Finder
+	clone    func(t *layout.Type, dst, src unsafe.Pointer)
+	found    []bool // a stack: for each field of the structs being read, whether the save has it
+	unpacks  map[string]unpacking
+}
 
-// Decode reads data into the n zeroed values of type t that at points to. name
-// is the type's name in the save, for messages. The caller has checked that
-// 0 <= n <= len(data).
-func (d *Decoder) Decode(t *layout.Type, name string, data []byte, n int, at func(i int) unsafe.Pointer) error {
+// unpacking is how to read the packed values of one type.
+type unpacking struct {
+	width   int
+	asSaved bool // the type has not changed
+}
+
+// NewDecoder returns a Decoder for a file. clone copies a part of a [Run]'s model.
+func NewDecoder(file *World, find Finder, clone func(t *layout.Type, dst, src unsafe.Pointer)) *Decoder {
+	return &Decoder{source: &source{version: cmp.Or(file.Version, currentVersion), packings: file.Packings, shapes: shapes{}, find: find, clone: clone, unpacks: map[string]unpacking{}}}
+}
+
+// Decode reads n saved values into runs of zeroed values of type t, which have that
+// many in all. The caller has checked that there are at least n bytes.
+func (d *Decoder) Decode(t *layout.Type, saved Values, n int, runs iter.Seq[Run]) error {
 	s, err := d.shapes.of(t, t.Reflect.String())
 	if err != nil {
 		return err
 	}
-	d.data, d.room = data, len(data)
-	for i := range n {
-		if len(d.data) == 0 {
-			return fault.Corrupt("it has %d values of %q, not %d", i, name, n)
-		}
-		if err := d.value(s, t.Value(at(i)), 0); err != nil {
-			path, cause := locate(t.Reflect.String(), err)
-			switch {
-			case isRefusal(cause):
-				return fmt.Errorf("%s %w", path, cause)
-			case errors.Is(cause, fault.ErrUnknownPool):
-				return fmt.Errorf("%s: %w", path, cause)
+	if saved.Packed {
+		return d.unpack(s, saved, n, runs)
+	}
+	d.data, d.room = saved.Data.Bytes, len(saved.Data.Bytes)
+	for run := range runs {
+		for i := range run.Len {
+			if len(d.data) == 0 {
+				return fault.Corrupt("it has fewer than the %d values of %q that it claims", n, saved.Type)
 			}
-			return fmt.Errorf("a saved %q does not fit %s: %w", name, path, cause)
+			if err := d.whole(s, saved.Type, run, i); err != nil {
+				return err
+			}
 		}
 	}
 	if len(d.data) > 0 {
-		return fault.Corrupt("it has more than the %d values of %q that it claims", n, name)
+		return fault.Corrupt("it has more than the %d values of %q that it claims", n, saved.Type)
 	}
 	return nil
+}
+
+// unpack copies the values of a type that is as it was. Those of any other become
+// CBOR items, so that one set of rules covers every change to a type.
+func (d *Decoder) unpack(s *shape, saved Values, n int, runs iter.Seq[Run]) (err error) {
+	packing, data, own := d.packings[saved.Type], saved.Data.Bytes, packerOf(s)
+	u, known := d.unpacks[saved.Type]
+	if !known {
+		u = unpacking{packing.width(), own != nil && len(own.narrow) == 0 && reflect.DeepEqual(own.Packing, packing)}
+		d.unpacks[saved.Type] = u
+	}
+	switch {
+	case u.width == 0:
+		return fault.Corrupt("it does not say how the values of %q are packed", saved.Type)
+	case int64(len(data)) != int64(n)*int64(u.width):
+		return fault.Corrupt("it has fewer or more than the %d values of %q that it claims", n, saved.Type)
+	case u.asSaved:
+		if err := own.check(data); err != nil {
+			return err
+		}
+	}
+	var item []byte
+	for run := range runs {
+		if u.asSaved {
+			own.unpack(run, data)
+			data = data[run.Len*u.width:]
+			continue
+		}
+		for i := range run.Len {
+			if item, data, err = packing.appendItem(item[:0], data); err != nil {
+				return err
+			}
+			d.data, d.room = item, len(item)
+			if err := d.whole(s, saved.Type, run, i); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// whole reads the next item into value i of a run.
+func (d *Decoder) whole(s *shape, name string, run Run, i int) error {
+	err := d.value(s, s.layout.Value(s.layout.At(run.First, i)), run.Model, 0)
+	if err == nil {
+		return nil
+	}
+	switch path, cause := locate(s.layout.Reflect.String(), err); {
+	case isRefusal(cause):
+		return fmt.Errorf("%s %w", path, cause)
+	case errors.Is(cause, fault.ErrUnknownPool):
+		return fmt.Errorf("%s: %w", path, cause)
+	default:
+		return fmt.Errorf("a saved %q does not fit %s: %w", name, path, cause)
+	}
 }
 
 // value reads the next item into v, which is zero and addressable, and lies
 // within depth pointers, slices and maps. The cases are the items that an Encoder
 // writes for each form.
-func (d *Decoder) value(s *shape, v reflect.Value, depth int) error {
+func (d *Decoder) value(s *shape, v reflect.Value, model unsafe.Pointer, depth int) error {
 	if canBeNil(v) && !s.form.marshalsItself() {
 		if startsWithNull(d.data) {
 			d.data = d.data[1:]
@@ -80,7 +153,10 @@ func (d *Decoder) value(s *shape, v reflect.Value, depth int) error {
 			d.data = after
 		}
 		v.Set(reflect.New(v.Type().Elem()))
-		return d.value(s.elem, v.Elem(), depth)
+		if model != nil {
+			model = layout.Target(model)
+		}
+		return d.value(s.elem, v.Elem(), model, depth)
 	case s.form == formNamed:
 		return d.named(v)
 	case s.form == formTime:
@@ -99,16 +175,19 @@ func (d *Decoder) value(s *shape, v reflect.Value, depth int) error {
 		*float32Bits(v) = uint32(n)
 	case s.form == formFloat64 && first == itemFloat64:
 		v.SetFloat(math.Float64frombits(n))
-	case s.form == formString && major == majorText:
+	case s.form == formString && (major == majorText || major == majorBytes):
 		v.SetString(string(rest[:n]))
 		rest = rest[n:]
 	case s.form == formBytes && major == majorBytes:
 		if v.Kind() == reflect.Slice {
 			v.SetBytes(make([]byte, n))
 		}
+		if v.Kind() == reflect.Array {
+			d.inherit(s, v.Addr().UnsafePointer(), model) // it may have become longer
+		}
 		copy(v.Bytes(), rest[:n])
 		rest = rest[n:]
-	case s.form == formOwnText && major == majorText:
+	case s.form == formOwnText && (major == majorText || major == majorBytes && !utf8.Valid(rest[:n])):
 		d.data = rest[n:]
 		return v.Addr().Interface().(encoding.TextUnmarshaler).UnmarshalText(rest[:n:n])
 	case s.form == formOwnBinary && major == majorBytes:
@@ -119,13 +198,13 @@ func (d *Decoder) value(s *shape, v reflect.Value, depth int) error {
 		rest = rest[n:]
 	case s.form == formList && major == majorList:
 		d.data = rest
-		return d.list(s, v, int(n), depth)
+		return d.list(s, v, model, int(n), depth)
 	case s.form == formMap && major == majorMap:
 		d.data = rest
-		return d.entries(s, v, int(n), depth)
+		return d.entries(s, v, model, int(n), depth)
 	case s.form == formStruct && major == majorMap, s.form == formTuple && major == majorList && int(n) == len(s.fields):
 		d.data = rest
-		return d.fields(s, v, int(n), depth)
+		return d.fields(s, v, model, int(n), depth)
 	default:
 		return d.convert(s, v, depth)
 	}
@@ -141,7 +220,7 @@ func (d *Decoder) claim(n int) error {
 	return nil
 }
 
-func (d *Decoder) list(s *shape, v reflect.Value, n, depth int) (err error) {
+func (d *Decoder) list(s *shape, v reflect.Value, model unsafe.Pointer, n, depth int) (err error) {
 	if v.Kind() == reflect.Slice {
 		if err := d.claim(n); err != nil {
 			return err
@@ -150,15 +229,18 @@ func (d *Decoder) list(s *shape, v reflect.Value, n, depth int) (err error) {
 	}
 	for i := 0; i < n && err == nil; i++ {
 		if i < v.Len() {
-			err = d.value(s.elem, v.Index(i), depth)
+			err = d.value(s.elem, v.Index(i), elementOf(s, model, i), depth)
 		} else { // the array has become shorter
 			_, err = d.item()
 		}
 	}
+	for i := n; i < v.Len(); i++ { // or longer
+		d.inherit(s.elem, v.Index(i).Addr().UnsafePointer(), elementOf(s, model, i))
+	}
 	return err
 }
 
-func (d *Decoder) entries(s *shape, v reflect.Value, n, depth int) error {
+func (d *Decoder) entries(s *shape, v reflect.Value, model unsafe.Pointer, n, depth int) error {
 	if err := d.claim(n); err != nil {
 		return err
 	}
@@ -169,7 +251,7 @@ func (d *Decoder) entries(s *shape, v reflect.Value, n, depth int) error {
 		key.SetZero()
 		elem.SetZero()
 		again := *d
-		if err := d.value(s.key, key, depth); err != nil {
+		if err := d.value(s.key, key, nil, depth); err != nil {
 			return err
 		}
 		// Keys that differ only in a time's zone name or monotonic clock have the
@@ -178,55 +260,17 @@ func (d *Decoder) entries(s *shape, v reflect.Value, n, depth int) error {
 		if bytes.Equal(thisKey, lastKey) && v.MapIndex(key).IsValid() {
 			key.SetZero()
 			again.newZones = true
-			if err := again.value(s.key, key, depth); err != nil {
+			if err := again.value(s.key, key, nil, depth); err != nil {
 				return err
 			}
 		}
-		if err := d.value(s.elem, elem, depth); err != nil {
+		if err := d.value(s.elem, elem, entryOf(s, model, key), depth); err != nil {
 			return err
 		}
 		v.SetMapIndex(key, elem)
 		lastKey = thisKey
 	}
 	return nil
-}
-
-func (d *Decoder) fields(s *shape, v reflect.Value, n, depth int) error {
-	for i := range n {
-		f, err := d.field(s, i)
-		if err != nil {
-			return err
-		}
-		if f == nil || f.shape == nil { // the type no longer has it
-			if _, err := d.item(); err != nil {
-				return err
-			}
-		} else if err := d.value(f.shape, v.FieldByIndex(f.index), depth); err != nil {
-			return inField(f, err)
-		}
-	}
-	return nil
-}
-
-// field reads the key of a struct's entry i, and returns its field or nil.
-func (d *Decoder) field(s *shape, i int) (*field, error) {
-	if i < len(s.fields) { // usually no field is missing; in a tuple, keys are empty
-		if key := s.fields[i].key; len(key) <= len(d.data) && string(d.data[:len(key)]) == key {
-			d.data = d.data[len(key):]
-			return &s.fields[i], nil
-		}
-	}
-	key, err := d.item()
-	if err != nil {
-		return nil, err
-	}
-	if at, found := s.byKey[string(key)]; found {
-		return &s.fields[at], nil
-	}
-	if major := key[0] & majorMask; major != majorText && major > majorNegative {
-		return nil, errors.New("it is a map whose keys are not the names of fields")
-	}
-	return nil, nil
 }
 
 func (d *Decoder) named(v reflect.Value) error {

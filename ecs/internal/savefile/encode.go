@@ -5,6 +5,7 @@ import (
 	"encoding"
 	"encoding/binary"
 	"fmt"
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -15,61 +16,94 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
+// Run is some values that lie side by side.
+type Run struct {
+	First unsafe.Pointer
+	Len   int
+	// Model is for loading: a value that has what these get for the parts that the
+	// save lacks. With nil they get zero.
+	Model unsafe.Pointer
+}
+
 // Encoder turns the Go values of one save into bytes. It only reads the values.
 type Encoder struct {
+	file   *World
 	shapes shapes
 	find   func(name string, held unsafe.Pointer) (unsafe.Pointer, error)
 	size   int                     // of all that Encode has returned
 	seen   map[unsafe.Pointer]bool // what may not be pointed to again
-	added  []unsafe.Pointer        // what the current call has put in seen
 }
 
-// NewEncoder returns an Encoder for one save.
-func NewEncoder(find Finder) *Encoder {
-	return &Encoder{shapes: shapes{}, find: func(name string, _ unsafe.Pointer) (unsafe.Pointer, error) { return find(name) }, seen: map[unsafe.Pointer]bool{}}
+// NewEncoder returns an Encoder for a file, which is of no more use after an error.
+func NewEncoder(file *World, find Finder) *Encoder {
+	return &Encoder{
+		file: file, shapes: shapes{}, seen: map[unsafe.Pointer]bool{},
+		find: func(name string, _ unsafe.Pointer) (unsafe.Pointer, error) { return find(name) },
+	}
 }
 
 // Exclude makes Encode refuse a pointer to p as shared. It is for a value that
 // is saved in its own right, such as a resource.
 func (e *Encoder) Exclude(p unsafe.Pointer) { e.seen[p] = true }
 
-// Encode returns the bytes of the n values of type t that at points to. It keeps
-// the total of all calls under [MaxSize]. A call that fails leaves the Encoder as
-// it was.
-func (e *Encoder) Encode(t *layout.Type, n int, at func(i int) unsafe.Pointer) ([]byte, error) {
-	e.added = e.added[:0]
-	data, err := e.encode(t, n, at)
-	if err != nil {
-		for _, p := range e.added {
-			delete(e.seen, p)
-		}
-		return nil, err
-	}
-	e.size += len(data)
-	return data, nil
-}
-
-func (e *Encoder) encode(t *layout.Type, n int, at func(i int) unsafe.Pointer) (out []byte, err error) {
-	if n == 0 {
-		return nil, nil
-	}
+// Encode returns n values, at least one, of the type t with a name. They must stay as
+// they are until the file is written. It keeps the total of all calls under [MaxSize].
+func (e *Encoder) Encode(t *layout.Type, name string, n int, runs iter.Seq[Run]) (Values, error) {
+	saved := Values{Type: name}
 	s, err := e.shapes.of(t, t.Reflect.String())
 	if err != nil {
-		return nil, err
+		return saved, err
 	}
-	for i := range n {
-		if out, err = e.value(out, s, t.Value(at(i)), 0); err != nil {
-			path, cause := locate(t.Reflect.String(), err)
-			if isRefusal(cause) {
-				return nil, fmt.Errorf("%s %w", path, cause)
+	if p := packerOf(s); p == nil {
+		saved.Data.Bytes, err = e.items(s, n, runs)
+	} else {
+		saved.Data.Bytes, err = e.pack(p, n, runs)
+		if saved.Packed = true; e.file.Packings == nil {
+			e.file.Packings = map[string]Packing{}
+		}
+		e.file.Packings[name] = p.Packing
+	}
+	e.size += len(saved.Data.Bytes)
+	return saved, err
+}
+
+var errFull = fault.Limit("the save is past the limit of %d bytes", MaxSize)
+
+func (e *Encoder) pack(p *packer, n int, runs iter.Seq[Run]) (out []byte, err error) {
+	if n > (MaxSize-e.size)/p.width {
+		return nil, errFull
+	}
+	done := 0
+	for run := range runs {
+		if run.Len == n && p.asInMemory() {
+			return unsafe.Slice((*byte)(run.First), n*p.width), nil
+		}
+		if out == nil {
+			out = make([]byte, n*p.width)
+		}
+		p.pack(out[done:], run)
+		done += run.Len * p.width
+	}
+	return out, nil
+}
+
+func (e *Encoder) items(s *shape, n int, runs iter.Seq[Run]) (out []byte, err error) {
+	t, done := s.layout, 0
+	for run := range runs {
+		for i := range run.Len {
+			if out, err = e.value(out, s, t.Value(t.At(run.First, i)), 0); err != nil {
+				path, cause := locate(t.Reflect.String(), err)
+				if isRefusal(cause) {
+					return nil, fmt.Errorf("%s %w", path, cause)
+				}
+				return nil, fmt.Errorf("%s: %w", path, cause)
 			}
-			return nil, fmt.Errorf("%s: %w", path, cause)
-		}
-		if i == 255 { // by now the size of a value is known well enough
-			out = slices.Grow(out, int(min(int64(len(out))*int64(n)/240, 64<<20)))
-		}
-		if len(out) > MaxSize-e.size {
-			return nil, fault.Limit("the save is past the limit of %d bytes", MaxSize)
+			if done++; done == 256 { // by now the size of a value is known well enough
+				out = slices.Grow(out, int(min(int64(len(out))*int64(n)/240, 64<<20)))
+			}
+			if len(out) > MaxSize-e.size {
+				return nil, errFull
+			}
 		}
 	}
 	return out, nil
@@ -101,7 +135,7 @@ func (e *Encoder) value(out []byte, s *shape, v reflect.Value, depth int) (_ []b
 	case formFloat64:
 		return binary.BigEndian.AppendUint64(append(out, itemFloat64), math.Float64bits(v.Float())), nil
 	case formString:
-		return appendString(out, majorText, v.String()), nil
+		return appendText(out, v.String()), nil
 	case formBytes:
 		return appendString(out, majorBytes, v.Bytes()), nil
 	case formList:
@@ -125,7 +159,7 @@ func (e *Encoder) value(out []byte, s *shape, v reflect.Value, depth int) (_ []b
 		return appendString(out, majorBytes, data), err
 	case formOwnText:
 		text, err := v.Addr().Interface().(encoding.TextMarshaler).MarshalText()
-		return appendString(out, majorText, text), err
+		return appendText(out, string(text)), err
 	}
 	item, err := encodingMode().Marshal(v.Addr().Interface())
 	return append(out, item...), err
@@ -168,37 +202,36 @@ func (e *Encoder) entries(out []byte, s *shape, v reflect.Value, depth int) (_ [
 	return append(out[:start], out[end:]...), nil
 }
 
+// fields writes every field, so that one which a save lacks is known to be new.
 func (e *Encoder) fields(out []byte, s *shape, v reflect.Value, depth int) ([]byte, error) {
-	major, start, written := byte(majorMap), len(out), 0
+	major := byte(majorMap)
 	if s.form == formTuple {
 		major = majorList
 	}
 	out = appendHead(out, major, uint64(len(s.fields)))
-	headEnd := len(out)
 	for i := range s.fields {
 		f := &s.fields[i]
-		if f.shape == nil {
-			out, written = append(out, itemNull), written+1
+		if out = append(out, f.key...); f.shape == nil {
+			out = append(out, itemNull)
 			continue
 		}
-		value, optional := v.FieldByIndex(f.index), f.optional && s.form == formStruct
-		if optional && isZero(value) {
+		// A marshaller need not take, or give back, an optional value that is zero.
+		value, optional := v.FieldByIndex(f.index), f.optional && s.form == formStruct && f.shape.form > formString
+		if optional && isZero(value) && (!canBeNil(value) || f.shape.form.marshalsItself()) {
+			out = append(out, itemUndefined)
 			continue
 		}
-		longer, err := e.value(append(out, f.key...), f.shape, value, depth)
-		if err == nil {
-			out, written = longer, written+1
-			continue
+		longer, err := e.value(out, f.shape, value, depth)
+		if err == nil && optional && longer[len(out)] == itemUndefined {
+			longer = slices.Insert(longer, len(out), []byte(notNil)...)
 		}
-		// A marshaller may reject a value that its type calls zero, since the
-		// tag promises that there is no need to write one.
-		if _, cause := locate("", err); !optional || isRefusal(cause) || !claimsZero(value) {
-			return nil, inField(f, err)
+		if err != nil {
+			if _, cause := locate("", err); !optional || isRefusal(cause) || !claimsZero(value) {
+				return nil, inField(f, err)
+			}
+			longer = append(out, itemUndefined)
 		}
-	}
-	if written < len(s.fields) {
-		var head [9]byte
-		out = slices.Replace(out, start, headEnd, appendHead(head[:0], major, uint64(written))...)
+		out = longer
 	}
 	return out, nil
 }
@@ -212,7 +245,7 @@ func (e *Encoder) pointer(out []byte, s *shape, v reflect.Value, depth int) ([]b
 		if canBeNil(target) && target.IsNil() || s.elem.form == formTime && isNullTime(*target.Addr().Interface().(*time.Time)) {
 			return nil, refusal("it points to something nil or to a zero time, and would load as nil itself; drop the pointer")
 		}
-		e.seen[p], e.added = true, append(e.added, p)
+		e.seen[p] = true
 	}
 	start := len(out)
 	out, err := e.value(out, s.elem, target, depth)
@@ -227,5 +260,5 @@ func (e *Encoder) name(out []byte, s *shape, v reflect.Value) ([]byte, error) {
 	if own, err := e.find(name, v.UnsafePointer()); err != nil || own != v.UnsafePointer() {
 		return nil, fault.New(fault.ErrUnknownPool, "%w", refusal(fmt.Sprintf("pool %q belongs to another world; use this world's", name)))
 	}
-	return appendString(out, majorText, name), nil
+	return appendText(out, name), nil
 }

@@ -3,15 +3,11 @@ package savefile_test
 import (
 	"bytes"
 	"io"
-	"reflect"
 	"runtime"
 	"testing"
 	"time"
-	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
-	"github.com/respawn-ecs/respawn/ecs/internal/layout"
-	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 )
 
 type oneWay struct{}
@@ -62,7 +58,7 @@ func TestAMarshallersErrorIsWrappedWithItsField(t *testing.T) {
 	type holder struct{ Part broken }
 	_, err := encode(holder{})
 	fails(t, err, io.ErrClosedPipe, "holder.Part: ")
-	_, err = decode([]byte("\xa1\x64Part\x60"), holder{})
+	_, err = decode(item(3, []byte("\xa1\x64Part\x60")), holder{})
 	fails(t, err, io.ErrClosedPipe, `a saved "thing" does not fit`, "holder.Part: ")
 }
 
@@ -70,37 +66,24 @@ func TestSavingAndLoadingStopAtTheSameDepth(t *testing.T) {
 	data := comesBack(t, nested(201))
 	_, err := encode(nested(202))
 	fails(t, err, fault.ErrLimit, "nests more than 200")
-	_, err = decode(append([]byte{0x81}, data...), nest{})
+	_, err = decode(item(3, append([]byte{0x81}, data.Data.Bytes...)), nest{})
 	fails(t, err, fault.ErrLimit, "nests more than 200")
 }
 
-func TestAFailedCallLeavesTheEncoderAsItWas(t *testing.T) {
-	type cycle struct {
-		Self []cycle
-		Bad  func()
-	}
-	e, earlier, excluded, later := savefile.NewEncoder(named), new(int), new(int), new(int)
-	e.Exclude(unsafe.Pointer(excluded))
-	_, err := encodeWith(e, earlier)
-	ok(t, err)
-	for range 2 {
-		for _, value := range []any{cycle{}, []cycle{}, []*int{later, earlier}, []*int{later, excluded}} {
-			_, err = encodeWith(e, value)
-			fails(t, err, nil, "cannot be saved")
-		}
-	}
-	_, err = encodeWith(e, later)
-	ok(t, err)
+func TestAPointerToWhatIsExcludedIsRefused(t *testing.T) {
+	excluded := new(int)
+	_, err := encode([]*int{new(int), excluded}, excluded)
+	fails(t, err, nil, "cannot be saved", "shared")
 }
 
 func TestValuesThatAreCutOrMiscountedAreCorrupt(t *testing.T) {
 	value := sample()
-	data := comesBack(t, value)
+	data := comesBack(t, value).Data.Bytes
 	for i := range data {
-		_, err := decode(data[:i], value)
+		_, err := decode(item(3, data[:i]), value)
 		fails(t, err, fault.ErrCorruptSave)
 	}
-	_, err := decode(append(data, 0), value)
+	_, err := decode(item(3, append(data, 0)), value)
 	fails(t, err, fault.ErrCorruptSave, "more than the 1 values")
 }
 
@@ -108,7 +91,7 @@ func TestListsCannotClaimMoreMemoryThanTheirBytesAccountFor(t *testing.T) {
 	data := append(bytes.Repeat([]byte{0x99, 0x40, 0}, 200), make([]byte, 0x4000)...)
 	var start, end runtime.MemStats
 	runtime.ReadMemStats(&start)
-	_, err := decode(data, nest{})
+	_, err := decode(item(3, data), nest{})
 	runtime.ReadMemStats(&end)
 	fails(t, err, fault.ErrCorruptSave)
 	if used := end.TotalAlloc - start.TotalAlloc; used > 1<<20 {
@@ -142,34 +125,10 @@ func sample() everything {
 }
 
 func FuzzWhateverLoadsAlsoSaves(f *testing.F) {
-	f.Add(comesBack(f, sample()))
+	f.Add(comesBack(f, sample()).Data.Bytes)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if value, err := decode(data, everything{}); err == nil {
+		if value, err := decode(item(3, data), everything{}); err == nil {
 			comesBack(t, value)
-		}
-	})
-}
-
-func BenchmarkPlainStructs(b *testing.B) {
-	type body struct {
-		X, Y   float32
-		Health int
-		Awake  bool
-	}
-	values, t := make([]body, 10_000), reflect.TypeFor[body]()
-	at := func(i int) unsafe.Pointer { return unsafe.Pointer(&values[i]) }
-	data, err := savefile.NewEncoder(named).Encode(layout.Of(t), len(values), at)
-	ok(b, err)
-	b.Run("Encode", func(b *testing.B) {
-		for b.Loop() {
-			_, err := savefile.NewEncoder(named).Encode(layout.Of(t), len(values), at)
-			ok(b, err)
-		}
-	})
-	b.Run("Decode", func(b *testing.B) {
-		for b.Loop() {
-			clear(values)
-			ok(b, savefile.NewDecoder(named).Decode(layout.Of(t), "body", data, len(values), at))
 		}
 	})
 }

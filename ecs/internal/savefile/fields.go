@@ -1,6 +1,7 @@
 package savefile
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -15,6 +16,7 @@ import (
 type field struct {
 	shape    *shape // nil for a shared field of a tuple, which only keeps its place
 	index    []int  // for reflect.Value.FieldByIndex
+	offset   uintptr
 	path     string // such as ".Inner.Depth", for errors
 	name     string // from its tag, or else its Go name
 	key      string // the name as a CBOR item
@@ -55,9 +57,19 @@ func (s shapes) fillStruct(made *shape, path string) error {
 // addFields adds the fields of t. That is either the struct at root, or the
 // struct that is embedded in it as the field outer.
 func (s shapes) addFields(made *shape, t *layout.Type, root string, outer field) (err error) {
+	for f := range t.Reflect.Fields() {
+		for _, option := range layout.Options(f.Tag) {
+			if name, found := strings.CutPrefix(option, "removed="); found {
+				made.remove(name)
+			}
+		}
+	}
 	for _, f := range t.Fields {
 		tag := f.Tag.Get("cbor")
 		if !f.State {
+			name, _ := splitTag(cmp.Or(tag, f.Tag.Get("json")))
+			made.remove(name)
+			made.remove(f.Name)
 			if tag != "-" && f.IsExported() { // it may have been saved before it was tagged as shared
 				made.fields = append(made.fields, field{})
 			}
@@ -68,7 +80,7 @@ func (s shapes) addFields(made *shape, t *layout.Type, root string, outer field)
 		}
 		name, options := splitTag(tag)
 		next := field{
-			index: slices.Concat(outer.index, f.Index), path: outer.path + "." + f.Name, name: name,
+			index: slices.Concat(outer.index, f.Index), offset: outer.offset + f.Offset, path: outer.path + "." + f.Name, name: name,
 			keyAsInt: slices.Contains(options, "keyasint"),
 			optional: slices.Contains(options, "omitempty") || slices.Contains(options, "omitzero"),
 		}
@@ -95,6 +107,17 @@ func (s shapes) addFields(made *shape, t *layout.Type, root string, outer field)
 		}
 	}
 	return nil
+}
+
+// remove notes that a saved field of this name is meant to be left unread.
+func (s *shape) remove(name string) {
+	if s.removed == nil {
+		s.removed = map[string]bool{}
+	}
+	s.removed[string(appendString(nil, majorText, name))] = true
+	if n, err := strconv.ParseInt(name, 10, 64); err == nil {
+		s.removed[string(appendInt(nil, n))] = true
+	}
 }
 
 func splitTag(tag string) (name string, options []string) {

@@ -2,10 +2,12 @@ package savefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
 	"io"
+	"math/bits"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 )
@@ -15,7 +17,7 @@ const MaxSize = 1 << 30
 
 const (
 	magic          = "RESPAWN\x00"
-	currentVersion = 2
+	currentVersion = 3
 	headerSize     = 24
 )
 
@@ -53,11 +55,12 @@ func (saved *World) Encode() (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	mendText(index)
 	body := [][]byte{index}
 	for _, b := range saved.blobs() {
 		body = append(body, b.Bytes)
 	}
-	h := newHeader(currentVersion, body...)
+	h := newHeader(cmp.Or(saved.Version, currentVersion), body...)
 	if h.Length > MaxSize-headerSize {
 		return nil, errTooLarge(h.Length)
 	}
@@ -70,6 +73,21 @@ func (saved *World) Encode() (io.Reader, error) {
 
 func errTooLarge(size uint64) error {
 	return fault.Limit("the save is %d bytes, past the limit of %d", size, MaxSize)
+}
+
+// readBody reads up to n bytes. n may lie, so memory grows only as bytes arrive.
+func readBody(r io.Reader, n int) (body []byte, err error) {
+	for size := n >> (2 * (bits.Len(uint(n>>16)) / 2)); len(body) < n && err == nil; size = min(n, 4*size+3) {
+		had := len(body)
+		body = append(make([]byte, 0, size), body...)[:size]
+		var got int
+		got, err = io.ReadFull(r, body[had:])
+		body = body[:had+got]
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		err = nil
+	}
+	return body, err
 }
 
 // Read reads exactly one save from r.
@@ -88,8 +106,7 @@ func Read(r io.Reader) (*World, error) {
 	case h.Length > MaxSize-headerSize:
 		return nil, errTooLarge(h.Length)
 	}
-	// The length may lie, so memory grows only as bytes arrive.
-	body, err := io.ReadAll(io.LimitReader(r, int64(h.Length)))
+	body, err := readBody(r, int(h.Length))
 	switch {
 	case err != nil:
 		return nil, err
@@ -98,7 +115,7 @@ func Read(r io.Reader) (*World, error) {
 	case crc32.ChecksumIEEE(body) != h.Checksum:
 		return nil, fault.Corrupt("its checksum does not match")
 	}
-	saved := &World{}
+	saved := &World{Version: h.Version}
 	rest, err := indexDecoding().UnmarshalFirst(body, saved)
 	if err != nil {
 		return nil, fault.Corrupt("%w", err)

@@ -2,6 +2,7 @@ package savefile_test
 
 import (
 	"errors"
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -56,18 +57,37 @@ var releasedMode, _ = cbor.EncOptions{
 	Time: cbor.TimeRFC3339Nano, TextMarshaler: cbor.TextMarshalerTextString,
 }.UserBufferEncMode()
 
-func encodeWith(e *savefile.Encoder, value any) ([]byte, error) {
-	p := reflect.New(reflect.TypeOf(value))
-	p.Elem().Set(reflect.ValueOf(value))
-	return e.Encode(layout.Of(p.Type().Elem()), 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
+// saved is one value as a file holds it.
+type saved struct {
+	*savefile.World
+	savefile.Values
 }
 
-func encode(value any) ([]byte, error) { return encodeWith(savefile.NewEncoder(named), value) }
+// item is a saved CBOR item, of a format.
+func item(version uint32, data []byte) saved {
+	return saved{&savefile.World{Version: version}, savefile.Values{Type: "thing", Data: savefile.Blob{Bytes: data}}}
+}
+
+func only(p reflect.Value) iter.Seq[savefile.Run] {
+	return slices.Values([]savefile.Run{{First: p.UnsafePointer(), Len: 1}})
+}
+
+func encode(value any, excluded ...*int) (s saved, err error) {
+	p := reflect.New(reflect.TypeOf(value))
+	p.Elem().Set(reflect.ValueOf(value))
+	s.World = new(savefile.World)
+	e := savefile.NewEncoder(s.World, named)
+	for _, n := range excluded {
+		e.Exclude(unsafe.Pointer(n))
+	}
+	s.Values, err = e.Encode(layout.Of(p.Type().Elem()), "thing", 1, only(p))
+	return s, err
+}
 
 // decode reads one value of the same type as like.
-func decode(data []byte, like any) (any, error) {
+func decode(s saved, like any) (any, error) {
 	p := reflect.New(reflect.TypeOf(like))
-	err := savefile.NewDecoder(named).Decode(layout.Of(p.Type().Elem()), "thing", data, 1, func(int) unsafe.Pointer { return p.UnsafePointer() })
+	err := savefile.NewDecoder(s.World, named, nil).Decode(layout.Of(p.Type().Elem()), s.Values, 1, only(p))
 	return p.Elem().Interface(), err
 }
 
@@ -76,14 +96,14 @@ type fataler interface {
 	Fatalf(format string, args ...any)
 }
 
-func loadsAs(t fataler, data []byte, want any) {
+func loadsAs(t fataler, data saved, want any) {
 	t.Helper()
 	if got, err := decode(data, want); err != nil || !same(reflect.ValueOf(got), reflect.ValueOf(want)) {
-		t.Fatalf("%x loaded as %#v with the error %v, want %#v", data, got, err, want)
+		t.Fatalf("%x loaded as %#v with the error %v, want %#v", data.Data.Bytes, got, err, want)
 	}
 }
 
-func comesBack(t fataler, value any) []byte {
+func comesBack(t fataler, value any) saved {
 	t.Helper()
 	data, err := encode(value)
 	if err != nil {

@@ -7,6 +7,10 @@ import (
 // World is the contents of a save. Without the bytes of its blobs, it is the
 // index with which the body of the file begins.
 type World struct {
+	Version uint32 `cbor:"-"` // of the file that was read, or 0
+	// Packings describes the types whose values are packed, by name.
+	Packings map[string]Packing `cbor:"packings,omitempty"`
+
 	Tick      uint64     `cbor:"tick"`
 	Slots     Blob       `cbor:"slots"`
 	Pools     []Pool     `cbor:"pools"`
@@ -28,8 +32,9 @@ type Pool struct {
 	Changed bool      `cbor:"changed"` // the limits are not those it was made with
 	Idle    int       `cbor:"idle"`
 	Peak    int       `cbor:"peak"`
-	Counts  [5]uint64 `cbor:"counts"` // Hits, Misses, Rejected, Evicted, Disposed
-	Ages    Blob      `cbor:"ages"`   // IDs, longest-lived first, if it evicts
+	Counts  [5]uint64 `cbor:"counts"`           // Hits, Misses, Rejected, Evicted, Disposed
+	Ages    Blob      `cbor:"ages"`             // IDs, longest-lived first, if it evicts
+	Prefab  []string  `cbor:"prefab,omitempty"` // the types in it, spares too
 }
 
 // Table is the entities that have one set of components.
@@ -52,8 +57,10 @@ type Values struct {
 	Type    string `cbor:"type"`
 	Omitted bool   `cbor:"omitted,omitempty"` // there are no values, as for a type that is not saved
 	Tag     bool   `cbor:"tag,omitempty"`     // they are omitted only because the type has no size
-	Foreign bool   `cbor:"foreign,omitempty"` // a resource that a world need not know
-	Data    Blob   `cbor:"values"`            // one CBOR item after another
+	Foreign bool   `cbor:"foreign,omitempty"` // a resource that only Arche code had used
+	Zero    bool   `cbor:"zero,omitempty"`    // a resource that may only have been looked at
+	Packed  bool   `cbor:"packed,omitempty"`
+	Data    Blob   `cbor:"values"` // packed, or one CBOR item after another
 }
 
 // Relation is the links of one type, in the order made.

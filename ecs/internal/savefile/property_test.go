@@ -126,7 +126,7 @@ func (g generator) writesNull(v reflect.Value) bool {
 		return false
 	}
 	data, _ := encode(v.Interface())
-	return bytes.Equal(data, []byte{0xf6})
+	return !data.Packed && bytes.Equal(data.Data.Bytes, []byte{0xf6})
 }
 
 func (g generator) value() any {
@@ -139,8 +139,8 @@ func TestAValueOfAnyShapeLoadsEqual(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
 			value := generator{T: t}.value()
-			if first, second := comesBack(t, value), comesBack(t, value); !bytes.Equal(first, second) {
-				t.Fatalf("one value gave %x and then %x", first, second)
+			if first, second := comesBack(t, value), comesBack(t, value); !bytes.Equal(first.Data.Bytes, second.Data.Bytes) {
+				t.Fatalf("one value gave %x and then %x", first.Data.Bytes, second.Data.Bytes)
 			}
 		}
 	})
@@ -154,7 +154,7 @@ func TestAValueOfAnyShapeFromTheFirstReleaseLoadsEqual(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			loadsAs(t, released, value)
+			loadsAs(t, item(1, released), value)
 		}
 	})
 }

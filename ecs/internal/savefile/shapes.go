@@ -56,8 +56,11 @@ type shape struct {
 	// readsItself is set for plain data that has UnmarshalCBOR, as for a migration.
 	readsItself bool
 	key, elem   *shape
-	fields      []field        // in the order in which they are written
-	byKey       map[string]int // the index in fields of each encoded key
+	fields      []field         // in the order in which they are written
+	byKey       map[string]int  // the index in fields of each encoded key
+	removed     map[string]bool // the encoded keys that the type is known to have lost
+	packer      *packer         // see packerOf
+	packerKnown bool
 }
 
 // shapes works out each type's shape once.

@@ -97,7 +97,7 @@ func TestValuesLoadEqualAsFormat1WroteThemAndAsTheyAreWrittenToday(t *testing.T)
 	} {
 		released, err := releasedMode.Marshal(value)
 		ok(t, err)
-		loadsAs(t, released, value)
+		loadsAs(t, item(1, released), value)
 		comesBack(t, value)
 	}
 }
@@ -176,7 +176,10 @@ func TestATypeThatHasChangedOpensItsOldValues(t *testing.T) {
 	for _, c := range [][2]any{
 		{3, 3.0}, {float32(1.5), 1.5}, {3, new(3)}, {[]int{1, 2}, []byte{1, 2}}, {[]int{1, 2, 3}, [2]int{1, 2}}, {[]byte{1}, [2]byte{1}},
 		{"192.0.2.1", netip.MustParseAddr("192.0.2.1")}, {"bullets", gun{bullets}}, {(*Inner)(nil), Inner{}},
-		{struct{ Gone, Kept []int }{[]int{1}, []int{2}}, struct{ Added, Kept []int8 }{Kept: []int8{2}}},
+		{struct{ Gone, Kept []int }{[]int{1}, []int{2}}, struct {
+			_           struct{} `ecs:"removed=Gone"`
+			Added, Kept []int8
+		}{Kept: []int8{2}}},
 	} {
 		data, err := encode(c[0])
 		ok(t, err)

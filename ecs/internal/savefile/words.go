@@ -32,3 +32,11 @@ func (b Bits) Has(i int) bool { return b[i/8]>>(i%8)&1 != 0 }
 
 // Set sets flag i.
 func (b Bits) Set(i int) { b[i/8] |= 1 << (i % 8) }
+
+// Count returns how many of the first n flags are set.
+func (b Bits) Count(n int) (set int) {
+	for i := range n {
+		set += int(b[i/8] >> (i % 8) & 1)
+	}
+	return set
+}

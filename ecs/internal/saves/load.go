@@ -2,7 +2,6 @@ package saves
 
 import (
 	"io"
-	"slices"
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
@@ -20,10 +19,11 @@ type loader struct {
 	names     names
 	decoder   *savefile.Decoder
 	state     *State
-	pools     []*Pool // by their number in the save
-	live      []int   // by the pool's index in the world
-	placed    []bool  // by ID
-	allowance int64   // what is left of idleAllowance
+	pools     []*Pool      // by their number in the save
+	gained    []table.Mask // likewise: the components that a prefab has gained
+	live      []int        // by the pool's index in the world
+	placed    []bool       // by ID
+	allowance int64        // what is left of idleAllowance
 }
 
 // Load reads one save, and returns it as a state of w.
@@ -34,12 +34,14 @@ func Load(w *World, r io.Reader) (*State, error) {
 	}
 	l := &loader{
 		world: w, file: file, names: newNames(w), state: &State{Tick: file.Tick},
-		pools: w.Pools[:1:1], live: make([]int, len(w.Pools)), allowance: idleAllowance,
+		pools: w.Pools[:1:1], gained: make([]table.Mask, 1), live: make([]int, len(w.Pools)), allowance: idleAllowance,
 	}
-	l.decoder = savefile.NewDecoder(l.names.poolAddress)
+	l.decoder = savefile.NewDecoder(file, l.names.poolAddress, new(value.Copier).CloneAs)
 	for _, step := range []func() error{l.loadIDs, l.findPools, l.loadTables, l.loadBudgets, l.loadLinked, l.loadEvents, l.loadSent, l.loadSchedules, l.loadResources} {
-		if err := step(); err != nil {
+		if err := step(); fault.HasKind(err) {
 			return nil, err
+		} else if err != nil { // all else is a type that is not as the save knew it
+			return nil, fault.New(fault.ErrUnknownType, "%w", err)
 		}
 	}
 	return l.state, nil
@@ -78,14 +80,14 @@ func (l *loader) TypeOf(saved savefile.Values) *value.Type {
 
 // Decode is part of links.Decoder.
 func (l *loader) Decode(saved savefile.Values, n int) (value.Array, error) {
-	_, values, err := l.values(saved, n)
+	_, values, err := l.values(saved, n, nil)
 	return values, err
 }
 
 func (l *loader) loadEvents() error {
 	states := map[*value.Type]queue.State{}
 	for _, saved := range l.file.Events {
-		k, values, err := l.values(saved.Values, saved.Count)
+		k, values, err := l.values(saved.Values, saved.Count, nil)
 		if err != nil {
 			return err
 		}
@@ -109,54 +111,9 @@ func (l *loader) loadEvents() error {
 	return nil
 }
 
-// loadResources comes last, since it adds to the world those that it lacks.
-func (l *loader) loadResources() error {
-	states := map[*value.Type]value.Array{}
-	// Arche code may not have run yet, and so not have shown its types.
-	l.file.Resources = slices.DeleteFunc(l.file.Resources, func(saved savefile.Values) bool { return saved.Foreign && len(l.names.types[saved.Type]) == 0 })
-	for _, saved := range l.file.Resources {
-		k, values, err := l.values(saved, 1)
-		if err != nil {
-			return err
-		}
-		if _, twice := states[k]; twice {
-			return fault.Corrupt("it lists the resource %q twice", saved.Type)
-		}
-		states[k] = values
-	}
-	for _, saved := range l.file.Resources {
-		r, err := l.world.AsResource(l.TypeOf(saved))
-		if err != nil {
-			return err
-		}
-		if !slices.Contains(l.world.Resources, r) {
-			l.world.Resources = append(l.world.Resources, r)
-		}
-	}
-	for _, r := range l.world.Resources {
-		state := ResourceState{Value: states[r.Type], Removed: r.Removed}
-		if state.Value.Len == 0 && l.wouldBeSaved(r) {
-			state.Value.SetLen(r.Type, 1)
-		}
-		if state.Value.Len > 0 {
-			r.TakeShared(state.Value.Base, r.At)
-		}
-		l.state.Resources = append(l.state.Resources, state)
-	}
-	return nil
-}
-
-func (l *loader) wouldBeSaved(r *Resource) bool {
-	if r.Foreign && !r.Unsaved {
-		_, err := newSaver(l.world).resource(r)
-		return err == nil
-	}
-	return !r.Unsaved
-}
-
 // values decodes n values. It returns none if the save omits them, or if this
 // world does not save the type.
-func (l *loader) values(saved savefile.Values, n int) (k *value.Type, values value.Array, err error) {
+func (l *loader) values(saved savefile.Values, n int, model unsafe.Pointer) (k *value.Type, values value.Array, err error) {
 	if k, err = l.names.findType(saved.Type); err != nil || saved.Omitted || k.Unsaved {
 		return k, values, err
 	}
@@ -164,7 +121,7 @@ func (l *loader) values(saved savefile.Values, n int) (k *value.Type, values val
 		return k, values, err
 	}
 	base := k.Alloc(n)
-	err = l.decoder.Decode(k.Layout, saved.Type, saved.Data.Bytes, n, func(i int) unsafe.Pointer { return k.At(base, i) })
+	err = l.decoder.Decode(k.Layout, saved, n, only(savefile.Run{First: base, Len: n, Model: model}))
 	return k, value.Array{Base: base, Len: n, Cap: n}, err
 }
 

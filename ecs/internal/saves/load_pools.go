@@ -6,6 +6,8 @@ import (
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/core"
 )
@@ -24,9 +26,25 @@ func (l *loader) findPools() error {
 			return fault.Corrupt("it lists pool %q twice", saved.Name)
 		}
 		seen[p] = true
-		l.pools = append(l.pools, p)
+		l.pools, l.gained = append(l.pools, p), append(l.gained, l.gainedBy(p, saved.Prefab))
 	}
 	return nil
+}
+
+// gainedBy returns what a pool's entities start with now, and its saved prefab had no
+// room for. Formats 1 and 2 cannot tell that from what was removed in play.
+func (l *loader) gainedBy(p *Pool, saved []string) (gained table.Mask) {
+	had := map[*value.Type]bool{}
+	for _, name := range saved {
+		t, _ := l.names.findType(name)
+		had[t] = true
+	}
+	for _, c := range p.Prefab {
+		if l.file.Version >= 3 && !had[c.Type] && c.In[p.Home.Index].Spare()&p.Absent == 0 {
+			gained.Add(c.Component)
+		}
+	}
+	return gained
 }
 
 func (l *loader) loadBudgets() error {

@@ -1,7 +1,7 @@
 package saves
 
 import (
-	"unsafe"
+	"iter"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
@@ -46,6 +46,7 @@ func (l *loader) loadTables() error {
 				return err
 			}
 		}
+		l.fillGained(&tables[i])
 	}
 	return nil
 }
@@ -59,13 +60,14 @@ type savedTable struct {
 	columns  []savedColumn
 	spares   []savedColumn // those of the columns
 	skipped  bool          // a spare that no row has is left out of the above
+	runs     []savedRun
 }
 
 type savedColumn struct {
 	*table.Component
 	values  savefile.Values
 	present savefile.Bits // empty if every row has one
-	rows    []int32       // those that present has
+	count   int           // of the rows that have one
 }
 
 func (t *savedTable) len() int { return t.rows.Len() / 2 }
@@ -82,13 +84,9 @@ func (l *loader) readColumns(t *savedTable, saved *savefile.Table) error {
 			if len(c.present) != (n+7)/8 || len(t.spares) == table.MaxSpares {
 				return fault.Corrupt("the spare %q does not fit its table", column.Type)
 			}
-			for row := range n {
-				if c.present.Has(row) {
-					c.rows = append(c.rows, int32(row))
-				}
-			}
-			n = len(c.rows)
+			n = c.present.Count(n)
 		}
+		c.count = n
 		k, err := l.names.findType(column.Type)
 		if err != nil && n == 0 {
 			t.skipped = true
@@ -115,70 +113,6 @@ func (l *loader) readColumns(t *savedTable, saved *savefile.Table) error {
 	return nil
 }
 
-// route is the table that some rows go to, and their marks there.
-type route struct {
-	table *table.Table
-	marks table.Marks
-}
-
-func (l *loader) placeRows(t *savedTable) error {
-	type kind struct {
-		pool   *Pool
-		absent uint16 // a bit for each of t.spares
-	}
-	routes, last, to := map[kind]route{}, kind{}, route{}
-	for row := range t.len() {
-		id, pool := t.rows.At(2*row), t.rows.At(2*row+1)
-		h := l.state.Slots.Handle(id)
-		if h == 0 || l.placed[id] {
-			return fault.Corrupt("ID %d is dead but has a row, or has two", id)
-		}
-		if pool >= uint32(len(l.pools)) {
-			return fault.Corrupt("ID %d is in pool %d of %d", id, pool, len(l.pools)-1)
-		}
-		k := kind{pool: l.pools[pool]}
-		for i := range t.spares {
-			if !t.spares[i].present.Has(row) {
-				k.absent |= 1 << i
-			}
-		}
-		if k != last {
-			if last, to = k, routes[k]; to.table == nil {
-				var err error
-				if to, err = l.route(t, k.pool, k.absent); err != nil {
-					return err
-				}
-				routes[k] = to
-			}
-		}
-		state, marks := &l.state.Tables[to.table.Index], to.marks
-		if len(t.disabled) > 0 && t.disabled.Has(row) {
-			marks |= table.Disabled
-		}
-		*l.state.Slots.At(id), l.placed[id] = l.world.Store.Append(state, to.table, h, k.pool.Index, marks), true
-		l.live[k.pool.Index]++
-	}
-	return nil
-}
-
-func (l *loader) route(t *savedTable, p *Pool, absent uint16) (route, error) {
-	present, spares := t.shape.Columns, t.shape.Spares
-	for i, c := range t.spares {
-		if absent>>i&1 != 0 {
-			present.Toggle(c.Component)
-		}
-	}
-	if p.Home != nil {
-		spares = p.Home.Shape.Spares
-	}
-	to, err := l.world.Store.TableOf(table.Shape{Columns: present.Or(spares), Spares: spares})
-	if err != nil {
-		return route{}, err
-	}
-	l.state.Tables = value.Lengthen(l.state.Tables, len(l.world.Store.Tables))
-	return route{to, to.MarksFor(present)}, nil
-}
-
 // makeColumns gives each table of the state zero values for its rows.
 func (l *loader) makeColumns() error {
 	l.state.Tables = value.Lengthen(l.state.Tables, len(l.world.Store.Tables))
@@ -195,37 +129,52 @@ func (l *loader) makeColumns() error {
 	return nil
 }
 
-func (l *loader) loadColumn(t *savedTable, c savedColumn) error {
-	n := t.len()
-	place := func(i int) *table.Place { return l.state.Slots.At(t.rows.At(2 * i)) }
-	if len(c.present) > 0 {
-		n = len(c.rows)
-		place = func(i int) *table.Place { return l.state.Slots.At(t.rows.At(2 * int(c.rows[i]))) }
-	}
-	cell := func(i int) unsafe.Pointer {
-		at := place(i)
-		return l.state.Tables[at.Table].Cell(at, c.Component)
-	}
-	fromPrefab := func(take func(dst, src unsafe.Pointer)) {
-		for i := range n {
-			if src := l.world.Pools[place(i).Pool].prefabValue(c.Component); src != nil {
-				take(cell(i), src)
+// runsOf lists where the values of a column go, each run with its pool's value as the model.
+func (l *loader) runsOf(t *savedTable, c *table.Component, wanted func(*route) bool) iter.Seq[savefile.Run] {
+	return func(yield func(savefile.Run) bool) {
+		for _, run := range t.runs {
+			if to := run.route; wanted(to) {
+				column := l.state.Tables[to.table.Index].Columns[c.In[to.table.Index].Column()]
+				if !yield(savefile.Run{First: c.At(column.Base, int(run.first)), Len: int(run.len), Model: to.pool.prefabValue(c)}) {
+					return
+				}
 			}
 		}
 	}
-	switch {
-	case c.Size == 0:
-	case c.Unsaved || c.values.Omitted && !c.values.Tag:
-		fromPrefab(c.CloneOne)
-		return nil
-	}
-	if !c.values.Omitted && !c.Unsaved { // otherwise it was a tag, and any fields that it has gained are zero
-		if err := l.decoder.Decode(c.Layout, c.values.Type, c.values.Data.Bytes, n, cell); err != nil {
-			return err
+}
+
+func fillFromModels(c *table.Component, runs iter.Seq[savefile.Run]) {
+	for run := range runs {
+		if run.Model != nil {
+			c.Fill(run.First, run.Model, run.Len)
 		}
 	}
-	if c.Layout.HasShared {
-		fromPrefab(c.TakeShared)
+}
+
+func (l *loader) loadColumn(t *savedTable, c savedColumn) error {
+	runs := l.runsOf(t, c.Component, func(to *route) bool { return to.saved.Has(c.Component) })
+	if c.Unsaved || c.values.Omitted { // or it was a tag, and all of its fields are new
+		fillFromModels(c.Component, runs)
+		return nil
+	}
+	if err := l.decoder.Decode(c.Layout, c.values, c.count, runs); err != nil || !c.Layout.HasShared {
+		return err
+	}
+	for run := range runs {
+		for i := 0; run.Model != nil && i < run.Len; i++ {
+			c.TakeShared(c.At(run.First, i), run.Model)
+		}
 	}
 	return nil
+}
+
+// fillGained gives rows the components that their prefabs have gained.
+func (l *loader) fillGained(t *savedTable) {
+	var gained table.Mask
+	for _, run := range t.runs {
+		gained = gained.Or(run.route.gained)
+	}
+	for c := range l.world.Store.Each(gained) {
+		fillFromModels(c, l.runsOf(t, c, func(to *route) bool { return to.gained.Has(c) }))
+	}
 }

@@ -1,7 +1,9 @@
 package saves
 
 import (
+	"encoding/binary"
 	"io"
+	"iter"
 	"slices"
 	"strings"
 	"unsafe"
@@ -18,20 +20,13 @@ type saver struct {
 	file    savefile.World
 }
 
-func newSaver(w *World) *saver {
-	s := &saver{world: w, names: newNames(w)}
-	s.encoder = savefile.NewEncoder(s.names.poolAddress)
-	for _, r := range w.Resources {
-		if !r.Foreign {
-			s.encoder.Exclude(r.At) // a pointer to one would load as a copy
-		}
-	}
-	return s
-}
-
 // Save returns the file for a world, which must stay as it is until that has been read.
 func Save(w *World) (io.Reader, error) {
-	s := newSaver(w)
+	s := &saver{world: w, names: newNames(w)}
+	s.encoder = savefile.NewEncoder(&s.file, s.names.poolAddress)
+	for _, r := range w.Resources {
+		s.encoder.Exclude(r.At) // a pointer to one would load as a copy
+	}
 	for _, step := range []func() error{s.saveIDs, s.saveTables, s.saveLinked, s.saveEvents, s.saveSent, s.saveSchedules, s.saveResources} {
 		if err := step(); err != nil {
 			return nil, err
@@ -48,8 +43,12 @@ func (s *saver) saveIDs() (err error) {
 	s.file.Tick = s.world.Tick
 	for _, p := range s.world.Pools[1:] {
 		c, n := p.Budget.Config(), p.Budget.Stats()
+		var prefab []string
+		for _, column := range p.Prefab {
+			prefab = append(prefab, column.Name)
+		}
 		s.file.Pools = append(s.file.Pools, savefile.Pool{
-			Name: p.Name, Limits: [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}, Changed: c != p.Created,
+			Name: p.Name, Limits: [3]int64{int64(c.Warm), int64(c.Max), int64(c.MaxIdle)}, Changed: c != p.Created, Prefab: prefab,
 			Idle: n.Idle, Peak: n.Peak, Counts: [5]uint64{n.Hits, n.Misses, n.Rejected, n.Evicted, n.Disposed},
 		})
 	}
@@ -59,11 +58,28 @@ func (s *saver) saveIDs() (err error) {
 
 func (s *saver) saveLinked() error {
 	for _, state := range s.world.Linked {
-		if err := state.Save(&s.file, s.sizedValues); err != nil {
+		if err := state.Save(&s.file, s.linkValues); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s *saver) linkValues(t *value.Type, n int, at func(int) unsafe.Pointer) (savefile.Values, error) {
+	return s.sizedValues(t, n, singly(n, at))
+}
+
+// singly lists n values that need not lie side by side.
+func singly(n int, at func(int) unsafe.Pointer) iter.Seq[savefile.Run] {
+	return func(yield func(savefile.Run) bool) {
+		for i := 0; i < n && yield(savefile.Run{First: at(i), Len: 1}); {
+			i++
+		}
+	}
+}
+
+func only(run savefile.Run) iter.Seq[savefile.Run] {
+	return func(yield func(savefile.Run) bool) { yield(run) }
 }
 
 func (s *saver) saveTables() error {
@@ -78,10 +94,10 @@ func (s *saver) saveTables() error {
 }
 
 func (s *saver) saveTable(t *table.Table) error {
-	saved := savefile.Table{Rows: savefile.Blob{Bytes: make([]byte, 0, 8*t.Rows.Len())}}
+	saved := savefile.Table{Rows: savefile.Blob{Bytes: make([]byte, 8*t.Rows.Len())}}
 	for row, h := range t.Rows.Owners() {
 		at := s.world.Store.Slots.At(h.Index())
-		saved.Rows.Bytes = savefile.AppendWords(saved.Rows.Bytes, h.Index(), uint32(at.Pool))
+		binary.LittleEndian.PutUint64(saved.Rows.Bytes[8*row:], uint64(h.Index())|uint64(at.Pool)<<32)
 		if at.Flags.Marks()&table.Disabled != 0 {
 			if saved.Disabled.Bytes == nil {
 				saved.Disabled.Bytes = savefile.NewBits(t.Rows.Len())
@@ -101,52 +117,52 @@ func (s *saver) saveTable(t *table.Table) error {
 }
 
 func (s *saver) saveColumn(t *table.Table, c *table.Column) (saved savefile.Column, err error) {
-	k, n, at := c.Type, t.Rows.Len(), c.Row
-	if spare := c.In[t.Index].Spare(); spare != 0 {
-		present, rows := savefile.NewBits(n), []int32{}
-		for row, marks := range t.Marks[:n] {
+	rows, spare := t.Rows.Len(), c.In[t.Index].Spare()
+	n := rows
+	if spare != 0 {
+		present := savefile.NewBits(rows)
+		for row, marks := range t.Marks[:rows] {
 			if marks&spare == 0 {
 				present.Set(row)
-				rows = append(rows, int32(row))
+			} else {
+				n--
 			}
 		}
-		saved.Present.Bytes, n, at = present, len(rows), func(i int) unsafe.Pointer { return c.Row(int(rows[i])) }
+		saved.Present.Bytes = present
 	}
-	saved.Values, err = s.sizedValues(k, n, at)
+	saved.Values, err = s.sizedValues(c.Type, n, func(yield func(savefile.Run) bool) {
+		for row := 0; row < rows; {
+			alike, absent := t.Alike(row, rows-row, spare)
+			if absent == 0 && !yield(savefile.Run{First: c.Row(row), Len: alike}) {
+				return
+			}
+			row += alike
+		}
+	})
 	return saved, err
 }
 
 // sizedValues is values, but only the name for a type that is not saved or has no size.
-func (s *saver) sizedValues(k *value.Type, n int, at func(int) unsafe.Pointer) (savefile.Values, error) {
-	if k.Unsaved || k.Size == 0 {
+func (s *saver) sizedValues(t *value.Type, n int, runs iter.Seq[savefile.Run]) (savefile.Values, error) {
+	if t.Unsaved || t.Size == 0 {
 		n = 0
 	}
-	return s.values(k, n, at)
+	return s.values(t, n, runs)
 }
 
-// saveResources leaves the foreign ones until last, so that they cannot make another fail.
 func (s *saver) saveResources() error {
-	for _, foreign := range []bool{false, true} {
-		for _, r := range s.world.Resources {
-			if r.Unsaved || r.Foreign != foreign {
-				continue
-			}
-			values, err := s.resource(r)
-			if err != nil && !foreign {
-				return err
-			}
-			// Load zeroes a resource that the save lacks. So one that was only looked
-			// at, as a renderer does its camera, need not be known to a headless loader.
-			if values.Foreign = foreign; err == nil && !r.IsZero(r.At) {
-				s.file.Resources = append(s.file.Resources, values)
-			}
+	for _, r := range s.world.Resources {
+		if r.Unsaved {
+			continue
 		}
+		values, err := s.values(r.Type, 1, only(savefile.Run{First: r.At, Len: 1}))
+		if err != nil {
+			return err
+		}
+		values.Foreign, values.Zero = r.Foreign, r.IsZero(r.At)
+		s.file.Resources = append(s.file.Resources, values)
 	}
 	return nil
-}
-
-func (s *saver) resource(r *Resource) (savefile.Values, error) {
-	return s.values(r.Type, 1, func(int) unsafe.Pointer { return r.At })
 }
 
 func (s *saver) saveEvents() error {
@@ -155,7 +171,7 @@ func (s *saver) saveEvents() error {
 		if q.Type.Unsaved || n == 0 {
 			continue
 		}
-		values, err := s.values(q.Type, n, q.At)
+		values, err := s.values(q.Type, n, singly(n, q.At))
 		if err != nil {
 			return err
 		}
@@ -168,10 +184,9 @@ func (s *saver) saveEvents() error {
 	return nil
 }
 
-func (s *saver) values(k *value.Type, n int, at func(int) unsafe.Pointer) (saved savefile.Values, err error) {
-	saved = savefile.Values{Type: k.Name, Omitted: n == 0, Tag: n == 0 && !k.Unsaved}
-	if _, err = s.names.findType(k.Name); err == nil && n > 0 {
-		saved.Data.Bytes, err = s.encoder.Encode(k.Layout, n, at)
+func (s *saver) values(t *value.Type, n int, runs iter.Seq[savefile.Run]) (savefile.Values, error) {
+	if _, err := s.names.findType(t.Name); err != nil || n == 0 {
+		return savefile.Values{Type: t.Name, Omitted: true, Tag: !t.Unsaved}, err
 	}
-	return saved, err
+	return s.encoder.Encode(t.Layout, t.Name, n, runs)
 }

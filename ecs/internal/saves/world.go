@@ -45,6 +45,7 @@ type Pool struct {
 	Address unsafe.Pointer // what a component that refers to it holds
 	Home    *table.Table
 	Prefab  []table.Column // one row of Home
+	Absent  table.Marks    // the spares that it has no value of
 	Created pools.Config
 	Budget  core.Budget[pools.Config]
 }
@@ -66,6 +67,8 @@ type Resource struct {
 	// Removed is set if Arche code has removed it, which makes it zero. Arche code
 	// does not find it again while it stays so.
 	Removed bool
+	// MadeInPlay is set if it was first asked for after the game was set up.
+	MadeInPlay bool
 }
 
 // State is all that a world can be put back to. The lists are by index in the world,

@@ -1,8 +1,6 @@
 package table
 
 import (
-	"unsafe"
-
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools/core"
 )
@@ -53,11 +51,6 @@ func (s *Store) Append(state *State, t *Table, h core.Handle, pool uint16, marks
 	}
 	state.Owners = append(state.Owners, h)
 	return at
-}
-
-// Cell returns the value of c in an entity's row of a state.
-func (state *State) Cell(at *Place, c *Component) unsafe.Pointer {
-	return c.At(state.Columns[c.EntryFor(at).column].Base, int(at.Row))
 }
 
 // Restore puts a state of t back, once t.Pooled is right. No loop is open.

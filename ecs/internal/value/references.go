@@ -14,12 +14,9 @@ const (
 	untagged = "holds a pointer that copies would share; tag the field `ecs:\"owned\"` to give each copy its own, or `ecs:\"shared\"` to share it and leave it out of checksums and saves"
 )
 
-// Clonable reports whether CheckClonable accepts n values.
-func (t *Type) Clonable(base unsafe.Pointer, n int) bool { return t.flaw(base, n, false).why == "" }
-
 // CheckClonable refuses n values that hold an untagged pointer or a cycle.
 func (t *Type) CheckClonable(base unsafe.Pointer, n int) error {
-	if f := t.flaw(base, n, true); f.why != "" {
+	if f := t.copier.flawAmong(t.Layout, base, n, 0); f.why != "" {
 		return fmt.Errorf("%v%s %s", t.Reflect, f.path, f.why)
 	}
 	return nil
@@ -27,34 +24,25 @@ func (t *Type) CheckClonable(base unsafe.Pointer, n int) error {
 
 type flaw struct{ path, why string }
 
-func (t *Type) flaw(base unsafe.Pointer, n int, withPath bool) flaw {
-	return (&flawFinder{t.copier, withPath}).inEach(t.Layout, base, n, 0)
-}
-
-type flawFinder struct {
-	*Copier
-	withPath bool
-}
-
-func (c *flawFinder) inEach(t *layout.Type, base unsafe.Pointer, n, depth int) (f flaw) {
+func (c *Copier) flawAmong(t *layout.Type, base unsafe.Pointer, n, depth int) (f flaw) {
 	for i := 0; t.Doubtful && i < n && f.why == ""; i++ {
-		f = c.in(t, t.At(base, i), depth)
+		f = c.flawIn(t, t.At(base, i), depth)
 	}
 	return f
 }
 
-func (c *flawFinder) in(t *layout.Type, p unsafe.Pointer, depth int) (f flaw) {
+func (c *Copier) flawIn(t *layout.Type, p unsafe.Pointer, depth int) (f flaw) {
 	switch {
 	case !t.Doubtful:
 	case t.Kind == layout.Struct:
 		for i := 0; i < len(t.Fields) && f.why == ""; i++ {
 			field := &t.Fields[i]
-			if f = c.in(field.Layout, field.In(p), depth); f.why != "" && c.withPath && depth < 4 { // that is enough to find it
+			if f = c.flawIn(field.Layout, field.In(p), depth); f.why != "" && depth < 4 { // that is enough to find it
 				f.path = "." + field.Name + f.path
 			}
 		}
 	case t.Kind == layout.Array:
-		return c.inEach(t.Elem, p, t.Len, depth)
+		return c.flawAmong(t.Elem, p, t.Len, depth)
 	case layout.Target(p) == nil:
 	case t.Kind == layout.Untagged:
 		f.why = untagged
@@ -62,17 +50,17 @@ func (c *flawFinder) in(t *layout.Type, p unsafe.Pointer, depth int) (f flaw) {
 		f.why = inCycle
 	case t.Kind == layout.Interface:
 		held, at := t.Held(p)
-		return c.in(held, at, depth+1)
+		return c.flawIn(held, at, depth+1)
 	case t.Kind == layout.Map:
 		c.eachEntry(t, p, func(e entry) bool {
-			if f = c.in(t.Key, e.key.Addr().UnsafePointer(), depth+1); f.why == "" {
-				f = c.in(t.Elem, e.elem.Addr().UnsafePointer(), depth+1)
+			if f = c.flawIn(t.Key, e.key.Addr().UnsafePointer(), depth+1); f.why == "" {
+				f = c.flawIn(t.Elem, e.elem.Addr().UnsafePointer(), depth+1)
 			}
 			return f.why == ""
 		})
 	default:
 		b := bufferAt(t, p)
-		return c.inEach(t.Elem, b.Data, b.Len, depth+1)
+		return c.flawAmong(t.Elem, b.Data, b.Len, depth+1)
 	}
 	return f
 }
@@ -132,3 +120,6 @@ func (c *Copier) takeShared(t *layout.Type, dst, src unsafe.Pointer) {
 		c.takeShared(t.Elem, layout.Target(dst), layout.Target(src))
 	}
 }
+
+// CloneAs clones one value, or part of one, that a layout describes.
+func (c *Copier) CloneAs(t *layout.Type, dst, src unsafe.Pointer) { c.cloneAll(t, dst, src, 1) }
