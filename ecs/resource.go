@@ -1,7 +1,6 @@
 package ecs
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"unsafe"
@@ -54,7 +53,7 @@ func (rs *resources) of(k *knownType) (*resource, error) {
 	case len(types) == MaxResourceTypes:
 		return nil, fault.Limit("%v is past the limit of %d resource types in a world; merge some into one struct", k.Reflect, MaxResourceTypes)
 	}
-	if r.MadeInPlay = rs.setUp; rs.world.labels != context.Background() {
+	if r.MadeInPlay = rs.setUp; rs.world.ticking > 0 {
 		r.madeDuring = 1 + rs.world.tick
 	}
 	if r.At == nil {
