@@ -145,7 +145,7 @@ func (p *Pool[T]) disposeLongestIdle() {
 func (p *Pool[T]) discard(i uint32) {
 	p.budget.Dispose()
 	if p.kinds != nil {
-		p.kinds.of(i).stats.Disposed++
+		p.kinds.lose(i)
 	}
 	p.vacate(i)
 	if p.kinds != nil {

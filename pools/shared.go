@@ -9,12 +9,12 @@ import (
 
 // Shared is one pool for many kinds of object, chosen by a key, with one idle
 // budget across all kinds. It suits many kinds that are each used now and then.
-// It keeps about 100 bytes of statistics for every key that it has seen, and
-// belongs to one goroutine at a time.
+// It belongs to one goroutine at a time.
 type Shared[K comparable, T any] struct {
 	pool    *Pool[T]
 	prepare func(K, *T)
 	byKey   map[K]uint32
+	keys    []K // beside kinds.all
 }
 
 // NewShared returns a pool that keeps at most maxIdle idle objects; 0 is no
@@ -28,9 +28,9 @@ func NewShared[K comparable, T any](maxIdle int, prepare func(K, *T), h Hooks[T]
 	if err != nil {
 		return nil, err
 	}
-	p.kinds = &kinds{}
+	p.kinds = &kinds{all: make([]kind, 1), order: make([]core.Link, 1)}
 	p.choosePaths()
-	return &Shared[K, T]{pool: p, prepare: prepare, byKey: map[K]uint32{}}, nil
+	return &Shared[K, T]{pool: p, prepare: prepare, byKey: map[K]uint32{}, keys: make([]K, 1)}, nil
 }
 
 // Get hands out the longest-idle object of a kind, or makes one. It returns
@@ -39,9 +39,7 @@ func (s *Shared[K, T]) Get(key K) (SharedRef[T], bool) {
 	p := s.pool
 	id, known := s.byKey[key]
 	if !known {
-		id = uint32(len(p.kinds.all))
-		s.byKey[key] = id
-		p.kinds.all = append(p.kinds.all, kind{})
+		id = s.learn(key)
 	}
 	stats := &p.kinds.all[id].stats
 	i := front(&p.kinds.all[id].idle)
@@ -63,12 +61,32 @@ func (s *Shared[K, T]) Get(key K) (SharedRef[T], bool) {
 	return SharedRef[T]{p.handOut(i)}, true
 }
 
+// learn returns the number for a new key, which it takes from a forgotten one if it can.
+func (s *Shared[K, T]) learn(key K) (id uint32) {
+	k := s.pool.kinds
+	if k.unusedCount > maxUnusedKinds {
+		id = front(&k.unused)
+		delete(s.byKey, s.keys[id])
+		k.all[id], s.keys[id] = kind{}, key
+		k.unused.Remove(k.order, id)
+	} else {
+		id = uint32(len(k.all))
+		k.all, k.order, s.keys = append(k.all, kind{}), append(k.order, core.Link{}), append(s.keys, key)
+		k.unusedCount++
+	}
+	k.unused.PushBack(k.order, id)
+	if s.keys[id] == key { // a map can neither find nor delete a NaN
+		s.byKey[key] = id
+	}
+	return id
+}
+
 func (s *Shared[K, T]) make(key K, id uint32) uint32 {
 	p := s.pool
 	p.budget.Miss(1)
 	i := p.place()
 	p.kinds.fit(p.slots.Cap())
-	p.kinds.bySlot[i] = id
+	p.kinds.gain(i, id)
 	p.run(p.hooks.New, i, true)
 	if s.prepare != nil {
 		p.guard(func(object *T) { s.prepare(key, object) }, i, true)
@@ -88,7 +106,8 @@ func (s *Shared[K, T]) Clear() { s.pool.Clear() }
 // Stats returns the counts across all kinds.
 func (s *Shared[K, T]) Stats() Stats { return s.pool.Stats() }
 
-// StatsOf returns the counts of one kind.
+// StatsOf returns the counts of one kind. Of the kinds that have no object left,
+// live or idle, the pool remembers at least the latest 1,024.
 func (s *Shared[K, T]) StatsOf(key K) Stats {
 	if id, known := s.byKey[key]; known {
 		return s.pool.kinds.all[id].stats
@@ -114,17 +133,43 @@ func (r SharedRef[T]) Dispose() bool { return r.ref.Dispose() }
 
 // kinds puts each idle object in a second list, that of its kind.
 type kinds struct {
-	all    []kind
+	all    []kind // from 1 on, as lists need
 	bySlot []uint32
 	links  []core.Link
+
+	// unused is the kinds that have no object, in the order that they lost their last.
+	unused      core.List
+	order       []core.Link // beside all
+	unusedCount int
 }
 
+const maxUnusedKinds = 1024
+
 type kind struct {
-	idle  core.List
-	stats Stats
+	idle    core.List
+	stats   Stats
+	objects int // with those that a hook has in hand
 }
 
 func (k *kinds) of(i uint32) *kind { return &k.all[k.bySlot[i]] }
+
+// gain makes a new object one of a kind.
+func (k *kinds) gain(i, id uint32) {
+	k.bySlot[i] = id
+	if k.all[id].objects++; k.all[id].objects == 1 {
+		k.unused.Remove(k.order, id)
+		k.unusedCount--
+	}
+}
+
+// lose counts an object that is dropped for good.
+func (k *kinds) lose(i uint32) {
+	k.of(i).stats.Disposed++
+	if k.of(i).objects--; k.of(i).objects == 0 {
+		k.unused.PushBack(k.order, k.bySlot[i])
+		k.unusedCount++
+	}
+}
 
 func (k *kinds) fit(slots int) {
 	if slots != len(k.links) {
