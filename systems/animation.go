@@ -11,17 +11,19 @@ import (
 // Animation sets each animated Sprite's Frame. Where a frame lasts a whole
 // number of ticks, it lasts exactly that many, however long the animation runs.
 type Animation struct {
-	query *ecs.Query2[components.Animation, components.Sprite]
+	query  *ecs.Query2[components.Animation, components.Sprite]
+	clocks *clocks
 }
 
 // NewAnimation returns the system.
 func NewAnimation(w *ecs.World) *Animation {
-	return &Animation{ecs.NewQuery2[components.Animation, components.Sprite](w)}
+	return &Animation{ecs.NewQuery2[components.Animation, components.Sprite](w), clocksOf(w)}
 }
 
 // Update advances every animation by one tick.
 func (s *Animation) Update(t ecs.Tick) {
 	var p pace // neighbours mostly share one
+	clock := kernel.NewClock(s.clocks.Animations, t.Dt)
 	for _, row := range s.query.All() {
 		a, sprite := row.Get()
 		rate := max(a.Rate, -a.Rate)
@@ -31,12 +33,13 @@ func (s *Animation) Update(t ecs.Tick) {
 		if rate != p.rate {
 			p = newPace(rate, t.Dt)
 		}
-		passed := p.advance(a)
+		passed := p.advance(a, &clock)
 		if a.Rate < 0 {
 			passed = a.Count - 1 - passed
 		}
 		sprite.Frame = a.First + passed
 	}
+	s.clocks.Animations = clock.End()
 }
 
 // pace measures an animation's time in steps. A step is a tick or a frame,
@@ -58,8 +61,11 @@ func newPace(rate float32, dt float64) pace {
 
 // advance adds a tick to a's Elapsed, and returns how many frames have passed
 // since the start, which is less than Count.
-func (p *pace) advance(a *components.Animation) uint16 {
+func (p *pace) advance(a *components.Animation, clock *kernel.Clock) uint16 {
 	steps, length := denoise(float64(float64(a.Elapsed)*p.perSecond))+p.perTick, float64(a.Count)*p.perFrame
+	if steps > 1<<exactBits { // too many for denoise
+		steps = float64(float64(clock.Step(a.Elapsed)) * p.perSecond)
+	}
 	if steps >= length {
 		if a.Once {
 			a.Elapsed = float32(a.Count) / p.rate
@@ -76,12 +82,14 @@ func (p *pace) advance(a *components.Animation) uint16 {
 	return min(uint16(steps/p.perFrame), a.Count-1)
 }
 
-// denoise rounds a count of steps to 22 bits, which undoes the error of having
+const exactBits = 22
+
+// denoise rounds a count of steps to exactBits, which undoes the error of having
 // been stored in the 24 bits of a float32, so that the errors never add up. It
 // leaves alone a count that needs more bits than that to be whole.
 func denoise(steps float64) float64 {
-	const kept, dropped = 22, 53 - 22
-	if !(math.Abs(steps) < 1<<kept) {
+	const dropped = 53 - exactBits
+	if !(math.Abs(steps) < 1<<exactBits) {
 		return steps
 	}
 	return math.Float64frombits((math.Float64bits(steps) + 1<<(dropped-1)) >> dropped << dropped)

@@ -20,6 +20,7 @@ type Lifecycle struct {
 	query     *ecs.Query1[components.Lifetime]
 	lifetimes *ecs.Accessor[components.Lifetime]
 	chores    *chores
+	clocks    *clocks
 	expired   kernel.Expired
 	rows      [kernel.AgeBlock]uint16
 	due       [kernel.AgeBlock]ecs.Entity
@@ -41,7 +42,7 @@ func NewLifecycle(w *ecs.World) *Lifecycle {
 	ecs.Register[chores](w, ecs.SaveAs("respawn.chores"))
 	return &Lifecycle{
 		world: w, query: ecs.NewQuery1[components.Lifetime](w),
-		lifetimes: ecs.NewAccessor[components.Lifetime](w), chores: ecs.Resource[chores](w),
+		lifetimes: ecs.NewAccessor[components.Lifetime](w), chores: ecs.Resource[chores](w), clocks: clocksOf(w),
 	}
 }
 
@@ -74,20 +75,20 @@ func (l *Lifecycle) ask(c chore) {
 
 // Update ages every entity by one tick, then does its share of the chores.
 func (l *Lifecycle) Update(t ecs.Tick) {
-	// Half a tick of slack absorbs the rounding of repeated subtraction.
-	dt, limit := float32(t.Dt), float32(t.Dt/2)
+	ageing := kernel.NewAgeing(l.clocks.Lifetimes, t.Dt)
 	l.query.Chunks(func(entities []ecs.Entity, lifetimes []components.Lifetime) {
 		for from := 0; from < len(entities); from += kernel.AgeBlock {
 			block := lifetimes[from:min(from+kernel.AgeBlock, len(entities))]
-			kernel.Age(block, dt, limit, &l.expired)
+			ageing.Age(block, &l.expired)
 			for _, e := range l.gather(entities[from:][:len(block)]) {
 				// A hook of an earlier death may have given it more time, or called it off.
-				if life := l.lifetimes.Get(e); life != nil && !(life.Remaining > limit) {
+				if life := l.lifetimes.Get(e); life != nil && !(life.Remaining > ageing.Limit) {
 					l.world.Despawn(e)
 				}
 			}
 		}
 	})
+	l.clocks.Lifetimes = ageing.End()
 	for share := choreShare; share > 0 && l.Busy(); {
 		done, finished := l.chores.List[0].work(share)
 		if share -= done; finished {

@@ -34,11 +34,37 @@ func Move(positions []components.Position, velocities []components.Velocity, dt 
 	movePortable(positions[done:], velocities[done:], dt)
 }
 
-// Age takes dt from each lifetime, and marks those that are then not above limit.
+// Ageing is one tick in the life of all lifetimes.
+type Ageing struct {
+	Clock
+	// Limit is the most that an expired lifetime has left. It is half a tick, to
+	// absorb the rounding of repeated subtraction.
+	Limit float32
+	dt    float32
+	// A lifetime with more than long left goes by the Clock.
+	long float32
+}
+
+// Subtracting n times is off by at most n²/2²⁵ ticks, which for this many is an eighth.
+const shortTicks = 2048
+
+// NewAgeing returns a tick of length dt. now is as for [NewClock].
+func NewAgeing(now, dt float64) Ageing {
+	return Ageing{NewClock(now, -dt), float32(dt / 2), float32(dt), float32(math.Abs(dt) * shortTicks)}
+}
+
+// ageGroup is how many lifetimes the vector form takes at once.
+const ageGroup = 32
+
+// Age takes the tick from each lifetime, and marks those that are then not above Limit.
 // It marks a NaN too, so the bits of that do not last.
-func Age(lifetimes []components.Lifetime, dt, limit float32, expired *Expired) {
+func (a *Ageing) Age(lifetimes []components.Lifetime, expired *Expired) {
 	clear(expired[:(len(lifetimes)+63)/64])
-	agePortable(lifetimes, ageVectors(lifetimes, dt, limit, expired), dt, limit, expired)
+	for done := 0; done < len(lifetimes); {
+		from, to := a.ageVectors(lifetimes, done, expired)
+		a.agePortable(lifetimes[:to], from, expired)
+		done = to
+	}
 }
 
 func movePortable(positions []components.Position, velocities []components.Velocity, dt float32) {
@@ -69,12 +95,34 @@ func makeCanonical(positions []components.Position) {
 	}
 }
 
-func agePortable(lifetimes []components.Lifetime, from int, dt, limit float32, expired *Expired) {
-	for i := uint(from); i < uint(len(lifetimes)); i++ {
-		left := lifetimes[i].Remaining - dt
-		lifetimes[i].Remaining = left
-		if !(left > limit) {
-			expired[i/64] |= 1 << (i % 64)
+func (a *Ageing) agePortable(lifetimes []components.Lifetime, from int, expired *Expired) {
+	for from < len(lifetimes) {
+		from = a.ageShort(lifetimes, from, expired)
+		for ; from < len(lifetimes) && a.isLong(lifetimes[from].Remaining-a.dt); from++ {
+			lifetimes[from].Remaining = a.Step(lifetimes[from].Remaining)
 		}
 	}
+}
+
+func (a *Ageing) isLong(left float32) bool { return left > a.long && left <= math.MaxFloat32 }
+
+// ageShort stops at a long lifetime, and returns where. It makes no call, and tests
+// the usual one just once: positive floats are in the order of their bits.
+func (a *Ageing) ageShort(lifetimes []components.Lifetime, from int, expired *Expired) int {
+	dt, first, span := a.dt, math.Float32bits(a.Limit)+1, uint32(0)
+	if a.Limit > 0 {
+		span = math.Float32bits(a.long) - math.Float32bits(a.Limit)
+	}
+	for i := uint(from); i < uint(len(lifetimes)); i++ {
+		left := lifetimes[i].Remaining - dt
+		if math.Float32bits(left)-first >= span {
+			if !(left > a.Limit) {
+				expired[i/64] |= 1 << (i % 64)
+			} else if a.isLong(left) {
+				return int(i)
+			}
+		}
+		lifetimes[i].Remaining = left
+	}
+	return len(lifetimes)
 }

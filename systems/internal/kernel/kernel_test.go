@@ -30,17 +30,21 @@ func TestVectorAndPortableFormsGiveTheSameBits(t *testing.T) {
 			positions[i] = components.Position{X: awkward(r), Y: awkward(r)}
 			velocities[i] = components.Velocity{X: awkward(r), Y: awkward(r)}
 			lifetimes[i%len(lifetimes)].Remaining = awkward(r)
+			if life := &lifetimes[i%len(lifetimes)].Remaining; *life > 30 && *life <= math.MaxFloat32 && r.IntN(10) > 0 {
+				*life = 30 // so that some groups have no long one
+			}
 		}
 		moved, aged := slices.Clone(positions), slices.Clone(lifetimes)
 		var got, want Expired
 		Move(positions[:n], velocities, 1.0/60)
 		movePortable(moved[:n], velocities, 1.0/60)
-		Age(lifetimes[:len(lifetimes)-1], 1.0/60, 1.0/120, &got)
-		agePortable(aged[:len(aged)-1], 0, 1.0/60, 1.0/120, &want)
+		vector, portable := NewAgeing(-7, 1.0/60), NewAgeing(-7, 1.0/60)
+		vector.Age(lifetimes[:len(lifetimes)-1], &got)
+		portable.agePortable(aged[:len(aged)-1], 0, &want)
 		if !slices.EqualFunc(positions, moved, func(a, b components.Position) bool { return same(a.X, b.X) && same(a.Y, b.Y) }) {
 			t.Errorf("%d positions differ", n)
 		}
-		if got != want || !slices.EqualFunc(lifetimes, aged, func(a, b components.Lifetime) bool { return same(a.Remaining, b.Remaining) }) {
+		if got != want || vector.End() != portable.End() || !slices.EqualFunc(lifetimes, aged, func(a, b components.Lifetime) bool { return same(a.Remaining, b.Remaining) }) {
 			t.Errorf("%d lifetimes differ", n)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 // Assembly cannot be preempted, so it gets a bounded share at a time.
 const moveBlock = 1 << 16
 
-// moveVectors and ageVectors return how many elements they did.
+// moveVectors returns how many elements it did.
 func moveVectors(positions []components.Position, velocities []components.Velocity, dt float32) int {
 	if !cpu.X86.HasAVX2 {
 		return 0
@@ -25,19 +25,23 @@ func moveVectors(positions []components.Position, velocities []components.Veloci
 	return n
 }
 
-func ageVectors(lifetimes []components.Lifetime, dt, limit float32, expired *Expired) int {
-	n := len(lifetimes) &^ 15
-	if n == 0 || !cpu.X86.HasAVX2 {
-		return 0
+// ageVectors goes on from done, a multiple of ageGroup, as far as it can. It returns
+// the range that the portable form must do next.
+func (a *Ageing) ageVectors(lifetimes []components.Lifetime, done int, expired *Expired) (from, to int) {
+	whole := len(lifetimes) &^ (ageGroup - 1)
+	if done == whole || !cpu.X86.HasAVX2 {
+		return done, len(lifetimes)
 	}
-	ageAVX2(&lifetimes[0], n, dt, limit, expired)
-	return n
+	from = ageAVX2(&lifetimes[0], done, whole, a.dt, a.Limit, a.long, expired)
+	return from, min(from+ageGroup, len(lifetimes))
 }
 
-// For both, n is a positive multiple of 16.
-
+// n is a positive multiple of 16.
+//
 //go:noescape
 func moveAVX2(positions *components.Position, velocities *components.Velocity, n int, dt float32) (anyNaN bool)
 
+// It stops before a group that may have a long lifetime, and returns where. from is below to.
+//
 //go:noescape
-func ageAVX2(lifetimes *components.Lifetime, n int, dt, limit float32, expired *Expired)
+func ageAVX2(lifetimes *components.Lifetime, from, to int, dt, limit, long float32, expired *Expired) (end int)
