@@ -12,11 +12,12 @@ type TileLayer struct {
 	Cells []Cell
 	// Tiles is what the cells choose from.
 	Tiles []Tile
-	// Tint, Layer and Hidden are as for a [Sprite]. The tile layers of one Layer
-	// are drawn under its sprites, by their Order, lowest first.
+	// Tint, Layer, Hidden and Filled are as for a [Sprite]. The tile layers of one
+	// Layer are drawn under its sprites, by their Order, lowest first.
 	Tint   color.NRGBA
 	Layer  int8
 	Hidden bool
+	Filled bool `cbor:",omitempty" ecs:"filled"`
 	Order  int32
 }
 

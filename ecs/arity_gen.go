@@ -140,6 +140,7 @@ func (s *Spawner1[A]) SpawnBatch(n int, fill func([]Entity, []A)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
 			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from))
+			to.fillDefaults(from, end)
 		}
 	})
 }
@@ -281,6 +282,7 @@ func (s *Spawner2[A, B]) SpawnBatch(n int, fill func([]Entity, []A, []B)) int {
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
 			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from))
+			to.fillDefaults(from, end)
 		}
 	})
 }
@@ -428,6 +430,7 @@ func (s *Spawner3[A, B, C]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C)
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
 			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from))
+			to.fillDefaults(from, end)
 		}
 	})
 }
@@ -581,6 +584,7 @@ func (s *Spawner4[A, B, C, D]) SpawnBatch(n int, fill func([]Entity, []A, []B, [
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
 			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from))
+			to.fillDefaults(from, end)
 		}
 	})
 }
@@ -740,6 +744,7 @@ func (s *Spawner5[A, B, C, D, E]) SpawnBatch(n int, fill func([]Entity, []A, []B
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
 			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from), value.View[E](to.given[4].Row(from), end-from))
+			to.fillDefaults(from, end)
 		}
 	})
 }
@@ -905,6 +910,7 @@ func (s *Spawner6[A, B, C, D, E, F]) SpawnBatch(n int, fill func([]Entity, []A, 
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
 			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from), value.View[E](to.given[4].Row(from), end-from), value.View[F](to.given[5].Row(from), end-from))
+			to.fillDefaults(from, end)
 		}
 	})
 }

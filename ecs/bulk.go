@@ -18,6 +18,7 @@ func (a *Accessor[T]) SetAll(q Query, v T) {
 	}
 	one := (*T)(a.component.scratch)
 	*one = v
+	a.column.FillDefaults(unsafe.Pointer(one), 1)
 	defer a.column.Zero(unsafe.Pointer(one), 1)
 	w.store.AddAll(core.match, a.column, unsafe.Pointer(one))
 	w.verify()

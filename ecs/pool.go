@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
@@ -23,12 +24,13 @@ type Pool struct {
 	// These are set when a spawn only has to take a row before its hooks, and a despawn to park one.
 	spawnsSimply, despawnsSimply bool
 
-	hearsSpawns bool // a hook or observer may run
-	promisedAll bool // promised covers all of its live and idle
-	evicts      bool
-	index       uint16
-	home        *table.Table
-	world       *World
+	hearsSpawns   bool // a hook or observer may run
+	followsSpawns bool // that, or a spawner's values may need their defaults
+	promisedAll   bool // promised covers all of its live and idle
+	evicts        bool
+	index         uint16
+	home          *table.Table
+	world         *World
 
 	name     string
 	nameHash uint64 // odd, or 0 for no pool
@@ -147,6 +149,7 @@ func (p *Pool) refuse() {
 func (p *Pool) choosePaths() {
 	p.spawnsSimply = !p.evicts && !p.home.Deep
 	p.hearsSpawns = len(p.onSpawn)+len(p.world.onSpawn) > 0 || p.home.Observed
+	p.followsSpawns = p.hearsSpawns || slices.ContainsFunc(p.home.Columns, func(c table.Column) bool { return c.HasDefaults })
 	p.despawnsSimply = !p.home.Observed && len(p.onDespawn)+len(p.world.onDespawn) == 0
 }
 

@@ -9,7 +9,8 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
 
-// Prefab returns a copy of what the pool's entities start with.
+// Prefab returns a copy of what the pool's entities start with, as it was given:
+// with no defaults filled in.
 func (p *Pool) Prefab() (prefab Prefab) {
 	for i := range p.orPanic().prefab {
 		c := &p.prefab[i]
@@ -19,7 +20,7 @@ func (p *Pool) Prefab() (prefab Prefab) {
 		}
 		if spare&p.absent == 0 {
 			copied := c.Alloc(1)
-			c.Roomily(func() { c.Clone(copied, c.Base, 1) })
+			c.Roomily(func() { c.Clone(copied, c.Row(givenRow(c)), 1) })
 			prefab = append(prefab, ComponentValue{key, copied})
 		}
 	}

@@ -25,6 +25,11 @@ type ComponentValue struct {
 //
 // A type may copy itself instead, with CopyFrom(src *T) on *T. That copies every
 // field into the receiver's own buffers, and does not call the world.
+//
+// A component may have defaults: a bool field tagged `ecs:"filled"`, and FillDefaults()
+// on *T, which does not call the world. If the bool is false, the world calls that and
+// sets the bool as the value comes in. For one that was assigned through a pointer, or
+// loaded from a save, it does so as the next tick begins.
 func Value[T any](v T) ComponentValue { return ComponentValue{keyOf[T]{}, unsafe.Pointer(&v)} }
 
 // Spare makes room for a T in every row of a [Prefab], whose entities start
@@ -79,6 +84,7 @@ func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 }
 
 // row returns the values as one row of the table's columns, in memory of its own.
+// A value that has defaults gets them, and a second row keeps it as it was given.
 func (r *recipe) row(values []ComponentValue) ([]table.Column, error) {
 	last := map[*table.Component]unsafe.Pointer{}
 	for i, v := range values {
@@ -89,13 +95,23 @@ func (r *recipe) row(values []ComponentValue) ([]table.Column, error) {
 	row := slices.Clone(r.table.Columns)
 	for i := range row {
 		c := &row[i]
-		c.Base = c.Alloc(1)
+		rows := 1 + givenRow(c)
+		c.Base = c.Alloc(rows)
 		if given := last[c.Component]; given != nil {
 			if err := c.CheckClonable(given, 1); err != nil {
 				return nil, err
 			}
-			c.Roomily(func() { c.Clone(c.Base, given, 1) })
+			c.Roomily(func() { c.Fill(c.Base, given, rows) })
+			c.FillDefaults(c.Base, 1)
 		}
 	}
 	return row, nil
+}
+
+// givenRow returns where a prefab's column has its value as it was given.
+func givenRow(c *table.Column) int {
+	if c.HasDefaults {
+		return 1
+	}
+	return 0
 }

@@ -187,6 +187,7 @@ func (s *Schedule) run(after func(system string)) {
 	}(w.labels)
 	if lag := s.lag(); !s.interrupted() {
 		s.state.Gap, s.state.Lag = lag-s.state.Lag, lag
+		w.fillDefaults()
 	}
 	epoch, start := time.Now(), time.Duration(0)
 	for s.at = s.next(0); s.at < len(systems); s.at = s.next(s.at + 1) {

@@ -24,6 +24,8 @@ type target struct {
 	given   [maxArity]*table.Column // for the spawner's type arguments
 	hasRest bool
 	rest    table.Plan // the other columns, from the prefab
+
+	defaulted []*table.Component // those of given that have defaults
 }
 
 // plan fills in the targets for the pool's prefab as it stands.
@@ -40,7 +42,9 @@ func (s *spawner) plan(given []*component) {
 		to := target{block: b, place: p.world.store.NewPlace(b, p.index, absent), rest: table.NewSpawnPlan(b, p.prefab, skip, absent)}
 		to.hasRest = !to.rest.Empty()
 		for i, c := range given {
-			to.given[i] = b.Column(c.Component)
+			if to.given[i] = b.Column(c.Component); c.HasDefaults {
+				to.defaulted = append(to.defaulted, c.Component)
+			}
 		}
 		return to
 	}
@@ -98,7 +102,13 @@ func (s *spawner) begin() (e Entity, to *target, row int) {
 
 func (s *spawner) end(e Entity) {
 	table.Inline(func() {
-		if s.world.verify(); s.pool.hearsSpawns {
+		if s.world.verify(); !s.pool.followsSpawns {
+			return
+		}
+		if s.main.defaulted != nil {
+			s.fillDefaults(e)
+		}
+		if s.pool.hearsSpawns {
 			s.pool.announceSpawn(e, s.pool.home, nil)
 		}
 	})

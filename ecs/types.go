@@ -43,6 +43,7 @@ type registry struct {
 	packers    digest.Packers
 	copier     value.Copier
 	components []*component // by table.Component.Index
+	defaulted  []*component // those that have defaults
 }
 
 func (r *registry) of(typ reflect.Type) (*knownType, error) {
@@ -101,6 +102,9 @@ func (r *registry) asComponent(k *knownType) (*component, error) {
 	k.component = &component{Component: r.world.store.AddComponent(k.Type), known: k, removesFully: k.Local, scratch: k.Alloc(1)}
 	k.component.originals.Reserve(k.Type, 1)
 	r.components = append(r.components, k.component)
+	if k.HasDefaults {
+		r.defaulted = append(r.defaulted, k.component)
+	}
 	return k.component, nil
 }
 

@@ -15,6 +15,8 @@ const (
 	// A volley due in this last part of a tick waits for the next. That absorbs
 	// rounding, so that an Interval of whole ticks keeps its beat.
 	waitSlack = 0.001
+	// Subtracting this many times is off by half of that slack. A longer wait goes by a clock.
+	shortWait = 128
 )
 
 // Emitters fires each Emitter that is due, at most 64 volleys a tick. The spawn
@@ -30,27 +32,31 @@ type Emitters struct {
 	query      *ecs.Query3[components.Emitter, components.Position, components.Rotation]
 	locator    locator
 	velocities *ecs.Accessor[components.Velocity]
+	clocks     *clocks
 }
 
 // NewEmitters returns the system.
 func NewEmitters(w *ecs.World) *Emitters {
 	return &Emitters{
 		ecs.NewQuery3[components.Emitter, components.Position, components.Rotation](w, ecs.Optional[components.Rotation]()),
-		newLocator(w), ecs.NewAccessor[components.Velocity](w),
+		newLocator(w), ecs.NewAccessor[components.Velocity](w), clocksOf(w),
 	}
 }
 
 // Update counts every emitter down by one tick.
 func (s *Emitters) Update(t ecs.Tick) {
-	dt := float32(t.Dt)
+	dt, clock := float32(t.Dt), kernel.NewClock(s.clocks.Emitters, -t.Dt)
 	s.locator.reset()
 	for e, row := range s.query.All() {
 		emitter, at, rotation := row.Get()
 		if emitter.Pool == nil {
 			continue
 		}
-		for volleys := 1; volleys <= maxVolleys && emitter.Wait < dt*(1-waitSlack) && s.locator.World.Alive(e); volleys++ {
+		for volleys := 1; volleys <= maxVolleys && emitter.Wait < dt && emitter.Wait < dt-slack(emitter, dt) && s.locator.World.Alive(e); volleys++ {
 			late := lateness(emitter, dt)
+			if onBeat(emitter, dt) && max(emitter.Wait, -emitter.Wait) <= slack(emitter, dt) {
+				emitter.Wait = 0 // or its roundings would add up
+			}
 			s.volley(*emitter, s.muzzle(e, at, rotation, late), late)
 			emitter.Aim = kernel.Canonical(float32(math.Remainder(float64(emitter.Aim+emitter.Spin), 2*math.Pi)))
 			emitter.Wait += max(emitter.Interval, float32(dt/maxVolleys))
@@ -58,15 +64,34 @@ func (s *Emitters) Update(t ecs.Tick) {
 				emitter.Wait = dt
 			}
 		}
-		emitter.Wait = kernel.Canonical(emitter.Wait - dt)
+		if emitter.Wait > shortWait*dt {
+			emitter.Wait = kernel.Canonical(clock.Step(emitter.Wait))
+		} else {
+			emitter.Wait = kernel.Canonical(emitter.Wait - dt)
+		}
 	}
+	s.clocks.Emitters = clock.End()
+}
+
+// slack returns waitSlack in seconds, or more if a float32 holds the Interval less closely.
+func slack(emitter *components.Emitter, dt float32) float32 {
+	least := float32(dt * waitSlack)
+	if coarse := float32(emitter.Interval * 0x1p-22); coarse > least {
+		return min(coarse, float32(dt/2))
+	}
+	return least
+}
+
+// onBeat reports whether the Interval is 0 or a whole number of ticks.
+func onBeat(emitter *components.Emitter, dt float32) bool {
+	ticks := snapToWhole(float64(emitter.Interval) / float64(dt))
+	return !(ticks > 0) || ticks == math.Trunc(ticks)
 }
 
 // lateness returns how long after the start of the tick the volley that is due
 // leaves. One that is overdue, or on a beat of whole ticks, leaves at the start.
 func lateness(emitter *components.Emitter, dt float32) float32 {
-	ticks := snapToWhole(float64(emitter.Interval) / float64(dt))
-	if !(ticks > 0) || ticks == math.Trunc(ticks) || emitter.Wait < -2*waitSlack*dt {
+	if onBeat(emitter, dt) || emitter.Wait < -2*waitSlack*dt {
 		return 0
 	}
 	return emitter.Wait
@@ -88,7 +113,8 @@ func (s *Emitters) muzzle(e ecs.Entity, at *components.Position, rotation *compo
 }
 
 func (s *Emitters) volley(emitter components.Emitter, from pose, late float32) {
-	count := max(1, int(emitter.Count))
+	emitter.FillDefaults()
+	count := int(emitter.Count)
 	for i := range count {
 		angle := kernel.Canonical(from.angle + emitter.Aim + float32(emitter.Spread*(float32(2*i-count+1)/2)))
 		emitter.Pool.SpawnFunc(func(e ecs.Entity) {

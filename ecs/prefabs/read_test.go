@@ -26,9 +26,9 @@ func TestEachTableBecomesAPool(t *testing.T) {
 	equal(t, "idle", enemy.Stats().Idle, 500)
 	equal(t, "health", spawned[Health](w, "boss"), &Health{900, 1})
 	equal(t, "its parent's", spawned[Health](w, "enemy"), &Health{10, 1})
-	equal(t, "emitter", spawned[components.Emitter](w, "boss"), &components.Emitter{Pool: enemy, Interval: 2, Wait: 1.5})
+	equal(t, "emitter", spawned[components.Emitter](w, "boss"), &components.Emitter{Pool: enemy, Interval: 2, Wait: 1.5, Count: 1, Filled: true})
 	equal(t, "sprite", spawned[components.Sprite](w, "boss"),
-		&components.Sprite{Image: components.ImageNamed("bat"), Tint: color.NRGBA{255, 192, 192, 255}, Scale: 1.25})
+		&components.Sprite{Image: components.ImageNamed("bat"), Tint: color.NRGBA{255, 192, 192, 255}, Scale: 1.25, ScaleX: 1, ScaleY: 1, Filled: true})
 	equal(t, "edge", spawned[components.Bounded](w, "boss").Edge, components.Wrap)
 	equal(t, "burn", spawned[Burn](w, "boss"), nil)
 	ecs.NewSpawner1[Burn](boss) // it has room for one
@@ -102,9 +102,9 @@ Emitter.Pool = "a"`)
 	equal(t, "itself, forward and back", got.Loot[0].Pool == a && got.ByLevel[7].Pool == b && spawned[components.Emitter](w, "b").Pool == a, true)
 	equal(t, "speeds", []Speed{*spawned[Speed](w, "a"), *spawned[Speed](w, "b")}, []Speed{2.5, 0})
 	equal(t, "lifetime", float64(spawned[components.Lifetime](w, "a").Remaining), math.Inf(1))
-	equal(t, "sprite", spawned[components.Sprite](w, "a"), &components.Sprite{Tint: color.NRGBA{R: 1, A: 2}})
+	equal(t, "sprite", spawned[components.Sprite](w, "a"), &components.Sprite{Tint: color.NRGBA{R: 1, A: 2}, Scale: 1, ScaleX: 1, ScaleY: 1, Filled: true})
 	equal(t, "tiles", spawned[components.TileLayer](w, "a"), &components.TileLayer{
-		Tint: color.NRGBA{1, 2, 3, 127}, Cells: []components.Cell{1, 1 | components.CellFlipX}, Tiles: []components.Tile{{Image: components.ImageNamed("x"), Seconds: 0.25}},
+		Filled: true, Tint: color.NRGBA{1, 2, 3, 127}, Cells: []components.Cell{1, 1 | components.CellFlipX}, Tiles: []components.Tile{{Image: components.ImageNamed("x"), Seconds: 0.25}},
 	})
 }
 

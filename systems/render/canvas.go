@@ -107,23 +107,29 @@ func (c *Canvas) Line(x0, y0, x1, y1, thickness float32, fill color.NRGBA) {
 
 // Sprite draws s with its pivot on x and y, and turned by angle. Its Layer is ignored.
 func (c *Canvas) Sprite(x, y, angle float32, s components.Sprite) {
-	if c.mustBeDrawing(); s.Hidden {
+	c.mustBeDrawing()
+	if s.FillDefaults(); unseen(&s) {
 		return
 	}
-	f, half := &c.atlas.frames[c.atlas.strip(s.Image).pick(s.Frame)], orOne(s.Scale)/2
+	f, half := &c.atlas.frames[c.atlas.strip(s.Image).pick(s.Frame)], s.Scale/2
 	halfWidth, halfHeight, dx, dy := shape(&s, f.width*half, f.height*half, angle)
-	c.quad(f, x+dx, y+dy, halfWidth, halfHeight, angle, orWhite(s.Tint), s.Additive)
+	c.quad(f, x+dx, y+dy, halfWidth, halfHeight, angle, s.Tint, s.Additive)
+}
+
+// unseen reports whether a sprite that has its defaults would leave no mark.
+func unseen(s *components.Sprite) bool {
+	return s.Hidden || s.Tint.A == 0 || s.Scale*s.ScaleX*s.ScaleY == 0
 }
 
 // shaped reports whether shape would change anything.
 func shaped(s *components.Sprite) bool {
-	return s.FlipX || s.FlipY || math.Float32bits(s.ScaleX)|math.Float32bits(s.ScaleY)|math.Float32bits(s.PivotX)|math.Float32bits(s.PivotY) != 0
+	return s.FlipX || s.FlipY || s.ScaleX != 1 || s.ScaleY != 1 || math.Float32bits(s.PivotX)|math.Float32bits(s.PivotY) != 0
 }
 
 // shape stretches a sprite's half sides, which a flip makes negative, and returns
 // them with the way from its pivot to its centre.
 func shape(s *components.Sprite, width, height, angle float32) (halfWidth, halfHeight, dx, dy float32) {
-	halfWidth, halfHeight = width*orOne(s.ScaleX), height*orOne(s.ScaleY)
+	halfWidth, halfHeight = width*s.ScaleX, height*s.ScaleY
 	if s.FlipX {
 		halfWidth = -halfWidth
 	}
@@ -143,13 +149,6 @@ func orOne(scale float32) float32 {
 		return 1
 	}
 	return scale
-}
-
-func orWhite(tint color.NRGBA) color.NRGBA {
-	if tint == (color.NRGBA{}) {
-		return color.NRGBA{R: 255, G: 255, B: 255, A: 255}
-	}
-	return tint
 }
 
 func (c *Canvas) mustBeDrawing() {

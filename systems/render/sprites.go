@@ -243,9 +243,14 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 	alpha, leap, view, zoom := s.alpha, s.leap, pose{x: camera.X, y: camera.Y}, camera.Zoom
 	image, frames := components.Image(0), c.atlas.strip(0)
 	clear(s.visible)
+	var filled components.Sprite
 	for e, row := range s.query.All() {
 		at, sprite, rotation := row.Get()
-		if sprite.Hidden {
+		if !sprite.Filled { // drawing must not change the world
+			filled, sprite = *sprite, &filled
+			filled.FillDefaults()
+		}
+		if unseen(sprite) {
 			continue
 		}
 		i, now := e.Index(), poseOf(at, rotation)
@@ -259,7 +264,7 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 		if sprite.Image != image {
 			image, frames = sprite.Image, c.atlas.strip(sprite.Image)
 		}
-		frame, half := frames.pick(sprite.Frame), orOne(sprite.Scale)*zoom/2
+		frame, half := frames.pick(sprite.Frame), sprite.Scale*zoom/2
 		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, c.atlas.frames[frame].width*half, c.atlas.frames[frame].height*half
 		var dx, dy float32
 		if shaped(sprite) {
@@ -275,7 +280,7 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 		}
 		p := &s.placed[i]
 		p.entity, p.pose, p.halfWidth, p.halfHeight = e, pose{x, y, now.angle}, halfWidth, halfHeight
-		p.frame, p.tint, p.layer = frame, orWhite(sprite.Tint), rank(sprite.Layer)
+		p.frame, p.tint, p.layer = frame, sprite.Tint, rank(sprite.Layer)
 		p.dx, p.dy, p.worldY, p.additive = dx, dy, now.y, sprite.Additive
 		s.visible[uint(i)/64] |= 1 << (uint(i) % 64)
 		counts[p.layer]++

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"image/color"
 	"math"
 	"slices"
 
@@ -44,7 +45,7 @@ func newTiles(w *ecs.World) tiles {
 func (t *tiles) gather() []tileLayer {
 	t.layers = t.layers[:0]
 	for e, row := range t.query.All() {
-		if _, l := row.Get(); !l.Hidden && l.Columns > 0 && l.CellWidth > 0 && l.CellHeight > 0 && finite(l.CellWidth, l.CellHeight) {
+		if _, l := row.Get(); !l.Hidden && tintOf(l).A > 0 && l.Columns > 0 && l.CellWidth > 0 && l.CellHeight > 0 && finite(l.CellWidth, l.CellHeight) {
 			t.layers = append(t.layers, tileLayer{l, e})
 		}
 	}
@@ -52,6 +53,13 @@ func (t *tiles) gather() []tileLayer {
 		return cmp.Or(cmp.Compare(a.Layer, b.Layer), cmp.Compare(a.Order, b.Order), cmp.Compare(a.entity.Index(), b.entity.Index()))
 	})
 	return t.layers
+}
+
+// tintOf takes a copy, since drawing must not change the world.
+func tintOf(l *components.TileLayer) color.NRGBA {
+	filled := *l
+	filled.FillDefaults()
+	return filled.Tint
 }
 
 func finite(x, y float32) bool { return x*0 == y*0 }
@@ -69,7 +77,7 @@ func (t *tiles) paint(c *Canvas, i int, at components.Position, view components.
 	// In float64, neighbours work out the same edge however far they are from the origin.
 	width, height := c.Size()
 	x, y, zoom := float64(at.X)-float64(view.X), float64(at.Y)-float64(view.Y), float64(view.Zoom)
-	cellWidth, cellHeight, tint := float64(l.CellWidth), float64(l.CellHeight), orWhite(l.Tint)
+	cellWidth, cellHeight, tint := float64(l.CellWidth), float64(l.CellHeight), tintOf(l.TileLayer)
 	firstColumn, endColumn := cellsInView(x+set.minX, x+set.maxX, cellWidth, float64(width)/zoom, min(l.Columns, len(l.Cells)))
 	firstRow, endRow := cellsInView(y+cellHeight+set.minY, y+cellHeight+set.maxY, cellHeight, float64(height)/zoom, (len(l.Cells)-1)/l.Columns+1)
 	for row := firstRow; row < endRow; row++ {

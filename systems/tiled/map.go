@@ -35,7 +35,7 @@ type style struct {
 	properties Properties
 }
 
-// look returns a Tint and Hidden. With no alpha it hides, since a zero Tint would show all.
+// look returns a Tint and Hidden. With no alpha it hides, since a zero Tint in a new value stands for white.
 func (s style) look() (color.NRGBA, bool) {
 	tint := s.tint
 	tint.A = uint8(math.Round(float64(float32(tint.A) * s.opacity)))

@@ -146,8 +146,13 @@ func copyMethod(t reflect.Type) func(dst, src unsafe.Pointer) {
 	if _, byValue := t.MethodByName("CopyFrom"); !found || byValue || method.Type != reflect.FuncOf([]reflect.Type{pointer, pointer}, nil, false) {
 		return nil
 	}
+	return Untyped[func(dst, src unsafe.Pointer)](method)
+}
+
+// Untyped returns a method as an F, which has unsafe.Pointer for each of its pointers,
+// the receiver first. It is called in the same way, and this way does not allocate.
+func Untyped[F any](method reflect.Method) F {
 	held := reflect.New(method.Type)
 	held.Elem().Set(method.Func)
-	// A func(*T, *T) is called in the same way, and this way does not allocate.
-	return *(*func(dst, src unsafe.Pointer))(held.UnsafePointer())
+	return *(*F)(held.UnsafePointer())
 }

@@ -36,6 +36,8 @@ type Type struct {
 	Reflect        reflect.Type
 	Size           uintptr
 	Pointers, Deep bool
+	// HasDefaults is set if FillDefaults has work to do.
+	HasDefaults bool
 
 	// Name is what saves know the type by. Unsaved and Local are as the world was told.
 	Name           string
@@ -47,6 +49,9 @@ type Type struct {
 	// shares with its target.
 	incoming, private unsafe.Pointer
 	specialised       bool
+
+	fill     func(unsafe.Pointer) // the type's own FillDefaults
+	filledAt uintptr              // the offset of the bool that says it has run
 }
 
 // New returns a Type whose operations use reflection, until [Specialise].
@@ -66,7 +71,7 @@ func New(typ reflect.Type, copier *Copier) (*Type, error) {
 		t.incoming, t.private = t.Alloc(1), t.Alloc(1)
 		t.Clone = func(dst, src unsafe.Pointer, n int) { copier.cloneAll(l, dst, src, n) }
 	}
-	return t, nil
+	return t, t.findDefaults()
 }
 
 // FullName returns a type's import path and name.
@@ -214,10 +219,11 @@ func (t *Type) Fill(dst, one unsafe.Pointer, n int) {
 }
 
 // Put writes a caller's value to dst. It is Clone for a value that may share
-// its buffers with dst.
+// its buffers with dst, and it fills in the defaults.
 func Put[T any](t *Type, dst unsafe.Pointer, v T) {
 	if !t.Deep {
 		*(*T)(dst) = v
+		t.FillDefaults(dst, 1)
 		return
 	}
 	*(*T)(t.incoming) = v
@@ -228,6 +234,7 @@ func Put[T any](t *Type, dst unsafe.Pointer, v T) {
 func (t *Type) PutFrom(dst, src unsafe.Pointer) {
 	if !t.Deep {
 		t.Assign(dst, src, 1)
+		t.FillDefaults(dst, 1)
 		return
 	}
 	t.Assign(t.incoming, src, 1)
@@ -239,6 +246,7 @@ func (t *Type) putIncoming(dst unsafe.Pointer) {
 	t.Zero(t.incoming, 1)
 	t.Clone(dst, t.private, 1)
 	letGo(t.Layout, t.private)
+	t.FillDefaults(dst, 1)
 }
 
 // View returns the n values of type T at p.

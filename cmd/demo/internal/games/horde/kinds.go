@@ -32,7 +32,7 @@ type monster struct {
 	Boss              bool
 
 	Flash uint8       // the ticks for which it shows a wound
-	Tint  color.NRGBA // its sprite's own
+	Tint  color.NRGBA // its sprite's own; some saves have zero for white
 }
 
 // kind is a pool of monsters, and what they start as.

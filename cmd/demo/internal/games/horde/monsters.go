@@ -1,6 +1,8 @@
 package horde
 
 import (
+	"cmp"
+
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/neon"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
 	"github.com/respawn-ecs/respawn/components"
@@ -123,7 +125,7 @@ func (g *Game) chase(ecs.Tick) {
 				speed *= shamble
 			}
 			ease(&v[i], vec{X: float32(way.X * speed), Y: float32(way.Y * speed)}, 0.06)
-			if look[i].FlipX, look[i].Tint = hero.X < at[i].X, m[i].Tint; m[i].Flash > 0 {
+			if look[i].FlipX, look[i].Tint = hero.X < at[i].X, cmp.Or(m[i].Tint, neon.RGB(0xffffff)); m[i].Flash > 0 {
 				m[i].Flash--
 				look[i].Tint = neon.RGB(0xff5050)
 			}

@@ -1,0 +1,41 @@
+package value
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"unsafe"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
+)
+
+type filler interface{ FillDefaults() }
+
+// findDefaults sets HasDefaults, if a field is tagged ecs:"filled".
+func (t *Type) findDefaults() error {
+	for _, f := range t.Layout.Fields {
+		if !slices.Contains(layout.Options(f.Tag), "filled") {
+			continue
+		}
+		if f.Type.Kind() != reflect.Bool || !reflect.PointerTo(t.Reflect).Implements(reflect.TypeFor[filler]()) || t.Reflect.Implements(reflect.TypeFor[filler]()) {
+			return fmt.Errorf(`%v.%s is tagged ecs:"filled", so it must be a bool, and *%[1]v must declare FillDefaults()`, t.Reflect, f.Name)
+		}
+		t.HasDefaults, t.filledAt = true, f.Offset
+		method, _ := reflect.PointerTo(t.Reflect).MethodByName("FillDefaults")
+		t.fill = layout.Untyped[func(unsafe.Pointer)](method)
+	}
+	return nil
+}
+
+// FillDefaults gives their defaults to those of n values that have not had them.
+func (t *Type) FillDefaults(first unsafe.Pointer, n int) {
+	if !t.HasDefaults {
+		return
+	}
+	for at, end, size, mark := uintptr(0), uintptr(n)*t.Size, t.Size, t.filledAt; at < end; at += size {
+		if filled := (*bool)(unsafe.Add(first, at+mark)); !*filled {
+			t.fill(unsafe.Add(first, at))
+			*filled = true
+		}
+	}
+}
