@@ -24,8 +24,12 @@ func NewAccessor[T any](w *World) *Accessor[T] {
 
 // Get returns e's T, or nil if e is dead or has none. The pointer is valid until
 // the next call that spawns, despawns, adds, removes, reserves, shrinks,
-// restores or loads, and no later than the end of the outermost loop.
+// restores or loads, and no later than the end of the outermost loop. The
+// build tag respawn_debug shows up one that is used after that.
 func (a *Accessor[T]) Get(e Entity) *T {
+	if debug {
+		return (*T)(findAndNote(a.world, e, a.column))
+	}
 	return (*T)(inlined(func() unsafe.Pointer {
 		at := a.world.store.Slots.Get(e.handle)
 		if at == nil {
@@ -59,9 +63,9 @@ func (a *Accessor[T]) Set(e Entity, v T) bool {
 	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || !c.Simple {
 		return a.setFully(e, v)
 	}
-	dst, _ := w.store.Add(e.handle, at, c)
+	dst, added := w.store.Add(e.handle, at, c)
 	*(*T)(dst) = v // Add returns a value of c's type
-	w.verify()
+	w.changedIf(added)
 	return true
 }
 
@@ -91,12 +95,14 @@ func (a *Accessor[T]) Reserve(p *Pool, n int) error {
 	if err := w.checkOutsideLoop("it"); err != nil || n <= 0 {
 		return failed("Reserve", err)
 	}
-	return failed("Reserve", w.store.Reserve(p.index, a.column, n))
+	err := w.store.Reserve(p.index, a.column, n)
+	w.changedIf(err == nil)
+	return failed("Reserve", err)
 }
 
 // wasSet follows the write of a value that add gave the place for.
 func (c *component) wasSet(w *World, e Entity, added bool) {
-	if w.verify(); added && len(c.onAdd) > 0 {
+	if w.changedIf(added); added && len(c.onAdd) > 0 {
 		w.notices.announceAdd(e, c)
 	}
 }
@@ -123,9 +129,11 @@ func (c *component) remove(w *World, e Entity) bool {
 		return false
 	}
 	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || c.removesFully {
-		return w.notices.removeWithNotice(e, c)
+		removed := w.notices.removeWithNotice(e, c)
+		w.changedIf(removed)
+		return removed
 	}
 	removed := w.store.Remove(e.handle, at, c.Component)
-	w.verify()
+	w.changedIf(removed)
 	return removed
 }

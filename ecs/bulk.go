@@ -81,5 +81,5 @@ func despawnTable(w *World, t *table.Table) {
 	}
 	t.Empty()
 	w.reserveIDs(w.claimed) // in case a slot was retired
-	w.verify()
+	w.changed()
 }

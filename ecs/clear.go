@@ -43,7 +43,7 @@ func (p *Pool) clearAtOnce(live int) bool {
 	p.forget(owners)
 	t.Empty()
 	w.reserveIDs(w.claimed) // in case a slot was retired
-	w.verify()
+	w.changed()
 	return true
 }
 

@@ -21,7 +21,7 @@ func (w *World) Despawn(e Entity) bool {
 	}
 	w.store.Slots.Release(e.handle)
 	w.store.SwapRemove(&p.home.Block, int(at.Row))
-	w.verify()
+	w.changed()
 	return true
 }
 
@@ -37,7 +37,7 @@ func (w *World) despawnFully(p *Pool, e Entity, at *table.Place) bool {
 	default:
 		w.deaths.killPlain(e, at, p)
 	}
-	w.verify()
+	w.changed()
 	return true
 }
 

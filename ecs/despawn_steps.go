@@ -48,7 +48,7 @@ func (d *deaths) despawn(e Entity, at *table.Place) bool {
 		}
 	}
 	d.kill(e, false)
-	w.verify()
+	w.changed()
 	return true
 }
 

@@ -86,12 +86,18 @@ func mayHoldLoop(file string) bool {
 }
 
 func (w *World) mustBeWritable() {
+	if debug {
+		checkStale(w)
+	}
 	if w.readOnly {
 		panic("ecs: the function given to ParallelChunks or SpawnBatch may only write its slices and call Get, Has, Alive, Parent and PoolOf; note what else is needed and do it afterwards")
 	}
 }
 
 func (w *World) checkOutsideLoop(subject string) error {
+	if debug {
+		checkStale(w)
+	}
 	if w.store.Loops.Any() {
 		return fault.New(ErrInLoop, "%s cannot run inside a loop or hook; call it after the loop, and use World.Guard around loops that may panic", subject)
 	}

@@ -174,7 +174,7 @@ func (p *Pool) WarmUp(n int) int {
 	p.claim(n)
 	w.reserveIDs(w.claimed)
 	w.store.Warm(p.home)
-	w.verify()
+	w.changed()
 	return n
 }
 

@@ -121,7 +121,7 @@ func element[T any](list []T, i int, zero *T) *T {
 
 func (w *World) restore(s *saves.State) {
 	w.types.copier.Together(func() { w.restoreValues(s) })
-	w.verify()
+	w.changed()
 }
 
 func (w *World) restoreValues(s *saves.State) {

@@ -102,7 +102,7 @@ func (s *spawner) begin() (e Entity, to *target, row int) {
 
 func (s *spawner) end(e Entity) {
 	table.Inline(func() {
-		if s.world.verify(); !s.pool.followsSpawns {
+		if s.world.changed(); !s.pool.followsSpawns {
 			return
 		}
 		if s.main.defaulted != nil {
@@ -151,7 +151,7 @@ func (p *Pool) spawnFully(init func(Entity)) (Entity, bool) {
 	if to == nil {
 		return Entity{}, false
 	}
-	if w.verify(); init != nil || p.hearsSpawns {
+	if w.changed(); init != nil || p.hearsSpawns {
 		p.announceSpawn(e, p.home, init)
 	}
 	return e, true
@@ -200,7 +200,7 @@ func (p *Pool) spawnInto(t *table.Table, absent table.Marks) (e Entity, b *table
 }
 
 func (p *Pool) spawnedInto(e Entity, t *table.Table) {
-	if p.world.verify(); t.Observed || len(p.onSpawn)+len(p.world.onSpawn) > 0 {
+	if p.world.changed(); t.Observed || len(p.onSpawn)+len(p.world.onSpawn) > 0 {
 		p.announceSpawn(e, t, nil)
 	}
 }

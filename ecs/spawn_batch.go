@@ -52,7 +52,7 @@ func (s *spawner) spawnAdmitted(n int, fill batchFill) {
 			fill(rest.to, rest.from, rest.end)
 		}
 	})
-	if w.verify(); p.hearsSpawns {
+	if w.changed(); p.hearsSpawns {
 		p.announceSpawn(first.leader, p.home, nil)
 	}
 }
@@ -76,7 +76,7 @@ func (s *spawner) replaceOldest(n int, fill batchFill) int {
 	}
 	s.eachRun(born, func(to *target, from, end int) { to.block.Fill(from, end-from, p.prefab, to.place.Flags.Marks()) })
 	w.readOnlyDuring(func() { s.eachRun(born, fill) })
-	w.verify()
+	w.changed()
 	return len(born)
 }
 

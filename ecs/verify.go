@@ -11,7 +11,20 @@ import (
 // failure is a bug in this package, or a write to a chunk's slice of entities.
 func (w *World) verify() {
 	if debug {
+		expireStale(w)
 		verifySometimes(w)
+	}
+}
+
+// changed is verify for an operation that ends the life of every pointer from Get.
+func (w *World) changed() { w.changedIf(true) }
+
+func (w *World) changedIf(did bool) {
+	if debug {
+		if did {
+			w.stale.Change(&w.store)
+		}
+		w.verify()
 	}
 }
 

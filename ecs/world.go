@@ -59,6 +59,7 @@ type World struct {
 	trimWanted, shrinkWanted bool // when the loops end
 	hookCount                int
 	sinceVerified            int
+	stale                    table.Stale // used only under respawn_debug
 }
 
 // WorldOption changes how [NewWorld] sets a world up.
@@ -67,7 +68,7 @@ type WorldOption struct{ apply func(*World) }
 // NewWorld returns an empty world.
 func NewWorld(options ...WorldOption) *World {
 	w := &World{byName: map[string]*Pool{}, labels: context.Background()}
-	w.store.Init(&archestore.Memory{})
+	w.store.Init(newMemory())
 	w.types = registry{world: w, byType: map[reflect.Type]*knownType{}}
 	w.resources = resources{world: w, lender: archestore.Lender{Owner: reflect.TypeFor[ArcheOwner]()}}
 	w.deaths.world, w.notices.world = w, w
@@ -130,7 +131,7 @@ func (w *World) Shrink() {
 		return
 	}
 	w.store.Slots.Shrink(w.claimed)
-	w.store.Shrink(&archestore.Memory{})
+	w.store.Shrink(newMemory())
 	w.fitIDs()
 	for _, state := range w.linked {
 		state.Shrink()
@@ -140,7 +141,7 @@ func (w *World) Shrink() {
 	}
 	w.resources.lender.Shrink()
 	w.types.copier.Shrink()
-	w.verify()
+	w.changed()
 }
 
 // noCopy makes go vet report a copy of the struct that holds it.

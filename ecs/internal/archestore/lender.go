@@ -21,7 +21,11 @@ type Lender struct {
 	Owner      reflect.Type
 	world      *arche.World
 	archetypes []archetype // by table index
+	lending    bool
 }
+
+// Lending reports whether the tables are using the Arche world's columns.
+func (l *Lender) Lending() bool { return l.lending }
 
 // World returns the Arche world.
 func (l *Lender) World() *arche.World {
@@ -94,7 +98,9 @@ func (l *Lender) Lend(s *table.Store) (takeBack func()) {
 		t.Bind(lent)
 	}
 	lock := w.Query(arche.All())
+	l.lending = true
 	return func() {
+		l.lending = false
 		for i, arrays := range own {
 			t := s.Tables[i]
 			t.CopyTo(arrays)

@@ -116,13 +116,16 @@ func (t *Table) growStage(need int) {
 	}
 }
 
-func (t *Table) resizeStage(rows int) {
-	a := Arrays{Bases: make([]unsafe.Pointer, len(t.Columns)), Owners: make([]core.Handle, rows)}
-	for i, c := range t.Columns {
+func (t *Table) resizeStage(rows int) { t.Stage.Bind(t.Stage.copied(rows)) }
+
+// copied returns new memory with the given rows, to which b has been copied.
+func (b *Block) copied(rows int) Arrays {
+	a := Arrays{Bases: make([]unsafe.Pointer, len(b.Columns)), Owners: make([]core.Handle, rows)}
+	for i, c := range b.Columns {
 		a.Bases[i] = c.Alloc(rows)
 	}
-	t.Stage.CopyTo(a)
-	t.Stage.Bind(a)
+	b.CopyTo(a)
+	return a
 }
 
 // Shrink moves the tables to new memory with only the rows that are claimed, and
