@@ -60,6 +60,9 @@ func TestAReplicaIsAlwaysAPastOfItsServerAndConverges(t *testing.T) {
 }
 
 func TestReplicationAllocatesNothingFromItsFirstTick(t *testing.T) {
+	if ecs.Debug {
+		t.Skip("the checks allocate")
+	}
 	for seed := range uint64(50) {
 		g := newNetGame(seed)
 		if n := ecstest.Allocs(func() { g.play(500) }); n != 0 {

@@ -3,8 +3,11 @@ package ecs
 import (
 	"fmt"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 )
+
+func init() { bridge.Debug = debug }
 
 // verify checks the whole storage when built with the tag respawn_debug, and is
 // nothing otherwise. Every operation that changes the storage ends with it. A

@@ -10,14 +10,23 @@ import (
 	"time"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 )
 
 // NoAllocs runs the schedule for the given number of ticks, and fails the test
 // at the first tick that allocates, naming each system that did. It counts from
 // the first tick; to allow a warm-up, run some ticks before calling it. The
-// count is the whole process's, so do not use it in a parallel test.
+// count is the whole process's, so do not use it in a parallel test. Under the tag
+// respawn_debug, whose checks allocate, it only runs the ticks, and logs that.
 func NoAllocs(t testing.TB, s *ecs.Schedule, ticks int) {
 	t.Helper()
+	if bridge.Debug {
+		t.Log("allocations are not counted under respawn_debug")
+		for range ticks {
+			s.Tick()
+		}
+		return
+	}
 	defer quieten()()
 	var stats runtime.MemStats
 	var faults []string

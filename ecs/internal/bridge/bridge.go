@@ -5,3 +5,6 @@ package bridge
 // Unsummed returns, by name, a digest of each part of an *ecs.World that its
 // checksum leaves out, but that a rollback brings back. Package ecs sets it.
 var Unsummed func(world any) map[string]uint64
+
+// Debug is set under the tag respawn_debug, whose checks allocate. Package ecs sets it.
+var Debug bool
