@@ -65,7 +65,7 @@ func coreActions() []action {
 		{often{2, 2, 0, 3, 1}, func(p *player, _ int) { p.pull(p.next(pulls)) }},
 		{often{4, 2, 0, 6, 3}, func(p *player, _ int) { p.stopPulling(p.next(pulls)) }},
 		{often{1, 1, 1, 1, 1}, func(p *player, _ int) {
-			p.clearing = true
+			p.clearing = !p.exact
 			p.clear(p.next(len(modelPools)+1) - 1)
 			p.clearing = false
 			p.note("clear", p.quiet)

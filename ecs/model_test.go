@@ -99,6 +99,7 @@ type player struct {
 	focus    int // the entity of the innermost hook or loop body
 	pulled   [pulls]*pulled
 	watching [watcherSlots]bool // in their loops
+	exact    bool               // it plays on a twin, where no order is free
 	clearing bool
 	quiet    int // hook calls during a Clear, whose order is free
 }
@@ -213,7 +214,11 @@ func (p *player) step() { p.deck[p.next(len(p.deck))].run(p, p.next(len(modelPoo
 func play(s subject, script []byte) []string {
 	p := &player{subject: s, script: script}
 	style := p.next(styles)
-	for _, a := range actions() {
+	all := actions()
+	if _, p.exact = s.(*twinWorld); p.exact {
+		all = append(all, twinActions()...)
+	}
+	for _, a := range all {
 		p.deck = append(p.deck, slices.Repeat([]action{a}, a.weights[style])...)
 	}
 	for slot := range watcherSlots {

@@ -37,6 +37,7 @@ var twinLeaks = pprof.NewProfile("twins")
 func differences() []difference {
 	return []difference{
 		{name: "empty hooks", meddle: (*twinWorld).changeEmptyHooks, rarity: 4},
+		{name: "no fast paths", made: (*twinWorld).observeEverything},
 		{name: "leak tracking", meddle: (*twinWorld).trackLeaks, rarity: 16},
 		{name: "local types", meddle: (*twinWorld).useLocalTypes, rarity: 1},
 		{name: "capacities", setUp: func(t *twinWorld) { t.variety.budget = t.otherBudget }, meddle: (*twinWorld).changeCapacity, rarity: 2},
@@ -75,6 +76,12 @@ func (t *twinWorld) changeEmptyHooks() {
 		func() func() { return t.observeOneWay(0) },
 		func() func() { return t.observeOneWay(1) },
 	})())
+}
+
+func (t *twinWorld) observeEverything() {
+	for _, k := range t.kinds {
+		k.observe(func(ecs.Entity) {}, func(ecs.Entity) {})
+	}
 }
 
 // observeOneWay adds an empty OnAdd for 0, and an empty OnRemove for 1.
