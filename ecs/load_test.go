@@ -181,3 +181,20 @@ func FuzzLoad(f *testing.F) {
 		ok(t, g.Save(io.Discard))
 	})
 }
+
+func TestSavingAndLoadingTakeMemoryInProportionToTheFile(t *testing.T) {
+	used := func(fn func()) int {
+		var start, end runtime.MemStats
+		runtime.ReadMemStats(&start)
+		fn()
+		runtime.ReadMemStats(&end)
+		return int(end.TotalAlloc - start.TotalAlloc)
+	}
+	for _, n := range []int{10_000, 100_000} {
+		w, _, _ := fleet(t, n, pools.Config{})
+		file := saved(t, w)
+		equal(t, "bytes for each entity", len(file)/n, 8+8+8+4) // its two components, its row and its ID
+		equal(t, "saving takes less than the file", used(func() { ok(t, w.Save(io.Discard)) }) < len(file), true)
+		equal(t, "loading takes less than five times that", used(func() { ok(t, load(w, file)) }) < 5*len(file), true)
+	}
+}
