@@ -133,10 +133,7 @@ func sumTable(w *World, t *table.Table, sum func(name string, piece uint64)) {
 func sumPools(w *World, t *table.Table, owners []core.Handle, keys []uint64, sum func(name string, piece uint64)) {
 	var piece uint64
 	if p := w.poolOf(Entity{owners[0]}); t.Guests == 0 && t.Pooled == p.made { // they are all p's
-		for _, key := range keys {
-			piece += key
-		}
-		piece *= p.nameHash
+		piece = digest.Total(keys) * p.nameHash
 	} else {
 		for i, key := range keys {
 			piece += key * w.poolOf(Entity{owners[i]}).nameHash

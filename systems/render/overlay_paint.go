@@ -125,7 +125,7 @@ func (o *Overlay) paintSystems(p *panel, shown, all int) {
 
 func (o *Overlay) paintReaders(p *panel, shown, all int) {
 	p.heading("readers", shown, all)
-	p.Pen(p.x+nameWidth+GlyphWidth, p.y, 1, dimColour).Text(" lost event")
+	p.Pen(p.x+nameWidth, p.y, 1, dimColour).Text("missed event")
 	p.y += lineHeight
 	for b := range o.world.Backlogs() {
 		if b.Missed > 0 && shown > 0 {

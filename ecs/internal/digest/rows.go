@@ -31,14 +31,17 @@ func fold(a, b uint64) uint64 {
 func salt(seed uint64, word int) uint64 { return Key(seed+Key(uint64(word))) | 1 }
 
 // SumKeys is Sum for a column that has no values, whose presence alone counts.
-func SumKeys(keys []uint64, seed uint64) (sum uint64) {
+func SumKeys(keys []uint64, seed uint64) uint64 { return Total(keys) * salt(seed, 0) }
+
+// Total adds keys up.
+func Total(keys []uint64) (sum uint64) {
 	for ; len(keys) >= 4; keys = keys[4:] {
 		sum += keys[0] + keys[1] + keys[2] + keys[3]
 	}
 	for _, key := range keys {
 		sum += key
 	}
-	return sum * salt(seed, 0)
+	return sum
 }
 
 // Sum returns the digest of a value for each key, of a column that seed stands
