@@ -41,6 +41,7 @@ func verifySometimes(w *World) {
 	if err := checkInvariants(w); err != nil {
 		panic("ecs: broken invariant: " + err.Error())
 	}
+	checkOwners(w)
 }
 
 func checkInvariants(w *World) error {

@@ -123,3 +123,17 @@ func TestAValidPointerKeepsWorking(t *testing.T) {
 		equal(t, "a chunk, after a spawn", s.positions.Get(entities[0]).X, 2)
 	})
 }
+
+func TestTwoEntitiesThatOwnOneSliceAreFound(t *testing.T) {
+	type skin struct {
+		Pixels []int `ecs:"shared"`
+		Own    []int
+	}
+	w, items := ecs.NewWorld(), []int{1}
+	skins := ecs.NewAccessor[skin](w)
+	a, b := w.Spawn(ecs.Value(skin{items, items})), w.Spawn(ecs.Value(skin{items, items}))
+	skins.Get(a).Own, skins.Get(b).Own = []int{}, []int{}
+	w.Spawn()
+	skins.Get(a).Own, skins.Get(b).Own = items, items
+	panics(t, func() { w.Spawn() }, "ecs_test.skin", a.String(), b.String(), "shares a slice")
+}

@@ -123,3 +123,22 @@ func (c *Copier) takeShared(t *layout.Type, dst, src unsafe.Pointer) {
 
 // CloneAs clones one value, or part of one, that a layout describes.
 func (c *Copier) CloneAs(t *layout.Type, dst, src unsafe.Pointer) { c.cloneAll(t, dst, src, 1) }
+
+// EachBuffer calls fn with the start of each buffer that the value at p holds itself, and
+// not through another. What a CopyFrom copies is left out.
+func EachBuffer(t *layout.Type, p unsafe.Pointer, fn func(start unsafe.Pointer)) {
+	switch {
+	case !t.Deep || t.CopyFrom != nil || t.Kind == layout.Interface:
+	case t.Kind == layout.Struct:
+		for i := range t.Fields {
+			EachBuffer(t.Fields[i].Layout, t.Fields[i].In(p), fn)
+		}
+	case t.Kind == layout.Array:
+		for i := range t.Len {
+			EachBuffer(t.Elem, t.Elem.At(p, i), fn)
+		}
+	case layout.Target(p) == nil:
+	case t.Kind == layout.Map || t.Elem.Size > 0 && (t.Kind != layout.Slice || (*layout.SliceHeader)(p).Cap > 0):
+		fn(layout.Target(p))
+	}
+}
