@@ -49,6 +49,14 @@ func TestAFileAsPeopleSaveItGivesTheSamePools(t *testing.T) {
 	equal(t, "an empty file", state(t, read(t, newWorld(), "", "# nothing")), state(t, newWorld()))
 }
 
+func TestAZeroInAFileStandsForTheDefault(t *testing.T) {
+	w := newWorld()
+	_, err := ecs.NewPool(w, "a", ecs.Prefab{ecs.Value(components.Sprite{Scale: 3})}, pools.Config{})
+	ok(t, err)
+	read(t, w, "[a.components]\nSprite = { Scale = 0, Tint = { R = 9, A = 9 } }")
+	equal(t, "sprite", spawned[components.Sprite](w, "a"), &components.Sprite{Scale: 1, ScaleX: 1, ScaleY: 1, Tint: color.NRGBA{R: 9, A: 9}, Filled: true})
+}
+
 func TestEverySortOfValueIsRead(t *testing.T) {
 	w := read(t, newWorld(), `
 [a.components]

@@ -131,6 +131,10 @@ func populate(w *ecs.World, d dice) {
 		if i%4 == 0 {
 			values = append(values, ecs.Value(components.Lifetime{Remaining: d.in(0, 9)}))
 		}
+		if i%20 == 2 { // timers that go by a clock
+			values = append(values, ecs.Value(components.Lifetime{Remaining: d.in(30, 70) * float32(i*i)}), ecs.Value(components.Emitter{Pool: shots, Wait: d.in(2, 9), Interval: 600}),
+				ecs.Value(components.Animation{Count: 7, Rate: 1e-5, Elapsed: d.in(7e4, 6e5)}))
+		}
 		e := w.Spawn(values...)
 		if attached {
 			check(w.SetParent(e, last))

@@ -147,3 +147,20 @@ func TestReleasedSavesOpenWholeAndPlayOn(t *testing.T) {
 		scenetest.Equal(t, "the future, when loaded over another game", scenetest.Play(another.Game, 600).World.Checksum(), s.World.Checksum())
 	})
 }
+
+// In these saves a zero Scale or Tint stands for its default.
+func TestEverySpriteOfAReleasedSaveShows(t *testing.T) {
+	everyScene(t, func(t *testing.T, name string) {
+		s := played(name, small, 0)
+		scene.Check(s.Load(fixture(name)))
+		scenetest.Play(s.Game, 2)
+		sprites := ecs.NewQuery1[components.Sprite](s.World)
+		scenetest.Equal(t, "it has sprites", sprites.Count() > 0, true)
+		for e, row := range sprites.All() {
+			look := *row.Get()
+			if look.FillDefaults(); look.Scale*look.ScaleX*look.ScaleY == 0 || look.Tint.A == 0 {
+				t.Fatalf("%v is %+v", e, look)
+			}
+		}
+	})
+}
