@@ -103,3 +103,17 @@ func TestTheFilledTagNeedsItsMethod(t *testing.T) {
 	}
 	panics(t, func() { ecs.NewAccessor[unlit](ecs.NewWorld()) }, "unlit.Filled", "FillDefaults")
 }
+
+func TestASaveFromBeforeATypeHadDefaultsGetsThem(t *testing.T) {
+	type oldTorch struct{ Light int }
+	old, w := ecs.NewWorld(), ecs.NewWorld()
+	ecs.Register[oldTorch](old, ecs.SaveAs("torch"))
+	ecs.Register[Torch](w, ecs.SaveAs("torch"))
+	e, _ := newPool(t, old, "torch", ecs.Prefab{ecs.Value(oldTorch{})}, pools.Config{}).Spawn()
+	newPool(t, w, "torch", ecs.Prefab{ecs.Value(Torch{Light: 2})}, pools.Config{})
+	var save bytes.Buffer
+	ok(t, old.Save(&save))
+	ok(t, w.Load(&save))
+	ecs.NewSchedule(w, time.Second).Tick()
+	equal(t, "torch", *ecs.NewAccessor[Torch](w).Get(e), litTorch)
+}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
 // Prefab returns a copy of what the pool's entities start with, as it was given:
@@ -20,7 +21,7 @@ func (p *Pool) Prefab() (prefab Prefab) {
 		}
 		if spare&p.absent == 0 {
 			copied := c.Alloc(1)
-			c.Roomily(func() { c.Clone(copied, c.Row(givenRow(c)), 1) })
+			c.Roomily(func() { c.Clone(copied, c.Row(c.Form(value.AsGiven)), 1) })
 			prefab = append(prefab, ComponentValue{key, copied})
 		}
 	}

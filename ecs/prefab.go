@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
 // ComponentValue is one component's value, made by [Value], or room for one, made by [Spare].
@@ -84,7 +85,7 @@ func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 }
 
 // row returns the values as one row of the table's columns, in memory of its own.
-// A value that has defaults gets them, and a second row keeps it as it was given.
+// Each is followed by its other forms, if it has defaults.
 func (r *recipe) row(values []ComponentValue) ([]table.Column, error) {
 	last := map[*table.Component]unsafe.Pointer{}
 	for i, v := range values {
@@ -95,23 +96,13 @@ func (r *recipe) row(values []ComponentValue) ([]table.Column, error) {
 	row := slices.Clone(r.table.Columns)
 	for i := range row {
 		c := &row[i]
-		rows := 1 + givenRow(c)
-		c.Base = c.Alloc(rows)
+		c.Base = c.Alloc(c.Form(value.ForLoads) + 1)
 		if given := last[c.Component]; given != nil {
 			if err := c.CheckClonable(given, 1); err != nil {
 				return nil, err
 			}
-			c.Roomily(func() { c.Fill(c.Base, given, rows) })
-			c.FillDefaults(c.Base, 1)
+			c.Roomily(func() { c.MakeForms(c.Base, given) })
 		}
 	}
 	return row, nil
-}
-
-// givenRow returns where a prefab's column has its value as it was given.
-func givenRow(c *table.Column) int {
-	if c.HasDefaults {
-		return 1
-	}
-	return 0
 }

@@ -55,7 +55,7 @@ func (p *Pool) prefabValue(c *table.Component) unsafe.Pointer {
 	if p.Home == nil || !p.Home.Shape.Columns.Has(c) {
 		return nil
 	}
-	return p.Prefab[c.In[p.Home.Index].Column()].Base
+	return p.Prefab[c.In[p.Home.Index].Column()].Row(c.Form(value.ForLoads))
 }
 
 // Resource is the one value of a type.

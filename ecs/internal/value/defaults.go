@@ -39,3 +39,31 @@ func (t *Type) FillDefaults(first unsafe.Pointer, n int) {
 		}
 	}
 }
+
+// A prefab holds a value that has defaults in three forms, side by side. For any
+// other type they are one and the same.
+const (
+	ForSpawns = iota // with its defaults
+	AsGiven
+	// ForLoads has its defaults, but its mark as given: the fields that an old save
+	// lacks must not claim that the saved ones have had theirs.
+	ForLoads
+)
+
+// Form returns the index of a form in a prefab's column.
+func (t *Type) Form(form int) int {
+	if t.HasDefaults {
+		return form
+	}
+	return 0
+}
+
+// MakeForms clones a value into each of its forms.
+func (t *Type) MakeForms(base, given unsafe.Pointer) {
+	t.Fill(base, given, t.Form(ForLoads)+1)
+	if t.HasDefaults {
+		t.FillDefaults(t.At(base, ForSpawns), 1)
+		t.FillDefaults(t.At(base, ForLoads), 1)
+		*(*bool)(unsafe.Add(t.At(base, ForLoads), t.filledAt)) = *(*bool)(unsafe.Add(given, t.filledAt))
+	}
+}
