@@ -16,7 +16,7 @@ type difference struct {
 	setUp  func(*twinWorld) // changes its variety
 	made   func(*twinWorld) // follows the making of each of its worlds
 	meddle func(*twinWorld) // comes between steps, and inside hooks and loops
-	rarity int         // of meddle
+	rarity int              // of meddle
 }
 
 type (
@@ -91,7 +91,9 @@ func (t *twinWorld) observeOneWay(way int) (cancel func()) {
 	return cancels[way]
 }
 
-func (t *twinWorld) trackLeaks() { pick(t, t.pools).TrackLeaks(pick(t, []*pprof.Profile{twinLeaks, nil})) }
+func (t *twinWorld) trackLeaks() {
+	pick(t, t.pools).TrackLeaks(pick(t, []*pprof.Profile{twinLeaks, nil}))
+}
 
 func (t *twinWorld) useLocalTypes() {
 	a, b, n := t.recent(), t.recent(), t.dice.IntN(100)

@@ -56,9 +56,17 @@ func worldWithLocals(options ...ecs.WorldOption) *ecs.World {
 	return w
 }
 
+// close lets go of the world, which the profile of leaks would keep for good.
+func (t *twinWorld) close() {
+	for _, p := range t.pools {
+		p.TrackLeaks(nil)
+	}
+	t.w.Close()
+}
+
 func (t *twinWorld) remake(spares bool) {
 	if t.w != nil {
-		t.w.Close()
+		t.close()
 	}
 	t.makeWorld(spares)
 	t.cancels = nil
@@ -178,7 +186,7 @@ func twinsAgree(t fataler, script []byte, chosen uint16, seed uint64) {
 	}
 	spares := seed/2%2 == 0
 	first, second := newTwin(spares, nil, seed), newTwin(spares, some, seed)
-	defer func() { second.w.Close() }()
+	defer second.close()
 	sameLogs(t, fmt.Sprintf("with the seed %d, the world that differs in %q", seed, names), play(second, script), "its twin", play(first, script))
 }
 
