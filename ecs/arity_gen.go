@@ -37,6 +37,7 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 	return func(yield func(Entity, Row1[A]) bool) {
 		var at cursor
 		at.begin(&q.query)
+		at.byRow = true
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
@@ -47,10 +48,17 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 				if !yield(*value.Cell[Entity](owners, i), Row1[A]{(*A)(a)}) {
 					break runs
 				}
-				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
 					break
 				}
-				a = unsafe.Add(a, aStep)
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
 			}
 			at.stopAt(i)
 		}
@@ -174,6 +182,7 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 	return func(yield func(Entity, Row2[A, B]) bool) {
 		var at cursor
 		at.begin(&q.query)
+		at.byRow = true
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
@@ -185,11 +194,19 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 				if !yield(*value.Cell[Entity](owners, i), Row2[A, B]{(*A)(a), (*B)(b)}) {
 					break runs
 				}
-				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					b = unsafe.Add(b, bStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
 					break
 				}
-				a = unsafe.Add(a, aStep)
-				b = unsafe.Add(b, bStep)
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
+				b = unsafe.Add(b, gap*bStep)
 			}
 			at.stopAt(i)
 		}
@@ -317,6 +334,7 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 	return func(yield func(Entity, Row3[A, B, C]) bool) {
 		var at cursor
 		at.begin(&q.query)
+		at.byRow = true
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
@@ -329,12 +347,21 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 				if !yield(*value.Cell[Entity](owners, i), Row3[A, B, C]{(*A)(a), (*B)(b), (*C)(c)}) {
 					break runs
 				}
-				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					b = unsafe.Add(b, bStep)
+					c = unsafe.Add(c, cStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
 					break
 				}
-				a = unsafe.Add(a, aStep)
-				b = unsafe.Add(b, bStep)
-				c = unsafe.Add(c, cStep)
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
+				b = unsafe.Add(b, gap*bStep)
+				c = unsafe.Add(c, gap*cStep)
 			}
 			at.stopAt(i)
 		}
@@ -466,6 +493,7 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 	return func(yield func(Entity, Row4[A, B, C, D]) bool) {
 		var at cursor
 		at.begin(&q.query)
+		at.byRow = true
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
@@ -479,13 +507,23 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 				if !yield(*value.Cell[Entity](owners, i), Row4[A, B, C, D]{(*A)(a), (*B)(b), (*C)(c), (*D)(d)}) {
 					break runs
 				}
-				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					b = unsafe.Add(b, bStep)
+					c = unsafe.Add(c, cStep)
+					d = unsafe.Add(d, dStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
 					break
 				}
-				a = unsafe.Add(a, aStep)
-				b = unsafe.Add(b, bStep)
-				c = unsafe.Add(c, cStep)
-				d = unsafe.Add(d, dStep)
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
+				b = unsafe.Add(b, gap*bStep)
+				c = unsafe.Add(c, gap*cStep)
+				d = unsafe.Add(d, gap*dStep)
 			}
 			at.stopAt(i)
 		}
@@ -621,6 +659,7 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 	return func(yield func(Entity, Row5[A, B, C, D, E]) bool) {
 		var at cursor
 		at.begin(&q.query)
+		at.byRow = true
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
@@ -635,14 +674,25 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 				if !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)}) {
 					break runs
 				}
-				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					b = unsafe.Add(b, bStep)
+					c = unsafe.Add(c, cStep)
+					d = unsafe.Add(d, dStep)
+					e = unsafe.Add(e, eStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
 					break
 				}
-				a = unsafe.Add(a, aStep)
-				b = unsafe.Add(b, bStep)
-				c = unsafe.Add(c, cStep)
-				d = unsafe.Add(d, dStep)
-				e = unsafe.Add(e, eStep)
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
+				b = unsafe.Add(b, gap*bStep)
+				c = unsafe.Add(c, gap*cStep)
+				d = unsafe.Add(d, gap*dStep)
+				e = unsafe.Add(e, gap*eStep)
 			}
 			at.stopAt(i)
 		}
@@ -782,6 +832,7 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 	return func(yield func(Entity, Row6[A, B, C, D, E, F]) bool) {
 		var at cursor
 		at.begin(&q.query)
+		at.byRow = true
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
@@ -797,15 +848,27 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 				if !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)}) {
 					break runs
 				}
-				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					b = unsafe.Add(b, bStep)
+					c = unsafe.Add(c, cStep)
+					d = unsafe.Add(d, dStep)
+					e = unsafe.Add(e, eStep)
+					f = unsafe.Add(f, fStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
 					break
 				}
-				a = unsafe.Add(a, aStep)
-				b = unsafe.Add(b, bStep)
-				c = unsafe.Add(c, cStep)
-				d = unsafe.Add(d, dStep)
-				e = unsafe.Add(e, eStep)
-				f = unsafe.Add(f, fStep)
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
+				b = unsafe.Add(b, gap*bStep)
+				c = unsafe.Add(c, gap*cStep)
+				d = unsafe.Add(d, gap*dStep)
+				e = unsafe.Add(e, gap*eStep)
+				f = unsafe.Add(f, gap*fStep)
 			}
 			at.stopAt(i)
 		}
@@ -910,6 +973,389 @@ func (s *Spawner6[A, B, C, D, E, F]) SpawnBatch(n int, fill func([]Entity, []A, 
 	return s.spawner.batch(n, func(to *target, from, end int) {
 		if fill != nil {
 			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from), value.View[E](to.given[4].Row(from), end-from), value.View[F](to.given[5].Row(from), end-from))
+			to.fillDefaults(from, end)
+		}
+	})
+}
+
+// Query7 loops over the entities that have A, B, C, D, E, F, G. Make it once and keep it.
+type Query7[A, B, C, D, E, F, G any] struct {
+	query query
+	job   chunkJob
+	chunk func([]Entity, []A, []B, []C, []D, []E, []F, []G)
+}
+
+// NewQuery7 returns a query. It panics if a type is repeated.
+func NewQuery7[A, B, C, D, E, F, G any](w *World, options ...QueryOption) *Query7[A, B, C, D, E, F, G] {
+	return &Query7[A, B, C, D, E, F, G]{query: newQuery(w, options, must(componentOf[A](w)), must(componentOf[B](w)), must(componentOf[C](w)), must(componentOf[D](w)), must(componentOf[E](w)), must(componentOf[F](w)), must(componentOf[G](w)))}
+}
+
+func (q *Query7[A, B, C, D, E, F, G]) core() *query { return &q.query }
+
+// Row7 is one entity's components in a loop over a [Query7].
+type Row7[A, B, C, D, E, F, G any] struct {
+	a *A
+	b *B
+	c *C
+	d *D
+	e *E
+	f *F
+	g *G
+}
+
+// Get returns the components, which stay valid until the loop ends.
+func (r Row7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
+	return r.a, r.b, r.c, r.d, r.e, r.f, r.g
+}
+
+// All loops over the matching entities. The same calls always give the same
+// order, which is otherwise unspecified. The body may change the world freely.
+func (q *Query7[A, B, C, D, E, F, G]) All() iter.Seq2[Entity, Row7[A, B, C, D, E, F, G]] {
+	return func(yield func(Entity, Row7[A, B, C, D, E, F, G]) bool) {
+		var at cursor
+		at.begin(&q.query)
+		at.byRow = true
+	runs:
+		for at.next() {
+			a, aStep := at.first[0], at.steps[0]
+			b, bStep := at.first[1], at.steps[1]
+			c, cStep := at.first[2], at.steps[2]
+			d, dStep := at.first[3], at.steps[3]
+			e, eStep := at.first[4], at.steps[4]
+			f, fStep := at.first[5], at.steps[5]
+			g, gStep := at.first[6], at.steps[6]
+			t, owners, i, end := at.table, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := t.Rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row7[A, B, C, D, E, F, G]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)}) {
+					break runs
+				}
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					b = unsafe.Add(b, bStep)
+					c = unsafe.Add(c, cStep)
+					d = unsafe.Add(d, dStep)
+					e = unsafe.Add(e, eStep)
+					f = unsafe.Add(f, fStep)
+					g = unsafe.Add(g, gStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+					break
+				}
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
+				b = unsafe.Add(b, gap*bStep)
+				c = unsafe.Add(c, gap*cStep)
+				d = unsafe.Add(d, gap*dStep)
+				e = unsafe.Add(e, gap*eStep)
+				f = unsafe.Add(f, gap*fStep)
+				g = unsafe.Add(g, gap*gStep)
+			}
+			at.stopAt(i)
+		}
+		at.end()
+	}
+}
+
+// Chunks calls fn with runs of matching entities, as slices of one length that
+// is never 0. It is the fastest loop. fn may change the world freely: an entity
+// that dies reads as zero in a slice already handed out. Do not write to the
+// slice of entities.
+func (q *Query7[A, B, C, D, E, F, G]) Chunks(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
+	}
+	at.end()
+}
+
+// ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
+// chunks whatever their number. fn may write its own slices, and call Get, Has,
+// Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
+// fn reaches the caller. fn escapes, so make it once, outside the tick.
+func (q *Query7[A, B, C, D, E, F, G]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
+}
+
+func (q *Query7[A, B, C, D, E, F, G]) runChunk(r run) { q.hand(q.chunk, &r) }
+
+func (q *Query7[A, B, C, D, E, F, G]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G), r *run) {
+	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from), span[F](r.first[5], r.to-r.from), span[G](r.first[6], r.to-r.from))
+}
+
+// Count returns how many entities a loop would visit now.
+func (q *Query7[A, B, C, D, E, F, G]) Count() int { return q.query.match.Count() }
+
+// Spawner7 spawns from a pool with the caller's A, B, C, D, E, F, G. Make it once and keep it.
+type Spawner7[A, B, C, D, E, F, G any] struct{ spawner spawner }
+
+// NewSpawner7 returns a spawner. It panics if a type is repeated or is not in
+// the pool's prefab. Its entities have any spare that it names.
+func NewSpawner7[A, B, C, D, E, F, G any](p *Pool) *Spawner7[A, B, C, D, E, F, G] {
+	return &Spawner7[A, B, C, D, E, F, G]{p.spawnerOf(must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())), must(componentOf[F](p.writableWorld())), must(componentOf[G](p.writableWorld())))}
+}
+
+// Spawn returns a new entity, or false if the budget refuses. Its other
+// components get the prefab's values.
+func (s *Spawner7[A, B, C, D, E, F, G]) Spawn(a A, b B, c C, d D, e E, f F, g G) (Entity, bool) {
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
+		return s.spawnFully(a, b, c, d, e, f, g)
+	}
+	born, row := occupy(&w.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
+	*value.Cell[B](to.given[1].Base, row) = b
+	*value.Cell[C](to.given[2].Base, row) = c
+	*value.Cell[D](to.given[3].Base, row) = d
+	*value.Cell[E](to.given[4].Base, row) = e
+	*value.Cell[F](to.given[5].Base, row) = f
+	*value.Cell[G](to.given[6].Base, row) = g
+	if to.hasRest {
+		to.rest.Run(row, 0)
+	}
+	s.spawner.end(born)
+	return born, true
+}
+
+func (s *Spawner7[A, B, C, D, E, F, G]) spawnFully(a A, b B, c C, d D, e E, f F, g G) (Entity, bool) {
+	born, to, row := s.spawner.begin()
+	if to == nil {
+		return Entity{}, false
+	}
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
+		value.Put(to.given[1].Type, to.given[1].Row(row), b)
+		value.Put(to.given[2].Type, to.given[2].Row(row), c)
+		value.Put(to.given[3].Type, to.given[3].Row(row), d)
+		value.Put(to.given[4].Type, to.given[4].Row(row), e)
+		value.Put(to.given[5].Type, to.given[5].Row(row), f)
+		value.Put(to.given[6].Type, to.given[6].Row(row), g)
+	} else {
+		*value.Cell[A](to.given[0].Base, row) = a
+		*value.Cell[B](to.given[1].Base, row) = b
+		*value.Cell[C](to.given[2].Base, row) = c
+		*value.Cell[D](to.given[3].Base, row) = d
+		*value.Cell[E](to.given[4].Base, row) = e
+		*value.Cell[F](to.given[5].Base, row) = f
+		*value.Cell[G](to.given[6].Base, row) = g
+	}
+	s.spawner.end(born)
+	return born, true
+}
+
+// SpawnBatch spawns up to n entities, as far as the budget allows, and returns
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
+// their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
+// PoolOf; a change to the world, or a loop, panics.
+func (s *Spawner7[A, B, C, D, E, F, G]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E, []F, []G)) int {
+	return s.spawner.batch(n, func(to *target, from, end int) {
+		if fill != nil {
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from), value.View[E](to.given[4].Row(from), end-from), value.View[F](to.given[5].Row(from), end-from), value.View[G](to.given[6].Row(from), end-from))
+			to.fillDefaults(from, end)
+		}
+	})
+}
+
+// Query8 loops over the entities that have A, B, C, D, E, F, G, H. Make it once and keep it.
+type Query8[A, B, C, D, E, F, G, H any] struct {
+	query query
+	job   chunkJob
+	chunk func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)
+}
+
+// NewQuery8 returns a query. It panics if a type is repeated.
+func NewQuery8[A, B, C, D, E, F, G, H any](w *World, options ...QueryOption) *Query8[A, B, C, D, E, F, G, H] {
+	return &Query8[A, B, C, D, E, F, G, H]{query: newQuery(w, options, must(componentOf[A](w)), must(componentOf[B](w)), must(componentOf[C](w)), must(componentOf[D](w)), must(componentOf[E](w)), must(componentOf[F](w)), must(componentOf[G](w)), must(componentOf[H](w)))}
+}
+
+func (q *Query8[A, B, C, D, E, F, G, H]) core() *query { return &q.query }
+
+// Row8 is one entity's components in a loop over a [Query8].
+type Row8[A, B, C, D, E, F, G, H any] struct {
+	a *A
+	b *B
+	c *C
+	d *D
+	e *E
+	f *F
+	g *G
+	h *H
+}
+
+// Get returns the components, which stay valid until the loop ends.
+func (r Row8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H) {
+	return r.a, r.b, r.c, r.d, r.e, r.f, r.g, r.h
+}
+
+// All loops over the matching entities. The same calls always give the same
+// order, which is otherwise unspecified. The body may change the world freely.
+func (q *Query8[A, B, C, D, E, F, G, H]) All() iter.Seq2[Entity, Row8[A, B, C, D, E, F, G, H]] {
+	return func(yield func(Entity, Row8[A, B, C, D, E, F, G, H]) bool) {
+		var at cursor
+		at.begin(&q.query)
+		at.byRow = true
+	runs:
+		for at.next() {
+			a, aStep := at.first[0], at.steps[0]
+			b, bStep := at.first[1], at.steps[1]
+			c, cStep := at.first[2], at.steps[2]
+			d, dStep := at.first[3], at.steps[3]
+			e, eStep := at.first[4], at.steps[4]
+			f, fStep := at.first[5], at.steps[5]
+			g, gStep := at.first[6], at.steps[6]
+			h, hStep := at.first[7], at.steps[7]
+			t, owners, i, end := at.table, at.owners, at.from, at.to
+			// A second call of yield would stop a large body from being inlined. The
+			// pointers step, since the compiler takes base plus offset to be non-nil.
+			for holes := t.Rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i), Row8[A, B, C, D, E, F, G, H]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)}) {
+					break runs
+				}
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					a = unsafe.Add(a, aStep)
+					b = unsafe.Add(b, bStep)
+					c = unsafe.Add(c, cStep)
+					d = unsafe.Add(d, dStep)
+					e = unsafe.Add(e, eStep)
+					f = unsafe.Add(f, fStep)
+					g = unsafe.Add(g, gStep)
+					h = unsafe.Add(h, hStep)
+					continue
+				}
+				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+					break
+				}
+				row := int(at.rows[at.taken])
+				gap := uintptr(row - i + 1)
+				i, at.taken = row, at.taken+1
+				a = unsafe.Add(a, gap*aStep)
+				b = unsafe.Add(b, gap*bStep)
+				c = unsafe.Add(c, gap*cStep)
+				d = unsafe.Add(d, gap*dStep)
+				e = unsafe.Add(e, gap*eStep)
+				f = unsafe.Add(f, gap*fStep)
+				g = unsafe.Add(g, gap*gStep)
+				h = unsafe.Add(h, gap*hStep)
+			}
+			at.stopAt(i)
+		}
+		at.end()
+	}
+}
+
+// Chunks calls fn with runs of matching entities, as slices of one length that
+// is never 0. It is the fastest loop. fn may change the world freely: an entity
+// that dies reads as zero in a slice already handed out. Do not write to the
+// slice of entities.
+func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
+	var at cursor
+	for at.begin(&q.query); at.next(); {
+		q.hand(fn, &at.run)
+	}
+	at.end()
+}
+
+// ParallelChunks is Chunks on the goroutines of [WithWorkers], with the same
+// chunks whatever their number. fn may write its own slices, and call Get, Has,
+// Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
+// fn reaches the caller. fn escapes, so make it once, outside the tick.
+func (q *Query8[A, B, C, D, E, F, G, H]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
+	q.query.world.mustBeWritable()
+	q.job, q.chunk = chunkJob{&q.query, q}, fn
+	q.job.spread()
+}
+
+func (q *Query8[A, B, C, D, E, F, G, H]) runChunk(r run) { q.hand(q.chunk, &r) }
+
+func (q *Query8[A, B, C, D, E, F, G, H]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H), r *run) {
+	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from), span[F](r.first[5], r.to-r.from), span[G](r.first[6], r.to-r.from), span[H](r.first[7], r.to-r.from))
+}
+
+// Count returns how many entities a loop would visit now.
+func (q *Query8[A, B, C, D, E, F, G, H]) Count() int { return q.query.match.Count() }
+
+// Spawner8 spawns from a pool with the caller's A, B, C, D, E, F, G, H. Make it once and keep it.
+type Spawner8[A, B, C, D, E, F, G, H any] struct{ spawner spawner }
+
+// NewSpawner8 returns a spawner. It panics if a type is repeated or is not in
+// the pool's prefab. Its entities have any spare that it names.
+func NewSpawner8[A, B, C, D, E, F, G, H any](p *Pool) *Spawner8[A, B, C, D, E, F, G, H] {
+	return &Spawner8[A, B, C, D, E, F, G, H]{p.spawnerOf(must(componentOf[A](p.writableWorld())), must(componentOf[B](p.writableWorld())), must(componentOf[C](p.writableWorld())), must(componentOf[D](p.writableWorld())), must(componentOf[E](p.writableWorld())), must(componentOf[F](p.writableWorld())), must(componentOf[G](p.writableWorld())), must(componentOf[H](p.writableWorld())))}
+}
+
+// Spawn returns a new entity, or false if the budget refuses. Its other
+// components get the prefab's values.
+func (s *Spawner8[A, B, C, D, E, F, G, H]) Spawn(a A, b B, c C, d D, e E, f F, g G, h H) (Entity, bool) {
+	w, p, to := s.spawner.world, s.spawner.pool, s.spawner.main
+	if w.store.Loops.Any() {
+		to = s.spawner.ready()
+	}
+	if to == nil || !p.spawnsSimply || !p.budget.Hit() {
+		return s.spawnFully(a, b, c, d, e, f, g, h)
+	}
+	born, row := occupy(&w.store, to.block, &to.place)
+	*value.Cell[A](to.given[0].Base, row) = a
+	*value.Cell[B](to.given[1].Base, row) = b
+	*value.Cell[C](to.given[2].Base, row) = c
+	*value.Cell[D](to.given[3].Base, row) = d
+	*value.Cell[E](to.given[4].Base, row) = e
+	*value.Cell[F](to.given[5].Base, row) = f
+	*value.Cell[G](to.given[6].Base, row) = g
+	*value.Cell[H](to.given[7].Base, row) = h
+	if to.hasRest {
+		to.rest.Run(row, 0)
+	}
+	s.spawner.end(born)
+	return born, true
+}
+
+func (s *Spawner8[A, B, C, D, E, F, G, H]) spawnFully(a A, b B, c C, d D, e E, f F, g G, h H) (Entity, bool) {
+	born, to, row := s.spawner.begin()
+	if to == nil {
+		return Entity{}, false
+	}
+	if to.block.Table.Deep {
+		value.Put(to.given[0].Type, to.given[0].Row(row), a)
+		value.Put(to.given[1].Type, to.given[1].Row(row), b)
+		value.Put(to.given[2].Type, to.given[2].Row(row), c)
+		value.Put(to.given[3].Type, to.given[3].Row(row), d)
+		value.Put(to.given[4].Type, to.given[4].Row(row), e)
+		value.Put(to.given[5].Type, to.given[5].Row(row), f)
+		value.Put(to.given[6].Type, to.given[6].Row(row), g)
+		value.Put(to.given[7].Type, to.given[7].Row(row), h)
+	} else {
+		*value.Cell[A](to.given[0].Base, row) = a
+		*value.Cell[B](to.given[1].Base, row) = b
+		*value.Cell[C](to.given[2].Base, row) = c
+		*value.Cell[D](to.given[3].Base, row) = d
+		*value.Cell[E](to.given[4].Base, row) = e
+		*value.Cell[F](to.given[5].Base, row) = f
+		*value.Cell[G](to.given[6].Base, row) = g
+		*value.Cell[H](to.given[7].Base, row) = h
+	}
+	s.spawner.end(born)
+	return born, true
+}
+
+// SpawnBatch spawns up to n entities, as far as the budget allows, and returns
+// how many. They get the handles and order that n calls of Spawn would give.
+// fill, if not nil, gets them in runs, equal to the prefab, before
+// their hooks run. It may write its slices, and call Get, Has, Alive, Parent and
+// PoolOf; a change to the world, or a loop, panics.
+func (s *Spawner8[A, B, C, D, E, F, G, H]) SpawnBatch(n int, fill func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) int {
+	return s.spawner.batch(n, func(to *target, from, end int) {
+		if fill != nil {
+			fill(entities(to.block.Rows.Owners()[from:end:end]), value.View[A](to.given[0].Row(from), end-from), value.View[B](to.given[1].Row(from), end-from), value.View[C](to.given[2].Row(from), end-from), value.View[D](to.given[3].Row(from), end-from), value.View[E](to.given[4].Row(from), end-from), value.View[F](to.given[5].Row(from), end-from), value.View[G](to.given[6].Row(from), end-from), value.View[H](to.given[7].Row(from), end-from))
 			to.fillDefaults(from, end)
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
+	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
 // QueryOption narrows or widens what a query matches.
@@ -33,7 +34,7 @@ func Without[T any]() QueryOption { return QueryOption{componentOf[T], without} 
 // those, a row's pointer and a chunk's slice are nil.
 func Optional[T any]() QueryOption { return QueryOption{componentOf[T], optional} }
 
-// Query is any of [Query0] to [Query6], for a call that acts on all of its entities.
+// Query is any of [Query0] to [Query8], for a call that acts on all of its entities.
 type Query interface{ core() *query }
 
 func coreOf(w *World, q Query) *query {
@@ -98,13 +99,21 @@ func (q *query) all() iter.Seq[Entity] {
 	return func(yield func(Entity) bool) {
 		var at cursor
 		at.begin(q)
+		at.byRow = true
 	runs:
 		for at.next() {
-			t, owners, i := at.table, entities(at.table.Rows.Owners()[:at.to]), at.from
-			for holes := t.Rows.Holes(); i < len(owners) && (t.Rows.Holes() == holes || !t.HoleFrom(i)); i++ {
-				if !yield(owners[i]) {
+			t, owners, i, end := at.table, at.owners, at.from, at.to
+			for holes := t.Rows.Holes(); ; {
+				if !yield(*value.Cell[Entity](owners, i)) {
 					break runs
 				}
+				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
+					continue
+				}
+				if at.taken >= len(at.rows) || t.HoleFrom(i) {
+					break
+				}
+				i, at.taken = int(at.rows[at.taken]), at.taken+1
 			}
 			at.stopAt(i)
 		}

@@ -41,7 +41,11 @@ func (r *run) open(q *query, v *table.View) {
 // advance moves on to the next run, and reports whether there is one. See
 // table.View.Run for limit and window.
 func (r *run) advance(limit, window int) bool {
-	from, to := r.view.Run(r.to, limit, window, r.optional)
+	return r.moveTo(r.view.Run(r.to, limit, window, r.optional))
+}
+
+// moveTo makes r some later rows, and reports whether there are any.
+func (r *run) moveTo(from, to int) bool {
 	if from >= to {
 		return false
 	}
@@ -84,6 +88,13 @@ type cursor struct {
 	seen   int          // the rows of the open one
 	loop   loops.ID
 	window int
+
+	selection *table.Selection // of the open view, if it has one and no optional spare
+	// byRow has a scattered selection handed out a row at a time. All takes the rest
+	// from rows itself, from taken on, while no hole lies ahead.
+	byRow bool
+	rows  []uint32
+	taken int
 }
 
 func (c *cursor) begin(q *query) {
@@ -92,7 +103,7 @@ func (c *cursor) begin(q *query) {
 
 // next finds the run that follows c.to.
 func (c *cursor) next() bool {
-	for c.to >= c.seen || !c.advance(c.seen, c.window) {
+	for c.to >= c.seen || !c.nextInTable() {
 		for len(c.views) > 0 && c.views[0].Table.Seen() == 0 {
 			c.views = c.views[1:]
 		}
@@ -100,12 +111,35 @@ func (c *cursor) next() bool {
 			return false
 		}
 		c.open(c.query, &c.views[0])
-		if c.seen, c.views = c.table.Seen(), c.views[1:]; c.optional == 0 && c.table.Rows.Holes() == 0 && c.view.Whole() {
+		c.seen, c.views, c.selection, c.rows = c.table.Seen(), c.views[1:], nil, nil
+		if c.optional != 0 {
+			continue
+		}
+		if c.view.Whole() && c.table.Rows.Holes() == 0 {
 			c.to = c.seen // the usual case: one run, with nothing to search for
 			break
 		}
+		if c.selection, c.taken = c.view.Selection(), 0; c.selection != nil && c.byRow {
+			c.rows = c.selection.Scattered()
+		}
 	}
 	return true
+}
+
+func (c *cursor) nextInTable() bool {
+	if len(c.rows) == 0 {
+		if c.selection == nil || c.table.Rows.Holes() > 0 && c.table.HoleFrom(c.to) {
+			return c.advance(c.seen, c.window)
+		}
+		return c.moveTo(c.selection.Run(c.to))
+	}
+	for c.taken < len(c.rows) {
+		row := int(c.rows[c.taken])
+		if c.taken++; c.table.Rows.Owners()[row] != 0 {
+			return c.moveTo(row, row+1)
+		}
+	}
+	return false
 }
 
 // stopAt ends the run before a row, where All has noticed a new hole. The next

@@ -7,7 +7,7 @@ import (
 	"github.com/respawn-ecs/respawn/pools"
 )
 
-const maxArity = 6
+const maxArity = 8
 
 // spawner is the untyped core of the SpawnerN types. The targets are the pool's,
 // which keeps them up to date, so a copy of a spawner is as good as the original.

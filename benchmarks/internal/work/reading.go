@@ -12,8 +12,12 @@ func reading() []Workload {
 	return []Workload{
 		{Name: "All", Sides: sides{Respawn: with(one, ourAll), Ark: with(one, arkAll), Donburi: with(one, donburiAll), Volt: with(one, voltAll)}},
 		{Name: "All, 32 archetypes", Sides: sides{Respawn: with(many, ourAll), Ark: with(many, arkAll), Donburi: with(many, donburiAll), Volt: with(many, voltAll)}},
-		{Name: "All, a spare that half have", Share: 2, Sides: sides{with(ourBurnRows, ourHalf), with(arkBurnRows, arkHalf)}},
-		{Name: "Chunks, a spare that half have", Share: 2, Sides: sides{with(ourBurnChunks, ourHalf), with(arkBurnTables, arkHalf)}},
+		{Name: "All, 8 types", Sides: sides{ourEights, arkEights}},
+		blaze{oneIn: 2}.workload("All, a spare that half have", ourBurnRows, arkBurnRows),
+		blaze{oneIn: 100}.workload("All, a spare that 1% have", ourBurnRows, arkBurnRows),
+		blaze{oneIn: 2, spreads: true}.workload("All, a spare that half have, after a change", ourBurnRows, arkBurnRows),
+		blaze{oneIn: 100, spreads: true}.workload("All, a spare that 1% have, after a change", ourBurnRows, arkBurnRows),
+		blaze{oneIn: 2}.workload("Chunks, a spare that half have", ourBurnChunks, arkBurnTables),
 		{Name: "Random access", Sides: sides{Respawn: ourLookUp, Ark: arkLookUp, Donburi: donburiLookUp, Volt: voltLookUp}},
 	}
 }
@@ -66,26 +70,75 @@ func arkMoveRows(movers *ark.Filter2[place, drift]) {
 	}
 }
 
-// ourHalf sets a spare on a random half of the entities, where Ark has an
-// ordinary component and so a table of just those.
-func ourHalf(loop func(*ecs.Query2[place, fire]), n int) Trial {
+// blaze has a spare on some of the entities, at random, where Ark has an ordinary
+// component and so a table of just those. If it spreads, one entity loses it and gains
+// it again before each loop.
+type blaze struct {
+	oneIn   int
+	spreads bool
+}
+
+func (b blaze) workload(name string, our func(*ecs.Query2[place, fire]), theirs func(*ark.Filter2[place, fire])) Workload {
+	return Workload{Name: name, Share: b.oneIn, Sides: sides{with(our, b.ours), with(theirs, b.arks)}}
+}
+
+func (b blaze) ours(loop func(*ecs.Query2[place, fire]), n int) Trial {
 	w := newOurs(append(prefabOf(2), ecs.Spare[fire]()), warm(n))
-	fires := ecs.NewAccessor[fire](w.World)
-	for _, e := range inOrder(w.fill(n), shuffled(n, 1))[:n/2] {
+	fires, lit := ecs.NewAccessor[fire](w.World), inOrder(w.fill(n), shuffled(n, 1))[:max(1, n/b.oneIn)]
+	for _, e := range lit {
 		fires.Set(e, flame)
 	}
 	alight := ecs.NewQuery2[place, fire](w.World)
-	return Trial{Run: func() { loop(alight) }, Sum: w.sum}
+	return Trial{Sum: w.sum, Run: func() {
+		if b.spreads {
+			fires.Remove(lit[0])
+			fires.Set(lit[0], flame)
+		}
+		loop(alight)
+	}}
 }
 
-func arkHalf(loop func(*ark.Filter2[place, fire]), n int) Trial {
+func (b blaze) arks(loop func(*ark.Filter2[place, fire]), n int) Trial {
 	w := newArks(n)
-	fires := ark.NewMap[fire](w.World)
-	for _, e := range inOrder(w.fill(2, n), shuffled(n, 1))[:n/2] {
+	fires, lit := ark.NewMap[fire](w.World), inOrder(w.fill(2, n), shuffled(n, 1))[:max(1, n/b.oneIn)]
+	for _, e := range lit {
 		fires.Add(e, &flame)
 	}
 	alight := ark.NewFilter2[place, fire](w.World).Register()
-	return Trial{Run: func() { loop(alight) }, Sum: w.sum}
+	return Trial{Sum: w.sum, Run: func() {
+		if b.spreads {
+			fires.Remove(lit[0])
+			fires.Add(lit[0], &flame)
+		}
+		loop(alight)
+	}}
+}
+
+func ourEights(n int) Trial {
+	w := newOurs(prefabOf(8), warm(n))
+	w.fill(n)
+	query := ecs.NewQuery8[place, drift, pad[[0]int], pad[[1]int], pad[[2]int], pad[[3]int], pad[[4]int], pad[[5]int]](w.World)
+	return Trial{Sum: w.sum, Run: func() {
+		for _, row := range query.All() {
+			at, v, a, b, c, d, e, f := row.Get()
+			at.X += v.X + a.X + b.X + c.X
+			at.Y += v.Y + d.Y + e.Y + f.Y
+		}
+	}}
+}
+
+func arkEights(n int) Trial {
+	w := newArks(n)
+	w.fill(8, n)
+	filter := ark.NewFilter8[place, drift, pad[[0]int], pad[[1]int], pad[[2]int], pad[[3]int], pad[[4]int], pad[[5]int]](w.World).Register()
+	return Trial{Sum: w.sum, Run: func() {
+		query := filter.Query()
+		for query.Next() {
+			at, v, a, b, c, d, e, f := query.Get()
+			at.X += v.X + a.X + b.X + c.X
+			at.Y += v.Y + d.Y + e.Y + f.Y
+		}
+	}}
 }
 
 func ourBurnRows(alight *ecs.Query2[place, fire]) {

@@ -24,7 +24,7 @@ type arity struct{ N int }
 func (a arity) Each(pattern, separator string) string {
 	parts := make([]string, a.N)
 	for i := range parts {
-		parts[i] = strings.NewReplacer("$T", "ABCDEF"[i:i+1], "$v", "abcdef"[i:i+1], "$i", strconv.Itoa(i)).Replace(pattern)
+		parts[i] = strings.NewReplacer("$T", "ABCDEFGH"[i:i+1], "$v", "abcdefgh"[i:i+1], "$i", strconv.Itoa(i)).Replace(pattern)
 	}
 	return strings.Join(parts, separator)
 }
@@ -37,7 +37,7 @@ func (a arity) Lines(pattern string) string { return a.Each(pattern, "\n") }
 
 func main() {
 	var out bytes.Buffer
-	if err := template.Must(template.New("").Parse(source)).Execute(&out, []arity{{1}, {2}, {3}, {4}, {5}, {6}}); err != nil {
+	if err := template.Must(template.New("").Parse(source)).Execute(&out, []arity{{1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}}); err != nil {
 		log.Fatal(err)
 	}
 	code, err := format.Source(out.Bytes())

@@ -19,6 +19,8 @@ type Block struct {
 	// Marks holds each row's, as queries see them, and 0 for a parked row. It is nil
 	// until the table needs marks.
 	Marks []Marks
+	// version rises whenever the marks of a live row change, or it is parked.
+	version uint64
 }
 
 func (b *Block) init(t *Table, components []*Component) {
@@ -107,6 +109,7 @@ func (b *Block) shiftIrregular(to, from int) {
 	if b.Marks != nil {
 		b.Marks[to] = b.Marks[from]
 		b.Marks[from] = 0
+		b.version++
 	}
 }
 
@@ -120,6 +123,7 @@ func (b *Block) park(from, to int) {
 	}
 	if b.Marks != nil {
 		clear(b.Marks[from:to])
+		b.version++
 	}
 }
 
@@ -131,6 +135,7 @@ func (b *Block) moveRows(to int, src *Block, from, n int) {
 	}
 	if b.Marks != nil {
 		copy(b.Marks[to:], src.Marks[from:from+n])
+		b.version++
 	}
 }
 

@@ -23,6 +23,9 @@ func (b *Block) fitMarks() {
 	b.Marks = value.Resize(b.Marks, b.Rows.Cap())
 	if t := b.Table; b == &t.Block && cap(t.remarked) != len(b.Marks) {
 		t.remarked = append(make([]uint32, 0, len(b.Marks)), t.remarked...)
+		for _, s := range t.selections {
+			s.fit(len(b.Marks))
+		}
 	}
 }
 
@@ -48,6 +51,7 @@ func (s *Store) SetMarks(at *Place, marks Marks) {
 func (b *Block) mark(row int, marks Marks) {
 	old := b.Marks[row]
 	b.Marks[row] = marks
+	b.version++
 	b.Table.disabled += int(marks>>MaxSpares) - int(old>>MaxSpares)
 	if lost := marks &^ old &^ Disabled; lost != 0 && len(b.other) > 0 {
 		b.parkSpares(row, lost)

@@ -21,6 +21,7 @@ type Match struct {
 type View struct {
 	Table      *Table
 	care, want Marks
+	selection  *Selection
 }
 
 // Sorted returns every table that queries can see, in the order of iteration.
@@ -54,6 +55,9 @@ func (s *Store) viewOf(t *Table, f *Filter) (v View, accepted bool) {
 		if v.care |= spare; f.Without.Has(c) {
 			v.want |= spare
 		}
+	}
+	if v.care&^Disabled != 0 {
+		v.selection = t.selection(v.care, v.want)
 	}
 	return v, true
 }
@@ -103,6 +107,9 @@ func (v *View) Count() (n int) {
 	t := v.Table
 	if v.Whole() {
 		return t.Seen() - t.Rows.Holes()
+	}
+	if v.selection != nil && t.Rows.Holes() == 0 {
+		return v.Selection().count
 	}
 	for row := range t.Seen() {
 		if v.Has(row) {

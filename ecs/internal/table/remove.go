@@ -31,8 +31,8 @@ func (s *Store) Unpin(t *Table, owner core.Handle) {
 // but its values can still be read.
 func (s *Store) Hide(at *Place) {
 	if t := s.Tables[at.Table]; s.Loops.Any() && s.Seen(at) {
-		t.unmark(at)
 		s.Pin(t, int(at.Row))
+		t.unmark(at)
 	}
 }
 

@@ -5,7 +5,7 @@ import "github.com/respawn-ecs/respawn/pools/core"
 // Touch comes before any change to t inside a loop.
 func (s *Store) Touch(t *Table) {
 	if s.Unsettled = true; !t.dirty {
-		t.dirty, t.seen = true, t.Rows.Len()
+		t.dirty, t.seen, t.versionSeen = true, t.Rows.Len(), t.version
 		s.dirty = s.dirty[:len(s.dirty)+1]
 		s.dirty[len(s.dirty)-1] = t
 	}

@@ -66,6 +66,7 @@ func (s *Store) Restore(t *Table, state *State) {
 	}
 	if t.Marks != nil {
 		clear(t.Marks[copy(t.Marks, state.marks):n])
+		t.version++
 	}
 	for i := 0; n > 0 && i < len(t.Columns); i++ {
 		t.Columns[i].Clone(t.Columns[i].Base, state.Columns[i].Base, n)

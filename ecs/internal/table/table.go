@@ -25,11 +25,12 @@ type Table struct {
 
 	// dirty is set from the first change in a loop until Settle. The main rows from
 	// seen on, and then the rows of the stage, are the unseen ones.
-	dirty    bool
-	seen     int
-	lastHole int
-	disabled int      // rows with that mark
-	remarked []uint32 // the rows of the Remarked; has room for every row
+	dirty       bool
+	seen        int
+	versionSeen uint64 // of the marks, when it became dirty
+	lastHole    int
+	disabled    int      // rows with that mark
+	remarked    []uint32 // the rows of the Remarked; has room for every row
 
 	// Stage takes the spawns of a loop that outgrow the main rows, which cannot
 	// grow meanwhile. It is empty unless they are full.
@@ -46,6 +47,7 @@ type Table struct {
 	// Limit is the most rows that pools.MaxBytes allows.
 	Limit       int
 	models      []model
+	selections  []*Selection
 	reservedFor uint64 // the Home.bit of the pools that Reserve has made room for
 }
 
