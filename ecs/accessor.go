@@ -114,9 +114,6 @@ func (c *component) add(w *World, e Entity) (dst unsafe.Pointer, added bool) {
 	if at == nil || at.Flags&table.Dying != 0 {
 		return nil, false
 	}
-	if c.Local {
-		c.mustKeepRow(w, e, true)
-	}
 	if at.Flags&table.Noticed != 0 {
 		return w.notices.addAfterNotices(e, c)
 	}
@@ -128,7 +125,7 @@ func (c *component) remove(w *World, e Entity) bool {
 	if at == nil {
 		return false
 	}
-	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || c.removesFully {
+	if at.Flags&(table.Dying|table.Noticed) != 0 || w.readOnly || len(c.onRemove) > 0 {
 		removed := w.notices.removeWithNotice(e, c)
 		w.changedIf(removed)
 		return removed

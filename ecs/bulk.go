@@ -12,7 +12,7 @@ import (
 func (a *Accessor[T]) SetAll(q Query, v T) {
 	w := a.world
 	core := coreOf(w, q)
-	if w.store.Loops.Any() || len(a.component.onAdd) > 0 || a.column.Deep || a.column.Local {
+	if w.store.Loops.Any() || len(a.component.onAdd) > 0 || a.column.Deep {
 		core.each(func(e Entity) { a.Set(e, v) })
 		return
 	}
@@ -29,7 +29,7 @@ func (a *Accessor[T]) SetAll(q Query, v T) {
 func (a *Accessor[T]) RemoveAll(q Query) {
 	w := a.world
 	core := coreOf(w, q)
-	if w.store.Loops.Any() || a.component.removesFully {
+	if w.store.Loops.Any() || len(a.component.onRemove) > 0 {
 		core.each(func(e Entity) { a.Remove(e) })
 		return
 	}

@@ -24,7 +24,7 @@ func (a *Accessor[T]) OnRemove(fn func(Entity)) (cancel func()) {
 
 func (c *component) observe(w *World, list *hooks, fn func(Entity)) (cancel func()) {
 	return addHook(w, list, fn, fn == nil, func() {
-		c.choosePaths(w)
+		w.store.Observe(c.Component, len(c.onAdd)+len(c.onRemove) > 0)
 		w.hooksChanged()
 	})
 }
@@ -156,7 +156,6 @@ func (n *notices) removeWithNotice(e Entity, c *component) bool {
 	if n.finishAdds(e, c); !n.world.Alive(e) || !n.has(e, c) || n.removal(e, c) >= 0 {
 		return false
 	}
-	c.mustKeepRow(n.world, e, false)
 	n.world.poolOf(e).asHook(func() {
 		// This changes nothing yet, but e will move before any that the observers edit.
 		n.world.store.Queue(e.handle, c.Component)

@@ -143,25 +143,3 @@ func TestOrderFollowsTheSaveName(t *testing.T) {
 		equal(t, fmt.Sprint("with SaveAs at moment ", moment), after, want)
 	}
 }
-
-func TestALocalComponentNeverMovesARow(t *testing.T) {
-	w, _, ships := fleet(t, 3, pools.Config{})
-	marks, all := ecs.NewAccessor[localMark](w), ecs.NewQuery0(w)
-	fixed, spare := w.Spawn(ecs.Value(localMark{})), w.Spawn(ecs.Spare[localMark]())
-	ecs.Register[localMark](w, ecs.Local())
-	before := slices.Collect(w.Entities())
-	for _, move := range []func(){
-		func() { marks.Set(ships[0], localMark{}) },
-		func() { w.SetValue(ships[0], ecs.Value(localMark{})) },
-		func() { marks.SetAll(all, localMark{}) },
-		func() { marks.Remove(fixed) },
-		func() { w.RemoveType(fixed, reflect.TypeFor[localMark]()) },
-		func() { marks.RemoveAll(all) },
-	} {
-		panics(t, move, "is local", "ecs.Spare[ecs_test.localMark]()")
-		inLoop(w, func() { panics(t, move, "is local") })
-	}
-	equal(t, "the calls that move nothing", [4]bool{marks.Set(fixed, localMark{1}), marks.Set(spare, localMark{2}), marks.Remove(spare), marks.Remove(ships[0])}, [4]bool{true, true, true, false})
-	sameList(t, slices.Collect(w.Entities()), before...)
-	ok(t, w.CheckInvariants())
-}

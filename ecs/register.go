@@ -30,8 +30,8 @@ func NotSaved() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved = 
 // queue of sounds does. Snapshot, Restore and Load leave a local resource or event
 // queue alone, whatever it holds. A local component or relation is [NotSaved].
 // Nothing local counts in [World.Checksum], so gameplay must not depend on it.
-// Only an entity that has a local component as a [Spare] can gain or lose it. For any
-// other that panics, since its row would move and change the order of loops.
+// Gaining or losing any component moves an entity to another table, and so to another place
+// in loops. So make one that only some peers add a [Spare].
 func Local() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved, k.Local = true, true }} }
 
 // Register makes T known to [World.Load] as a component, resource or event. Any
@@ -45,9 +45,6 @@ func Register[T any](w *World, options ...TypeOption) {
 		if o.apply != nil {
 			o.apply(k)
 		}
-	}
-	if k.component != nil {
-		k.component.choosePaths(w)
 	}
 	if k.Name != name {
 		w.followRename(k)

@@ -32,7 +32,6 @@ type component struct {
 	known           *knownType
 	scratch         unsafe.Pointer // one value, through which a caller's goes so as not to escape to the heap
 	onAdd, onRemove hooks
-	removesFully    bool        // it has OnRemove observers, or is Local
 	originals       value.Array // a stack, of the values that the running calls of Clone will copy
 }
 
@@ -99,27 +98,13 @@ func (r *registry) asComponent(k *knownType) (*component, error) {
 	case err != nil:
 		return nil, err
 	}
-	k.component = &component{Component: r.world.store.AddComponent(k.Type), known: k, removesFully: k.Local, scratch: k.Alloc(1)}
+	k.component = &component{Component: r.world.store.AddComponent(k.Type), known: k, scratch: k.Alloc(1)}
 	k.component.originals.Reserve(k.Type, 1)
 	r.components = append(r.components, k.component)
 	if k.HasDefaults {
 		r.defaulted = append(r.defaulted, k.component)
 	}
 	return k.component, nil
-}
-
-// choosePaths must follow every change to c's observers or options.
-func (c *component) choosePaths(w *World) {
-	c.removesFully = len(c.onRemove) > 0 || c.Local
-	w.store.Observe(c.Component, len(c.onAdd)+len(c.onRemove) > 0)
-}
-
-// mustKeepRow comes before a live entity gains c, or loses it. What only one machine
-// does may not move a row, since that changes the order of every machine's loops.
-func (c *component) mustKeepRow(w *World, e Entity, gains bool) {
-	if c.Local && c.EntryFor(w.store.Slots.Get(e.handle)).Spare() == 0 && w.notices.has(e, c) != gains {
-		panic(fmt.Sprintf("ecs: %v is local, so adding or removing it may not change the order of loops; put ecs.Spare[%[1]v]() in the entity's prefab, or register it as NotSaved in place of Local", c.Reflect))
-	}
 }
 
 // inColumn returns the component that a column holds.

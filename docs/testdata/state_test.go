@@ -283,6 +283,7 @@ func TestTheCallsThatPeersMustMakeAlike(t *testing.T) {
 		"Shrink":     func(b *brawl) { b.Shrink() },
 		"Configure":  func(b *brawl) { b.configure((*ecs.Pool).Configure, lower) },
 		"Tune":       func(b *brawl) { b.configure((*ecs.Pool).Tune, lower) },
+		"local Set":  func(b *brawl) { b.SetValue(b.first(), ecs.Value(Selected{})) },
 		"Unlink":     func(b *brawl) { ecs.RelationOf[Likes](b.World).Unlink(b.anchor, b.anchor) },
 		"Send":       func(b *brawl) { ecs.EventsOf[Blast](b.World).Send(Blast{1}) },
 		"Skip":       func(b *brawl) { b.blasts.Skip() },

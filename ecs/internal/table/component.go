@@ -14,7 +14,7 @@ type Component struct {
 	In []Entry
 	*value.Type
 	Index int
-	// Simple is set unless it is Deep or Local, or has defaults or observers.
+	// Simple is set unless it is Deep, or has defaults or observers.
 	Simple bool
 
 	edges    []*edge     // by table index: the move that adds it or removes it

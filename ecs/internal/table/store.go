@@ -55,7 +55,7 @@ func (s *Store) Init(memory Memory) {
 
 // AddComponent makes a type a component. A [Mask] has room for 256.
 func (s *Store) AddComponent(t *value.Type) *Component {
-	c := &Component{Type: t, Index: len(s.Components), Simple: !t.Deep && !t.Local && !t.HasDefaults, sortedAs: t.Name, In: slices.Repeat([]Entry{noColumn}, len(s.Tables))}
+	c := &Component{Type: t, Index: len(s.Components), Simple: !t.Deep && !t.HasDefaults, sortedAs: t.Name, In: slices.Repeat([]Entry{noColumn}, len(s.Tables))}
 	s.Components = append(s.Components, c)
 	return c
 }
@@ -125,7 +125,7 @@ func (s *Store) newTable(shape Shape) *Table {
 
 // Observe notes whether c has observers, in the tables that have it.
 func (s *Store) Observe(c *Component, observed bool) {
-	c.observed, c.Simple = observed, !observed && !c.Deep && !c.Local && !c.HasDefaults
+	c.observed, c.Simple = observed, !observed && !c.Deep && !c.HasDefaults
 	for _, t := range s.Tables {
 		t.Observed = slices.ContainsFunc(t.Columns, func(c Column) bool { return c.observed })
 	}
