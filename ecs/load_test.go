@@ -74,6 +74,7 @@ func TestAWellFormedSaveThatDisagreesWithItselfIsRefused(t *testing.T) {
 		{"of a schedule", func(s *savefile.World) { s.Schedules = []savefile.Schedule{{Done: 1}} }},
 		{"of a schedule", func(s *savefile.World) { s.Schedules = []savefile.Schedule{{Done: -1}} }},
 		{"of a schedule", func(s *savefile.World) { s.Schedules = []savefile.Schedule{{Ticks: s.Tick + 1}} }},
+		{"of a schedule", func(s *savefile.World) { s.Schedules = []savefile.Schedule{{Lag: 1}} }},
 		{"were sent", func(s *savefile.World) { s.Sent = []savefile.Sent{{Type: "x", Count: 1, Recent: 2}} }},
 		{"were sent", func(s *savefile.World) { s.Sent = []savefile.Sent{{Type: "x", Count: 1}, {Type: "x", Count: 1}} }},
 		{"has two", func(s *savefile.World) { copy(rows(s), rows(s)[8:12]) }},

@@ -219,3 +219,12 @@ func TestTextThatIsCutInALetterIsSavedAsValidCBOR(t *testing.T) {
 	}
 	equal(t, "left unread", cut, "")
 }
+
+func TestAFailedLoadDoesNotEndTheSetUp(t *testing.T) {
+	type gold struct{ N int }
+	file, w := saved(t, ecs.NewWorld()), ecs.NewWorld()
+	fails(t, load(w, file[:len(file)-1]), "cut short")
+	ecs.Resource[gold](w).N = 1000
+	ok(t, load(w, file))
+	equal(t, "a new resource", ecs.Resource[gold](w).N, 1000)
+}

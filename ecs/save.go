@@ -57,8 +57,10 @@ func (w *World) Load(r io.Reader) error {
 	if err := w.checkOutsideLoop("it"); err != nil {
 		return failed("Load", err)
 	}
+	wasSetUp := w.resources.setUp
 	state, err := saves.Load(w.forSaves(), r)
 	if err != nil {
+		w.resources.setUp = wasSetUp
 		return failed("Load", err)
 	}
 	for p := range w.Pools() { // the file does not say which of the idle were warmed

@@ -173,6 +173,9 @@ func (p *packer) pack(out []byte, run Run) {
 
 // unpack is the reverse of pack, for checked data and a type with no narrow ints.
 func (p *packer) unpack(run Run, data []byte) {
+	if run.Len == 0 {
+		return
+	}
 	data = data[:run.Len*p.width]
 	for _, s := range p.spans {
 		layout.CopyParts(unsafe.Add(run.First, s.offset), p.size, unsafe.Pointer(&data[s.packed]), uintptr(p.width), s.size, run.Len)

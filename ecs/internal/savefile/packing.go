@@ -35,12 +35,13 @@ const (
 
 // maxSwelling is how many times as long a packed value may be as a CBOR item. It
 // keeps the work of loading a changed type in proportion to the file.
-const maxSwelling = 256
+// A value's item is held whole, so past its first MiB it may swell only by largeSwelling.
+const maxSwelling, largeSwelling = 256, 32
 
 // width returns the bytes of a value, or 0 if p is not fit for use.
 func (p *Packing) width() int {
 	width, asItem := p.measure()
-	if width > MaxSize || asItem > maxSwelling*width {
+	if width > MaxSize || asItem > min(maxSwelling*width, 1<<20+largeSwelling*width) {
 		return 0
 	}
 	return int(width)

@@ -3,13 +3,16 @@ package savefile_test
 import (
 	"encoding/hex"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"github.com/fxamacker/cbor/v2"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/fault"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/ecs/internal/savefile"
 )
 
@@ -73,6 +76,23 @@ func TestPackedValuesThatCouldNotHaveBeenSavedAreCorrupt(t *testing.T) {
 			fails(t, err, fault.ErrCorruptSave)
 		}
 	}
+}
+
+func TestNoPackedValuesLoadAsNone(t *testing.T) {
+	s, into := comesBack(t, int32(1)), new(int32)
+	s.Data.Bytes = nil
+	none := slices.Values([]savefile.Run{{First: unsafe.Pointer(into)}})
+	ok(t, savefile.NewDecoder(s.World, named, nil).Decode(layout.Of(reflect.TypeFor[int32]()), s.Values, 0, none))
+}
+
+func TestALargeValueThatIsMostlyNamesIsCorrupt(t *testing.T) {
+	key, err := cbor.Marshal(strings.Repeat("k", 200))
+	ok(t, err)
+	element := savefile.Packing{Kind: "struct", Parts: []savefile.Packing{{Kind: "uint", Size: 1, Key: key}}}
+	s := item(3, make([]byte, 100_000))
+	s.Packed, s.Packings = true, map[string]savefile.Packing{"thing": {Kind: "array", Size: 100_000, Parts: []savefile.Packing{element}}}
+	_, err = decode(s, [1]struct{ A uint8 }{})
+	fails(t, err, fault.ErrCorruptSave)
 }
 
 func FuzzWhateverUnpacksAlsoSaves(f *testing.F) {

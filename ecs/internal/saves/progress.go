@@ -37,7 +37,7 @@ func (s *saver) saveSchedules() error {
 
 func (l *loader) loadSchedules() error {
 	for _, c := range l.file.Schedules {
-		if c.Done < 0 || c.Done > len(c.Systems) || c.Depth < 0 || c.Ticks > l.file.Tick || c.Lag > l.file.Tick-c.Ticks || c.Gap > c.Lag {
+		if c.Done < 0 || c.Done > len(c.Systems) || c.Depth < 0 || c.Ticks > l.file.Tick || c.Lag > l.file.Tick-c.Ticks || c.Gap > c.Lag || !c.Begun && c.Lag > 0 {
 			return fault.Corrupt("the counts of a schedule disagree")
 		}
 	}
