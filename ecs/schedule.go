@@ -79,17 +79,11 @@ type Timing struct {
 // [World.Guard] and with the pprof label "system" set to its name; a tick
 // leaves the goroutine with no labels.
 type Schedule struct {
-	world *World
-	step  time.Duration
-	owed  time.Duration
-	// These two are replaced, never written, since a tick or a snapshot may hold them.
-	systems []*scheduled
-	ids     []saves.System
-	state   saves.Schedule
-
-	running []saves.System // the ids when the running tick began
-	at      int            // which of those has its turn
-	depth   int            // how many ticks of the world ran once that one had begun, or 0 between ticks
+	world   *World
+	step    time.Duration
+	owed    time.Duration
+	systems []*scheduled // replaced, never written, since a tick may hold it
+	*progress
 }
 
 type scheduled struct {
@@ -105,12 +99,16 @@ const maxCatchUp = 250 * time.Millisecond
 // NewSchedule returns a schedule whose ticks each stand for step. The tick
 // count belongs to the world, so snapshots and saves include it, and all of a
 // world's schedules advance it. To pause some systems, use [When].
+//
+// A schedule needs no closing. The world lets go of its systems once a schedule
+// that was made since its last tick has ticked, or after 600 ticks of others.
 func NewSchedule(w *World, step time.Duration) *Schedule {
 	if step < time.Microsecond { // as when 60 is meant as a rate
 		panic(fmt.Sprintf("ecs: a schedule's step must be positive, and at least 1µs, not %v; try time.Second/60", step))
 	}
 	s := &Schedule{world: w, step: step}
-	w.schedules = append(w.schedules, s)
+	s.progress = &progress{held: s, made: w.ticksBegun, used: w.ticksBegun + 1}
+	w.schedules = append(w.schedules, s.progress)
 	return s
 }
 
@@ -180,6 +178,7 @@ func (s *Schedule) run(after func(system string)) {
 	w, systems := s.world, s.systems
 	w.ticking++
 	s.running, s.depth = s.ids, w.ticking
+	s.releaseOthers()
 	defer func(outer context.Context) {
 		w.ticking--
 		s.depth, s.state.Done, s.state.Depth, w.labels = 0, 0, 0, outer

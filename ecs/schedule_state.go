@@ -9,6 +9,46 @@ import (
 
 // This file keeps each schedule's count of ticks, and its place in one, across snapshots and saves.
 
+// progress is the part of a schedule that its world keeps for good. So whether the game
+// has dropped a schedule, and whether that has been collected, changes nothing.
+type progress struct {
+	ids   []saves.System // replaced, never written, since a tick or a snapshot may hold it
+	state saves.Schedule
+
+	running []saves.System // the ids when the running tick began
+	at      int            // which of those has its turn
+	depth   int            // how many ticks of the world ran once that one had begun, or 0 between ticks
+
+	// held lets another schedule finish this one's tick. It is nil while this one is out of use.
+	held       *Schedule
+	made, used uint64 // the world's ticksBegun when it was made, and in its last tick
+}
+
+// mostIdle is how many ticks of others the world holds a schedule for.
+const mostIdle = 600
+
+// releaseOthers begins a tick of s, and lets go of the schedules that are out of use.
+func (s *Schedule) releaseOthers() {
+	w := s.world
+	w.ticksBegun++
+	s.held, s.used = s, w.ticksBegun
+	for _, other := range w.schedules {
+		if (other.used <= s.made || other.used+mostIdle < s.used) && other.depth == 0 && !other.interrupted() {
+			other.held = nil
+		}
+	}
+}
+
+// appendUnfinished appends the schedules that are partway through a tick.
+func (w *World) appendUnfinished(list []*Schedule) []*Schedule {
+	for _, s := range w.schedules {
+		if s.held != nil && (s.depth > 0 || s.interrupted()) {
+			list = append(list, s.held)
+		}
+	}
+	return list
+}
+
 // count returns the schedule's own count of ticks. It starts at the world's, so
 // that the two are equal while no other schedule ticks.
 func (s *Schedule) count() uint64 {
@@ -23,12 +63,12 @@ func (s *Schedule) lag() uint64 { return s.world.tick - s.count() }
 
 // interrupted reports whether a state that was taken inside one of the schedule's
 // ticks has been put back, and that tick has yet to end.
-func (s *Schedule) interrupted() bool { return s.state.Done > 0 }
+func (s *progress) interrupted() bool { return s.state.Done > 0 }
 
 // next returns the first system, from i on, that the running tick has yet to run. The
 // systems may have changed since it was interrupted: none runs twice, and a new one
 // runs only if it comes after all that have run.
-func (s *Schedule) next(i int) int {
+func (s *progress) next(i int) int {
 	if !s.interrupted() {
 		return i
 	}
@@ -44,9 +84,9 @@ func (s *Schedule) next(i int) int {
 // finishOthers ends the interrupted ticks that would have ended before s went on, the innermost first.
 func (s *Schedule) finishOthers() {
 	for range s.world.schedules { // no more often, since a system may put a state back again
-		var first *Schedule
+		var first *progress
 		for _, other := range s.world.schedules {
-			sooner := other.interrupted() && other.depth == 0 && (!s.interrupted() || other.state.Depth > s.state.Depth)
+			sooner := other.interrupted() && other.held != nil && other.depth == 0 && (!s.interrupted() || other.state.Depth > s.state.Depth)
 			if sooner && (first == nil || other.state.Depth > first.state.Depth) {
 				first = other
 			}
@@ -54,7 +94,7 @@ func (s *Schedule) finishOthers() {
 		if first == nil {
 			return
 		}
-		first.run(nil)
+		first.held.run(nil)
 	}
 }
 
@@ -109,10 +149,11 @@ func (w *World) matchSchedules() {
 		}
 	}
 	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(a.unlike, b.unlike) })
-	for len(pairs) > 0 {
-		best := pairs[0]
-		w.schedules[best.own].state = saved[best.saved]
-		pairs = slices.DeleteFunc(pairs, func(p pair) bool { return p.saved == best.saved || p.own == best.own })
+	given, taken := make([]bool, len(saved)), make([]bool, len(w.schedules))
+	for _, p := range pairs {
+		if !given[p.saved] && !taken[p.own] {
+			w.schedules[p.own].state, given[p.saved], taken[p.own] = saved[p.saved], true, true
+		}
 	}
 	w.carried.Schedules = nil
 }

@@ -2,9 +2,11 @@ package ecs_test
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
+	"weak"
 
 	"github.com/respawn-ecs/respawn/ecs"
 )
@@ -205,6 +207,48 @@ func TestEveryCountsTheTicksOfItsOwnSchedule(t *testing.T) {
 	hidden.Update(ecs.Tick{N: 3})
 	hidden.Update(ecs.Tick{N: 4})
 	equal(t, "with no schedule", p.Text, "ababababb")
+}
+
+func TestADroppedSchedulesSystemsAreCollected(t *testing.T) {
+	p := newScript()
+	main := p.schedule("m")
+	var levels []weak.Pointer[[1024]byte]
+	kept := func() (n int) {
+		runtime.GC()
+		for _, level := range levels {
+			if level.Value() != nil {
+				n++
+			}
+		}
+		return n
+	}
+	for i := range 20 {
+		s, data := p.schedule(""), new([1024]byte)
+		s.Add(fmt.Sprint("level ", i), ecs.SystemFunc(func(ecs.Tick) { data[0]++ }))
+		levels = append(levels, weak.Make(data))
+		p.runTo(p.Tick()+2, s, main)
+	}
+	equal(t, "levels kept", kept(), 1)
+	p.runTo(p.Tick()+600, main)
+	equal(t, "levels kept later", kept(), 0)
+	runtime.KeepAlive(p)
+}
+
+func TestATickOfAScheduleThatWasLetGoIsStillFinished(t *testing.T) {
+	bySnapshotAndSave(t, func(t *testing.T, k keeper) {
+		p := newScript()
+		old := p.schedule("ab")
+		p.when["a"] = k.take
+		old.Tick()
+		next := p.schedule("x")
+		next.Tick()
+		k.putBack(p.World)
+		if k.travels { // a save cannot hold systems, so the tick waits
+			old.Tick()
+		}
+		runtime.GC()
+		equal(t, "the diary", p.runTo(2, next), "abx")
+	})
 }
 
 func TestAResourceMayHoldATick(t *testing.T) {

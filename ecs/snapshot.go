@@ -18,6 +18,8 @@ type Snapshot struct {
 	_     noCopy
 	world *World
 	state saves.State
+	// unfinished keeps the systems that have yet to run, which the world may let go of.
+	unfinished []*Schedule
 }
 
 // Snapshot copies the world's state into s: entities, components, hierarchy, links,
@@ -35,6 +37,8 @@ func (w *World) Snapshot(s *Snapshot) error {
 		*s = Snapshot{world: w}
 	}
 	w.types.copier.Together(func() { w.snapshot(&s.state) })
+	clear(s.unfinished)
+	s.unfinished = w.appendUnfinished(s.unfinished[:0])
 	return nil
 }
 
@@ -106,6 +110,9 @@ func (w *World) Restore(s *Snapshot) error {
 	}
 	if s.world != w {
 		return errors.New("ecs: Restore was given another world's snapshot; use Save and Load between worlds")
+	}
+	for _, schedule := range s.unfinished {
+		schedule.held = schedule
 	}
 	w.restore(&s.state)
 	return nil

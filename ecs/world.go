@@ -48,10 +48,11 @@ type World struct {
 	queues    []*knownType
 	byName    map[string]*Pool
 
-	tick      uint64
-	schedules []*Schedule // in the order made
-	ticking   int         // how many of them are in a tick
-	carried   saves.Carried
+	tick       uint64
+	schedules  []*progress // in the order made
+	ticksBegun uint64      // unlike tick, it is never put back
+	ticking    int         // how many schedules are in a tick
+	carried    saves.Carried
 
 	workers *workers.Group
 	labels  context.Context // the running system's pprof labels
