@@ -109,6 +109,9 @@ func (c *component) wasSet(w *World, e Entity, added bool) {
 
 // add returns where e's value goes, and whether it is new. That is nil if e is dead.
 func (c *component) add(w *World, e Entity) (dst unsafe.Pointer, added bool) {
+	if w.sharing != unshared {
+		return c.overwrite(w, e), false
+	}
 	w.mustBeWritable()
 	at := w.store.Slots.Get(e.handle)
 	if at == nil || at.Flags&table.Dying != 0 {

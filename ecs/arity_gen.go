@@ -83,7 +83,7 @@ func (q *Query1[A]) Chunks(fn func([]Entity, []A)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query1[A]) ParallelChunks(fn func([]Entity, []A)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }
@@ -231,7 +231,7 @@ func (q *Query2[A, B]) Chunks(fn func([]Entity, []A, []B)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query2[A, B]) ParallelChunks(fn func([]Entity, []A, []B)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }
@@ -386,7 +386,7 @@ func (q *Query3[A, B, C]) Chunks(fn func([]Entity, []A, []B, []C)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query3[A, B, C]) ParallelChunks(fn func([]Entity, []A, []B, []C)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }
@@ -548,7 +548,7 @@ func (q *Query4[A, B, C, D]) Chunks(fn func([]Entity, []A, []B, []C, []D)) {
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query4[A, B, C, D]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }
@@ -717,7 +717,7 @@ func (q *Query5[A, B, C, D, E]) Chunks(fn func([]Entity, []A, []B, []C, []D, []E
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query5[A, B, C, D, E]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }
@@ -893,7 +893,7 @@ func (q *Query6[A, B, C, D, E, F]) Chunks(fn func([]Entity, []A, []B, []C, []D, 
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query6[A, B, C, D, E, F]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E, []F)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }
@@ -1078,7 +1078,7 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks(fn func([]Entity, []A, []B, []C, []
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query7[A, B, C, D, E, F, G]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }
@@ -1270,7 +1270,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(fn func([]Entity, []A, []B, []C,
 // Alive, Parent and PoolOf; a change to the world, or a loop, panics. A panic in
 // fn reaches the caller. fn escapes, so make it once, outside the tick.
 func (q *Query8[A, B, C, D, E, F, G, H]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H)) {
-	q.query.world.mustBeWritable()
+	q.query.world.mustAllowValues()
 	q.job, q.chunk = chunkJob{&q.query, q}, fn
 	q.job.spread()
 }

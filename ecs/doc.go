@@ -29,6 +29,7 @@
 //   - Hide an entity from queries: [World.SetEnabled], [World.SetTreeEnabled].
 //   - Work on many at once: [Query2.Chunks], [Query2.ParallelChunks],
 //     [Spawner2.SpawnBatch], [Accessor.SetAll], [World.DespawnAll].
+//   - Run systems at the same time: [Schedule.AddParallel], [ReadOnly], [WithWorkers].
 //   - Save and load: [World.SaveFile], [World.LoadFile], [Register].
 //   - Go back in time: [World.Snapshot], [World.Restore]. Keep two machines in
 //     step: [World.Checksum], [Local].

@@ -44,7 +44,7 @@ func (q *Events[T]) Reserve(n int) {
 // Send queues event for the readers that exist now. The event is assigned, so
 // readers share any slice or map in it with the sender.
 func (q *Events[T]) Send(event T) {
-	q.events.world.mustBeWritable()
+	q.events.world.mustAllowValues()
 	if q.events.Sent++; q.events.Heard() {
 		*(*T)(q.events.Push()) = event
 	}
@@ -52,7 +52,7 @@ func (q *Events[T]) Send(event T) {
 
 // SendAll is Send for each of the events in turn, and faster.
 func (q *Events[T]) SendAll(events []T) {
-	q.events.world.mustBeWritable()
+	q.events.world.mustAllowValues()
 	for q.events.Sent += uint64(len(events)); len(events) > 0 && q.events.Heard(); {
 		first, n := q.events.PushSome(len(events))
 		events = events[copy(unsafe.Slice((*T)(first), n), events):]
@@ -69,6 +69,7 @@ type Reader[T any] struct {
 // its name, which must be unique among the queue's open readers.
 func (q *Events[T]) NewReader(name string) *Reader[T] {
 	q.events.world.mustBeWritable()
+	typeOf[T](q.events.world) // a parallel system that is being built asks for the queue
 	place := q.events.Open(name)
 	if place == nil {
 		panic(fmt.Sprintf("ecs: events of %v already have a reader named %q; give each reader its own name", q.events.Type.Reflect, name))
@@ -81,7 +82,7 @@ func (q *Events[T]) NewReader(name string) *Reader[T] {
 func (r *Reader[T]) All() iter.Seq[T] {
 	return func(yield func(T) bool) {
 		q := r.events
-		q.world.mustBeWritable()
+		q.world.mustAllowValues()
 		for end := q.Begin(r.place); q.Unread(r.place, end); {
 			if !yield(*(*T)(q.Take(r.place))) {
 				break
@@ -93,7 +94,7 @@ func (r *Reader[T]) All() iter.Seq[T] {
 
 // Skip drops the events that r has not seen, for a system that is paused or has no use for them.
 func (r *Reader[T]) Skip() {
-	r.events.world.mustBeWritable()
+	r.events.world.mustAllowValues()
 	r.events.Skip(r.place)
 }
 

@@ -29,14 +29,28 @@ func walk[T any](w *World, r *links.Relation, lists *links.Lists, e Entity, yiel
 	if !w.isLinked(e) || !lists.Started() {
 		return
 	}
-	loop, walk, returned := w.enter(), lists.Begin(e.handle.Index()), false
+	// In parallel systems lists cannot change, and a walk must write nothing.
+	loop, owner, returned := w.enter(), e.handle.Index(), false
+	var walk links.Walk
+	if loop != sharedLoop {
+		walk = lists.Begin(owner)
+	}
+	next := func(member uint32) uint32 {
+		if loop == sharedLoop {
+			return lists.After(owner, member)
+		}
+		return lists.Next(walk)
+	}
 	defer func() {
+		if loop == sharedLoop {
+			return
+		}
 		if lists.End(walk); r != nil {
 			r.Release()
 		}
 		w.exit(loop, returned)
 	}()
-	for member := lists.Next(walk); member != 0; member = lists.Next(walk) {
+	for member := next(0); member != 0; member = next(member) {
 		var other core.Handle
 		var value *T
 		if r == nil {

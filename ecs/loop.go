@@ -10,15 +10,26 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/loops"
 )
 
+// sharedLoop is every loop of a parallel system. Nothing can wait for one to end, so it is not recorded.
+const sharedLoop = ^loops.ID(0)
+
 // enter opens a loop.
 func (w *World) enter() loops.ID {
-	w.mustBeWritable()
+	if debug {
+		checkStale(w)
+	}
+	if w.readOnly {
+		if w.sharing == unshared {
+			panic(readOnlyRule)
+		}
+		return sharedLoop
+	}
 	return w.store.Loops.Begin()
 }
 
 // leave ends one loop, and no other: under iter.Pull, one that began later may go on.
 func (w *World) leave(loop loops.ID) {
-	if !w.store.Loops.EndInnermost(loop) && !w.store.Loops.End(loop) {
+	if !w.store.Loops.EndInnermost(loop) && loop != sharedLoop && !w.store.Loops.End(loop) {
 		panic("ecs: a loop outlived the Guard or system that opened it; stop an iter.Pull before that returns")
 	}
 	if w.store.Unsettled {
@@ -52,10 +63,10 @@ func (w *World) asLoop(body func()) {
 
 // readOnlyDuring runs body as a loop in which the world may not change.
 func (w *World) readOnlyDuring(body func()) {
-	loop := w.enter()
-	w.readOnly = true
+	loop, readOnly, sharing := w.enter(), w.readOnly, w.sharing
+	w.readOnly, w.sharing = true, unshared
 	defer func() {
-		w.readOnly = false
+		w.readOnly, w.sharing = readOnly, sharing
 		w.leave(loop)
 	}()
 	body()
@@ -85,12 +96,17 @@ func mayHoldLoop(file string) bool {
 		!slices.Contains([]string{"events.go", "loop.go", "schedule.go", "schedule_state.go"}, name)
 }
 
+const readOnlyRule = "ecs: the function given to ParallelChunks or SpawnBatch may only write its slices and call Get, Has, Alive, Parent and PoolOf; note what else is needed and do it afterwards"
+
 func (w *World) mustBeWritable() {
 	if debug {
 		checkStale(w)
 	}
 	if w.readOnly {
-		panic("ecs: the function given to ParallelChunks or SpawnBatch may only write its slices and call Get, Has, Alive, Parent and PoolOf; note what else is needed and do it afterwards")
+		if w.sharing != unshared {
+			panic(parallelRule)
+		}
+		panic(readOnlyRule)
 	}
 }
 

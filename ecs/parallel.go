@@ -11,8 +11,8 @@ import (
 // chunks do not depend on the number of workers.
 const shareRows = 2048
 
-// WithWorkers spreads ParallelChunks over n goroutines, counting the caller's;
-// runtime.GOMAXPROCS(0) is a good n. Without it, ParallelChunks runs on the
+// WithWorkers spreads ParallelChunks and parallel systems over n goroutines, counting the caller's;
+// runtime.GOMAXPROCS(0) is a good n. Without it, they run on the
 // caller's alone. [World.Close] ends them.
 func WithWorkers(n int) WorldOption {
 	if n < 1 || n > 1024 {
@@ -64,6 +64,10 @@ func (j *chunkJob) spread() {
 	w, rows := j.query.world, 0
 	for _, v := range j.query.match.Views {
 		rows += v.Table.Seen()
+	}
+	if w.sharing == severalSystems { // the workers are taken
+		workers.RunAlone(j)
+		return
 	}
 	w.readOnlyDuring(func() {
 		if w.workers != nil && rows > shareRows {

@@ -64,7 +64,7 @@ func newQuery(w *World, options []QueryOption, columns ...*component) query {
 		if o.component == nil {
 			panic("ecs: a QueryOption is zero; make it with ecs.With, ecs.Without or ecs.Optional")
 		}
-		c := must(o.component(w))
+		c := w.filterBy(o)
 		if o.rule == optional && !slices.Contains(columns, c) {
 			panic(fmt.Sprintf("ecs: Optional[%v] is not one of the query's type arguments; add it to them", c.Reflect))
 		}
@@ -77,6 +77,7 @@ func newQuery(w *World, options []QueryOption, columns ...*component) query {
 		}
 	}
 	q := query{world: w, match: w.store.MatchOf(f)}
+	w.building.askMatch(q.match)
 	for _, c := range columns {
 		q.columns = append(q.columns, c.Component)
 	}

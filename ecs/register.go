@@ -40,6 +40,9 @@ func Local() TypeOption { return TypeOption{func(k *knownType) { k.Unsaved, k.Lo
 func Register[T any](w *World, options ...TypeOption) {
 	w.mustBeWritable()
 	k := typeOf[T](w)
+	if w.building != nil {
+		w.building.alone = true
+	}
 	name := k.Name
 	for _, o := range options {
 		if o.apply != nil {

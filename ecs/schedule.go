@@ -6,6 +6,7 @@ import (
 	"iter"
 	"runtime/pprof"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/saves"
@@ -46,7 +47,9 @@ func Every(ticks int, s System) System {
 		t.period = min(max(t.period, 1)*min(uint64(ticks), mostTicks), mostTicks)
 		if by := t.schedule; by != nil {
 			n -= by.lag()
+			by.periodLock.Lock()
 			by.state.Period = max(by.state.Period, t.period)
+			by.periodLock.Unlock()
 		}
 		if n%uint64(ticks) == 0 {
 			t.Dt *= float64(ticks)
@@ -75,6 +78,8 @@ type Timing struct {
 	Last, Total time.Duration
 }
 
+func (t *Timing) add(took time.Duration) { t.Last, t.Total = took, t.Total+took }
+
 // Schedule runs systems in the order added, at a fixed step. Each runs under
 // [World.Guard] and with the pprof label "system" set to its name; a tick
 // leaves the goroutine with no labels.
@@ -83,13 +88,19 @@ type Schedule struct {
 	step    time.Duration
 	owed    time.Duration
 	systems []*scheduled // replaced, never written, since a tick may hold it
+	ends    []int        // of the systems' groups, and replaced with them
 	*progress
+
+	job        systemsJob
+	periodLock sync.Mutex                          // parallel systems may each have an Every
+	audit      func(system string, parts []string) // see bridge.Audit
 }
 
 type scheduled struct {
 	system System
 	labels context.Context
 	timing Timing
+	access *access // nil unless it is parallel
 }
 
 // maxCatchUp is the most time that one Advance makes up for. Without a cap, a
@@ -114,7 +125,7 @@ func NewSchedule(w *World, step time.Duration) *Schedule {
 
 // Add puts a system last. The name appears in timings and profiles. Like the
 // other changes, one made during a tick takes effect at the next.
-func (s *Schedule) Add(name string, system System) { s.insert(len(s.systems), name, system) }
+func (s *Schedule) Add(name string, system System) { s.insert(len(s.systems), name, system, nil) }
 
 // AddBefore puts a system just before the first one that is named other. It is an
 // error if there is none.
@@ -123,15 +134,17 @@ func (s *Schedule) AddBefore(other, name string, system System) error {
 	if i < 0 {
 		return fmt.Errorf("ecs: AddBefore: the schedule has no system named %q to put %q before", other, name)
 	}
-	s.insert(i, name, system)
+	s.insert(i, name, system, nil)
 	return nil
 }
 
 // Remove takes out the first system of that name, and reports whether there was one.
 func (s *Schedule) Remove(name string) bool {
+	s.world.mustNotBeShared()
 	i := s.index(name)
 	if i >= 0 {
 		s.systems = slices.Concat(s.systems[:i], s.systems[i+1:])
+		s.ends = groupEnds(s.systems)
 		s.ids = slices.Concat(s.ids[:i], s.ids[i+1:])
 	}
 	return i >= 0
@@ -141,12 +154,14 @@ func (s *Schedule) index(name string) int {
 	return slices.IndexFunc(s.systems, func(e *scheduled) bool { return e.timing.Name == name })
 }
 
-func (s *Schedule) insert(i int, name string, system System) {
+func (s *Schedule) insert(i int, name string, system System, asked *access) {
+	s.world.mustNotBeShared()
 	if system == nil {
 		panic(fmt.Sprintf("ecs: system %q is nil", name))
 	}
-	added := &scheduled{system: system, labels: pprof.WithLabels(context.Background(), pprof.Labels("system", name)), timing: Timing{Name: name}}
+	added := &scheduled{system: system, access: asked, labels: pprof.WithLabels(context.Background(), pprof.Labels("system", name)), timing: Timing{Name: name}}
 	s.systems = slices.Concat(s.systems[:i], []*scheduled{added}, s.systems[i:])
+	s.ends = groupEnds(s.systems)
 	id := saves.System{Name: name}
 	for slices.Contains(s.ids, id) {
 		id.Nth++
@@ -159,8 +174,9 @@ func (s *Schedule) insert(i int, name string, system System) {
 func (s *Schedule) Tick() { s.TickFunc(nil) }
 
 // TickFunc is Tick, with a call to after, if not nil, as each system ends. It
-// is for tools that measure or check systems one by one.
+// is for tools that measure or check systems one by one, so with an after, parallel systems take turns.
 func (s *Schedule) TickFunc(after func(system string)) {
+	s.world.mustNotBeShared()
 	if s.depth > 0 {
 		panic("ecs: a system cannot tick its own schedule; tick it from the game loop")
 	}
@@ -175,7 +191,7 @@ func (s *Schedule) TickFunc(after func(system string)) {
 }
 
 func (s *Schedule) run(after func(system string)) {
-	w, systems := s.world, s.systems
+	w, systems, ends := s.world, s.systems, s.ends
 	w.ticking++
 	s.running, s.depth = s.ids, w.ticking
 	s.releaseOthers()
@@ -193,10 +209,22 @@ func (s *Schedule) run(after func(system string)) {
 		e := systems[s.at]
 		w.labels = e.labels
 		pprof.SetGoroutineLabels(e.labels)
-		w.Guard(func() { e.system.Update(Tick{N: w.tick, Dt: s.step.Seconds(), schedule: s}) })
+		t, first := Tick{N: w.tick, Dt: s.step.Seconds(), schedule: s}, s.at
+		switch {
+		case e.access == nil:
+			w.Guard(func() { e.system.Update(t) })
+		case s.audit != nil:
+			s.audited(e, func() { s.runParallel(systems[first:first+1], t) })
+		default:
+			if after == nil && !s.interrupted() {
+				s.at = ends[first] - 1
+			}
+			s.runParallel(systems[first:s.at+1], t)
+		}
 		end := time.Since(epoch)
-		e.timing.Last = end - start
-		e.timing.Total += end - start
+		if e.access == nil {
+			e.timing.add(end - start)
+		}
 		if start = end; after != nil {
 			after(e.timing.Name)
 			start = time.Since(epoch)

@@ -67,6 +67,7 @@ func (k *knownType) rename(name string) { k.Name, k.nameHash = name, digest.Stri
 func typeOf[T any](w *World) *knownType {
 	k := must(w.types.of(reflect.TypeFor[T]()))
 	value.Specialise[T](k.Type)
+	w.building.ask(k)
 	return k
 }
 

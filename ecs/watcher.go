@@ -37,6 +37,7 @@ type Change[T any] struct {
 func NewWatcher[T any](w *World, options ...QueryOption) *Watcher[T] {
 	c := must(componentOf[T](w))
 	q := newQuery(w, append([]QueryOption{With[T]()}, options...), c)
+	w.building.askCopier(c.Deep)
 	return &Watcher[T]{world: w, watcher: watch.New(&w.store, q.match, c.Component)}
 }
 
@@ -52,11 +53,14 @@ func (w *Watcher[T]) Changes() iter.Seq2[Entity, Change[T]] {
 }
 
 func (w *Watcher[T]) changes(yield func(Entity, Change[T]) bool) {
-	if w.world.store.Loops.IsOpen(w.loop) {
+	if w.loop == sharedLoop || w.world.store.Loops.IsOpen(w.loop) {
 		panic(fmt.Sprintf("ecs: a watcher of %v is already in a loop over its Changes; make a second one", reflect.TypeFor[T]()))
 	}
 	loop, returned := w.world.enter(), false
-	defer func() { w.world.exit(loop, returned) }()
+	defer func() {
+		w.loop = 0
+		w.world.exit(loop, returned)
+	}()
 	w.loop = loop
 	w.watcher.Changes(func(h core.Handle, before, now unsafe.Pointer) bool {
 		return yield(Entity{h}, Change[T]{(*T)(before), (*T)(now)}) // both are of the column's type

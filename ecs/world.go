@@ -23,6 +23,7 @@ type World struct {
 	// readOnly is set while user code holds rows that may move, or runs on several
 	// goroutines. A loop is then open, so the paths for outside one need not test it.
 	readOnly bool
+	sharing  sharing // while parallel systems run, with readOnly set
 	// claimed is the IDs that must exist: each pool's live and idle, and the
 	// live that have no pool.
 	claimed int
@@ -54,8 +55,9 @@ type World struct {
 	ticking    int         // how many schedules are in a tick
 	carried    saves.Carried
 
-	workers *workers.Group
-	labels  context.Context // the running system's pprof labels
+	building *access // of the parallel system that is being built
+	workers  *workers.Group
+	labels   context.Context // the running system's pprof labels
 
 	trimWanted, shrinkWanted bool // when the loops end
 	hookCount                int

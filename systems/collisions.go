@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"math"
+	"sync"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -46,6 +47,7 @@ type Collisions struct {
 	contacts *ecs.Events[Contact]
 	last     *lastUpdate
 	room     *room
+	indexing sync.Mutex
 	updated  bool // ever, in this process
 }
 

@@ -1,13 +1,16 @@
 package systems
 
 import (
+	"sync/atomic"
+
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
 
 // The queries see the colliders of the last Update, at their positions then, that
-// are still alive and are on a layer in the mask.
+// are still alive and are on a layer in the mask. They may run at once, in
+// parallel systems and inside ParallelChunks.
 
 // Hit is the first thing that [Collisions.Cast] met.
 type Hit struct {
@@ -29,7 +32,7 @@ func (c *Collisions) Cast(from, to components.Position, radius float32, mask uin
 	if !probe.Reach().Add(path).Finite() || radius < 0 {
 		return Hit{}, false
 	}
-	c.last.prepare()
+	c.prepare()
 	var entity ecs.Entity
 	body, first := c.last.index.Cast(probe, path, mask, c.alive)
 	if body != nil {
@@ -60,7 +63,7 @@ func (c *Collisions) Cast(from, to components.Position, radius float32, mask uin
 // leaves walls out.
 func (c *Collisions) Nearest(at components.Position, reach float32, mask uint32) (ecs.Entity, bool) {
 	if wide(at).Finite() && reach >= 0 {
-		c.last.prepare()
+		c.prepare()
 		if body := c.last.index.Nearest(wide(at), float64(reach), mask, c.alive); body != nil {
 			return body.Entity, true
 		}
@@ -86,13 +89,22 @@ func (c *Collisions) AppendAround(dst []ecs.Entity, centre components.Position, 
 }
 
 func (c *Collisions) appendNear(dst []ecs.Entity, core space.Box, radius float64, mask uint32) []ecs.Entity {
-	c.last.prepare()
+	c.prepare()
 	c.last.index.EachNear(core.Grown(space.Vec{X: radius, Y: radius}), mask, func(i int32) {
 		if b := &c.last.Bodies[i]; core.Within(b.Shape().Core(), radius+float64(b.Radius)) && c.alive(b) {
 			dst = append(dst, b.Entity)
 		}
 	})
 	return dst
+}
+
+// prepare builds the index if a Restore or Load has dropped it, once however many search.
+func (c *Collisions) prepare() {
+	if atomic.LoadUint32(&c.last.indexed) == 0 {
+		c.indexing.Lock()
+		defer c.indexing.Unlock()
+		c.last.prepare()
+	}
 }
 
 func (c *Collisions) alive(b *space.Body) bool { return c.world.Alive(b.Entity) }

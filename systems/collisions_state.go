@@ -3,6 +3,7 @@ package systems
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -17,12 +18,13 @@ type lastUpdate struct {
 	Walls  []wallsCopy `cbor:",omitempty"`
 	Cells  []bool      `cbor:",omitempty"` // those of each grid in turn
 
-	indexed, paired bool         `cbor:"-"`
-	index           space.Index  `cbor:"-"`
-	grids           []grid       `cbor:"-"` // the valid ones among Walls
-	pairs           []space.Pair `cbor:"-"` // a negative B stands for grids[-1-B]
-	timed           []timedPair  `cbor:"-"`
-	entities        []ecs.Entity `cbor:"-"` // those of Bodies, close together, during an Update
+	indexed  uint32       `cbor:"-"` // 0 or 1, and atomic where searches may run at once
+	paired   bool         `cbor:"-"`
+	index    space.Index  `cbor:"-"`
+	grids    []grid       `cbor:"-"` // the valid ones among Walls
+	pairs    []space.Pair `cbor:"-"` // a negative B stands for grids[-1-B]
+	timed    []timedPair  `cbor:"-"`
+	entities []ecs.Entity `cbor:"-"` // those of Bodies, close together, during an Update
 }
 
 type wallsCopy struct {
@@ -49,7 +51,7 @@ func (u *lastUpdate) CopyFrom(src *lastUpdate) {
 }
 
 func (u *lastUpdate) clear() {
-	u.Bodies, u.Walls, u.Cells, u.indexed, u.paired = u.Bodies[:0], u.Walls[:0], u.Cells[:0], false, false
+	u.Bodies, u.Walls, u.Cells, u.indexed, u.paired = u.Bodies[:0], u.Walls[:0], u.Cells[:0], 0, false
 }
 
 func (u *lastUpdate) reserve(r *room) {
@@ -66,11 +68,12 @@ func (u *lastUpdate) addWalls(e ecs.Entity, at components.Position, w *component
 
 // prepare brings index and grids up to date.
 func (u *lastUpdate) prepare() {
-	if u.indexed {
+	if u.indexed != 0 {
 		return
 	}
 	u.index.Build(u.Bodies)
-	u.grids, u.indexed = u.grids[:0], true
+	u.grids = u.grids[:0]
+	defer atomic.StoreUint32(&u.indexed, 1)
 	cells := u.Cells
 	for _, w := range u.Walls {
 		n := max(0, min(w.Cells, len(cells))) // a save may say anything

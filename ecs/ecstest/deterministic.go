@@ -1,6 +1,7 @@
 package ecstest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,18 +14,24 @@ import (
 // Deterministic runs the schedule for the given number of ticks, and every few
 // ticks rolls the world back and plays them again. It fails the test at the first
 // difference, naming the tick, the system and the type. So it finds state that is
-// kept outside the world, and results that follow the order of a map.
+// kept outside the world, and results that follow the order of a map. It also
+// names a parallel system that writes what it called [ecs.ReadOnly], or did not ask for.
 //
 // Input must be the same each time that a tick is played: make it depend on
 // [ecs.Tick.N], or hold it in the world.
 func Deterministic(t testing.TB, w *ecs.World, s *ecs.Schedule, ticks int) {
 	t.Helper()
+	var trespass error
+	bridge.Audit(s, func(system string, parts []string) {
+		trespass = cmp.Or(trespass, fmt.Errorf("in tick %d, parallel system %q wrote %q, which it called ReadOnly or did not ask for while it was built", w.Tick(), system, parts))
+	})
+	defer bridge.Audit(s, nil)
 	var start ecs.Snapshot
 	// The lengths vary, or state outside the world that repeats in as many ticks would hide.
 	for round, done := 0, 0; done < ticks; round++ {
 		n := min([]int{1, 2, 3, 5, 7}[round%5], ticks-done)
-		if err := replay(w, s, &start, n); err != nil {
-			t.Errorf("%v", err)
+		if err := replay(w, s, &start, n); trespass != nil || err != nil {
+			t.Errorf("%v", cmp.Or(trespass, err))
 			return
 		}
 		done += n

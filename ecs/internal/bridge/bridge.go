@@ -8,3 +8,7 @@ var Unsummed func(world any) map[string]uint64
 
 // Debug is set under the tag respawn_debug, whose checks allocate. Package ecs sets it.
 var Debug bool
+
+// Audit makes an *ecs.Schedule call report with the parts of the checksum that a parallel
+// system changes without having asked to write them. A nil report ends that. Package ecs sets it.
+var Audit func(schedule any, report func(system string, parts []string))

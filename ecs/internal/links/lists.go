@@ -123,6 +123,17 @@ func (l *Lists) Next(w Walk) uint32 {
 	return at.current
 }
 
+// After returns the member that follows another in owner's list, or 0. The first follows 0.
+func (l *Lists) After(owner, member uint32) uint32 {
+	switch member {
+	case 0:
+		return l.ends[owner].Front()
+	case l.ends[owner].Back():
+		return 0
+	}
+	return l.links[member].Next()
+}
+
 // visiting reports whether a walk of owner's list is at member.
 func (l *Lists) visiting(owner, member uint32) bool {
 	i := l.walked[owner]
