@@ -43,8 +43,18 @@ func (s *worldSubject) makeClock() {
 	for i := range 2 {
 		name := strconv.Itoa(i)
 		s.clock.schedules[i], s.clock.readers[i] = ecs.NewSchedule(s.w, time.Second), ecs.EventsOf[beat](s.w).NewReader(name)
-		s.clock.schedules[i].Add(name, ecs.Every(2, ecs.SystemFunc(func(ecs.Tick) { s.send() })))
 	}
+	sender := ecs.Every(2, ecs.SystemFunc(func(ecs.Tick) { s.send() }))
+	s.clock.schedules[0].Add("0", sender)
+	// The second has parallel systems, which run at once in a twin that has workers.
+	s.clock.schedules[1].AddParallel("1", func(w *ecs.World) ecs.SystemFunc {
+		ecs.EventsOf[beat](w)
+		return sender.Update
+	})
+	s.clock.schedules[1].AddParallel("looker", func(w *ecs.World) ecs.SystemFunc {
+		all := ecs.NewQuery0(w)
+		return func(ecs.Tick) { all.Chunks(func([]ecs.Entity) {}) }
+	})
 	s.clock.readers[1].KeepAll()
 }
 

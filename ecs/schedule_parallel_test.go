@@ -35,6 +35,9 @@ func weather(t testing.TB, workers, entities int) (*ecs.World, *ecs.Schedule, ec
 }
 
 // raise builds a system that changes each T in every way that a parallel system may.
+// Inlined, its loops would allocate, since the compiler inlines nothing in a copied closure.
+//
+//go:noinline
 func raise[T ~struct{ N int }](root ecs.Entity) func(*ecs.World) ecs.SystemFunc {
 	return func(w *ecs.World) ecs.SystemFunc {
 		q, values, watcher := ecs.NewQuery2[T, rate](w, ecs.With[heat]()), ecs.NewAccessor[T](w), ecs.NewWatcher[T](w)
