@@ -14,12 +14,13 @@ type Accessor[T any] struct {
 	world     *World
 	column    *table.Component
 	component *component
+	sorter    table.Sorter
 }
 
 // NewAccessor returns an accessor for T.
 func NewAccessor[T any](w *World) *Accessor[T] {
 	c := must(componentOf[T](w))
-	return &Accessor[T]{w, c.Component, c}
+	return &Accessor[T]{world: w, column: c.Component, component: c}
 }
 
 // Get returns e's T, or nil if e is dead or has none. The pointer is valid until
@@ -88,14 +89,18 @@ func (a *Accessor[T]) Remove(e Entity) bool { return a.component.remove(a.world,
 // and go in combination, use [Spare]. Calls add up, and last until [World.Shrink].
 // It is an error inside a loop.
 func (a *Accessor[T]) Reserve(p *Pool, n int) error {
-	w := a.world
+	return a.world.reserveMoves(p, n, func() error { return a.world.store.Reserve(p.index, a.column, n) })
+}
+
+// reserveMoves runs reserve, if room can be made for n entities of p.
+func (w *World) reserveMoves(p *Pool, n int, reserve func() error) error {
 	if p.world != w {
 		return fmt.Errorf("ecs: Reserve: pool %q belongs to another world", p.name)
 	}
 	if err := w.checkOutsideLoop("it"); err != nil || n <= 0 {
 		return failed("Reserve", err)
 	}
-	err := w.store.Reserve(p.index, a.column, n)
+	err := reserve()
 	w.changedIf(err == nil)
 	return failed("Reserve", err)
 }

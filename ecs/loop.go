@@ -96,7 +96,7 @@ func mayHoldLoop(file string) bool {
 		!slices.Contains([]string{"events.go", "loop.go", "schedule.go", "schedule_state.go"}, name)
 }
 
-const readOnlyRule = "ecs: the function given to ParallelChunks or SpawnBatch may only write its slices and call Get, Has, Alive, Parent and PoolOf; note what else is needed and do it afterwards"
+const readOnlyRule = "ecs: the function given to Sort, ParallelChunks or SpawnBatch may only write its slices and call Get, Has, Alive, Parent and PoolOf; note what else is needed and do it afterwards"
 
 func (w *World) mustBeWritable() {
 	if debug {

@@ -24,7 +24,7 @@ const (
 type often = [styles]int
 
 func actions() []action {
-	return slices.Concat(coreActions(), untypedActions(), prefabActions(), relationActions(), watcherActions(), tickActions())
+	return slices.Concat(coreActions(), untypedActions(), editActions(), prefabActions(), relationActions(), watcherActions(), tickActions())
 }
 
 func coreActions() []action {

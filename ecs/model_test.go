@@ -57,6 +57,7 @@ const prefabValue = 7
 
 type subject interface {
 	untypedSubject
+	editSubject
 	prefabSubject
 	relationSubject
 	watcherSubject

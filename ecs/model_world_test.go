@@ -15,6 +15,8 @@ import (
 
 // kind lets the script treat each component type as a number.
 type kind struct {
+	lose                    ecs.ComponentValue
+	sort                    func(ecs.Query)
 	write                   func(ecs.Entity, int) bool
 	watch                   func(...ecs.QueryOption) func(func(reportedChange) bool)
 	typ                     reflect.Type
@@ -50,6 +52,8 @@ func kindOf[T any](w *ecs.World, from func(int) T, to func(*T) int) kind {
 		spare:     ecs.Spare[T](),
 		setAll:    func(q ecs.Query, n int) { a.SetAll(q, from(n)) },
 		removeAll: a.RemoveAll,
+		lose:      ecs.Lose[T](),
+		sort:      func(q ecs.Query) { a.Sort(q, func(x, y *T) int { return to(x) - to(y) }) },
 		with:      ecs.With[T](),
 		without:   ecs.Without[T](),
 		optional:  ecs.Optional[T](),

@@ -55,7 +55,7 @@ func RelationOf[T any](w *World, options ...RelationOption) *Relation[T] {
 
 // Reserve makes room for n links at once, so that Link does not allocate, but
 // for its values' slices and maps. It outlasts [World.Shrink]. A relation
-// in use also takes 24 bytes for each entity of the world.
+// in use also takes 40 bytes for each entity of the world.
 func (r *Relation[T]) Reserve(n int) {
 	r.relation.world.mustBeWritable()
 	r.relation.mustHaveRoom(n)
@@ -99,15 +99,7 @@ func (r *Relation[T]) Get(source, target Entity) *T {
 
 // Target returns the target of source's first link, or zero if it has none.
 func (r *Relation[T]) Target(source Entity) Entity {
-	if !r.relation.world.isLinked(source) {
-		return Entity{}
-	}
-	link := r.relation.Out.First(source.handle.Index())
-	if link == 0 {
-		return Entity{}
-	}
-	_, target := r.relation.Ends(link)
-	return Entity{target}
+	return Entity{r.relation.FirstTarget(source.handle)}
 }
 
 // Targets loops over the targets of source and the values of its links, in the

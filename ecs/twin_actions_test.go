@@ -38,7 +38,11 @@ func (p *player) crowd() {
 
 // sweep makes one call that acts on many, or none.
 func (p *player) sweep() {
-	switch p.next(8) {
+	switch p.next(11) {
+	case 8, 9:
+		p.editAll(p.filter(), p.anyEdit())
+	case 10:
+		p.sort(p.filter(), p.kind())
 	case 0, 1:
 		p.setAll(p.filter(), p.kind(), 1)
 	case 2:

@@ -78,7 +78,7 @@ func (w *World) Resources() iter.Seq[any] {
 // SetValue is [Accessor.Set] for a value from [Value] or [ValueOf].
 func (w *World) SetValue(e Entity, v ComponentValue) bool {
 	if v.value == nil {
-		panic("ecs: SetValue was given a spare or a zero ComponentValue; make it with ecs.Value or ecs.ValueOf")
+		panic("ecs: SetValue was given a spare or a zero ComponentValue, or a Lose, which is only for ecs.NewEdit; make it with ecs.Value or ecs.ValueOf")
 	}
 	c := must(v.key.component(w))
 	dst, added := c.add(w, e)
@@ -143,6 +143,9 @@ func SpareOf(typ reflect.Type) ComponentValue {
 func (v ComponentValue) Type() reflect.Type {
 	if v.key == nil {
 		return nil
+	}
+	if lost, is := v.key.(lostKey); is {
+		return lost.of.reflected()
 	}
 	return v.key.reflected()
 }

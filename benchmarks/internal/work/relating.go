@@ -1,6 +1,8 @@
 package work
 
 import (
+	"cmp"
+
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -13,6 +15,8 @@ func relating() []Workload {
 		{Name: "Retarget whole packs, Ark in batches", Sides: sides{ourHandOver, arkHandOver}},
 		{Name: "Sum over sources", Sides: sides{ourTotals, arkTotals}},
 		{Name: "Sum over sources, Ark in one query", Sides: sides{ourTotals, arkTableTotals}},
+		{Name: "Sum by Target, Ark in one query", Sides: sides{ourTargetTotals, arkTableTotals}},
+		{Name: "Sum by Target after Sort, Ark in one query", Sides: sides{ourSortedTotals, arkTableTotals}},
 	}
 }
 
@@ -204,6 +208,52 @@ func ourTotal(links *ecs.Relation[chases], places *ecs.Accessor[place], target e
 		total += places.Get(e).X
 	}
 	return total
+}
+
+// ourTargetTotals asks each source for its target.
+func ourTargetTotals(n int) Trial { return newOurHunt(n).totalsBy(totalByTarget) }
+
+// ourSortedTotals has sorted the sources by the number of their target, which each keeps in its drift.
+func ourSortedTotals(n int) Trial {
+	h := newOurHunt(n)
+	drifts := ecs.NewAccessor[drift](h.World)
+	for i, e := range h.sources {
+		drifts.Get(e).W = float32(h.quarry[i])
+	}
+	drifts.Sort(ecs.NewQuery0(h.World), func(a, b *drift) int { return cmp.Compare(a.W, b.W) })
+	return h.totalsBy(totalByPack)
+}
+
+// totalsBy calls add for the sources, with the index of the first target, which the rest follow.
+func (h *ourHunt) totalsBy(add func(*ecs.Relation[chases], []ecs.Entity, []place, []float32, int)) Trial {
+	totals, first := make([]float32, len(h.targets)), h.targets[0].Index()
+	sources := ecs.NewQuery1[place](h.World, ecs.With[drift]())
+	chunk := func(entities []ecs.Entity, places []place) { add(h.chases, entities, places, totals, first) }
+	return Trial{Sum: func() uint64 { return sumTotals(totals) }, Run: func() {
+		clear(totals)
+		sources.Chunks(chunk)
+	}}
+}
+
+func totalByTarget(links *ecs.Relation[chases], sources []ecs.Entity, places []place, totals []float32, first int) {
+	places = places[:len(sources)]
+	for i, e := range sources {
+		totals[links.Target(e).Index()-first] += places[i].X
+	}
+}
+
+// totalByPack writes a total only when the target changes.
+func totalByPack(links *ecs.Relation[chases], sources []ecs.Entity, places []place, totals []float32, first int) {
+	places = places[:len(sources)]
+	target, total := links.Target(sources[0]), float32(0)
+	for i, e := range sources {
+		if next := links.Target(e); next != target {
+			totals[target.Index()-first] += total
+			target, total = next, 0
+		}
+		total += places[i].X
+	}
+	totals[target.Index()-first] += total
 }
 
 // arkTotals registers a filter for each target, since a query that is given

@@ -78,7 +78,7 @@ type Workload struct {
 
 // All returns the workloads.
 func All() []Workload {
-	return slices.Concat(reading(), spawning(), growing(), editing(), playing(), relating(), mixed())
+	return slices.Concat(reading(), spawning(), growing(), editing(), exchanging(), playing(), relating(), mixed())
 }
 
 // Operations returns how many a round has, with n entities.

@@ -20,7 +20,8 @@ type Relation struct {
 	// Exclusive allows a source only one link.
 	Exclusive bool
 
-	links []link // up to the highest that has been used; links[0] is not
+	links  []link // up to the highest that has been used; links[0] is not
+	firsts []ends // by ID: those of its first link out, so that FirstTarget is one load
 	// pages hold the values. They never move, so that a loop's pointers stay good.
 	pages    []unsafe.Pointer
 	pageBits uint8  // of pageSize, once there are pages
@@ -32,9 +33,11 @@ type Relation struct {
 	ids      int
 }
 
+type ends struct{ source, target core.Handle }
+
 type link struct {
-	source, target core.Handle // zero if it is not in use
-	serial         uint64      // its place in the order made, or else the next vacancy
+	ends          // zero if it is not in use
+	serial uint64 // its place in the order made, or else the next vacancy
 }
 
 // heldLink was removed while a walk was at it, and is not reused until that moves on.
@@ -99,6 +102,14 @@ func (r *Relation) Ends(link uint32) (source, target core.Handle) {
 	return r.links[link].source, r.links[link].target
 }
 
+// FirstTarget returns the target of source's first link, or 0. Any handle will do.
+func (r *Relation) FirstTarget(source core.Handle) core.Handle {
+	if id := uint(source.Index()); id < uint(len(r.firsts)) && r.firsts[id].source == source {
+		return r.firsts[id].target
+	}
+	return 0
+}
+
 // OtherEnd returns the end of a link that is not the given one, or that too if the ends are the same.
 func (r *Relation) OtherEnd(link uint32, end core.Handle) core.Handle {
 	return r.links[link].source ^ r.links[link].target ^ end
@@ -147,7 +158,10 @@ func (r *Relation) Add(source, target core.Handle) uint32 {
 	}
 	r.serial++
 	r.count++
-	r.links[i] = link{source, target, r.serial}
+	r.links[i] = link{ends{source, target}, r.serial}
+	if first := &r.firsts[source.Index()]; first.source == 0 {
+		*first = ends{source, target}
+	}
 	r.Out.push(source.Index(), i)
 	r.In.push(target.Index(), i)
 	return i
@@ -159,7 +173,8 @@ func (r *Relation) Remove(link uint32) {
 	gone := heldLink{link, l.source.Index(), l.target.Index()}
 	r.Out.remove(gone.source, link)
 	r.In.remove(gone.target, link)
-	l.source, l.target = 0, 0
+	l.ends = ends{}
+	r.firsts[gone.source] = r.links[r.Out.First(gone.source)].ends
 	if r.count--; r.visited(gone) {
 		r.Release()
 		r.held = append(r.held, gone)

@@ -19,6 +19,7 @@ func (r *Relation) Fit(n int) {
 	if r.ids = n; r.started() {
 		r.Out.fitOwners(n)
 		r.In.fitOwners(n)
+		r.firsts = value.Resize(r.firsts, n)
 	}
 }
 
@@ -79,6 +80,7 @@ func (r *Relation) Snapshot(into State, span int) {
 	s.growPages(len(r.links))
 	s.copyValues(r)
 	s.links = value.Copy(s.links, r.links, len(r.links))
+	s.firsts = value.Copy(s.firsts, r.firsts, span)
 	r.Out.snapshot(&s.Out, span, len(r.links))
 	r.In.snapshot(&s.In, span, len(r.links))
 }
@@ -98,6 +100,7 @@ func (r *Relation) Restore(from State, span int) {
 	}
 	r.grow(max(1, len(s.links)))
 	r.copyValues(s)
+	overwrite(r.firsts, s.firsts, span)
 	r.Out.restore(&s.Out, span, len(r.links))
 	r.In.restore(&s.In, span, len(r.links))
 	r.links, r.held = r.links[:max(1, len(s.links))], r.held[:0]
@@ -188,6 +191,11 @@ func (r *Relation) Verify(entities Entities) error {
 	}
 	if r.started() && 1+r.count+vacant != len(r.links) {
 		return fmt.Errorf("of %d links, %d are counted and %d are vacant", len(r.links)-1, r.count, vacant)
+	}
+	for id, first := range r.firsts {
+		if first != r.links[r.Out.First(uint32(id))].ends {
+			return fmt.Errorf("the first target that is noted for ID %d is not that of its first link", id)
+		}
 	}
 	is := func(id uint32, end core.Handle) bool { return end != 0 && end == entities.Handle(id) }
 	return cmp.Or(

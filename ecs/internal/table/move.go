@@ -152,13 +152,10 @@ func (s *Store) Reserve(pool uint16, c *Component, n int) error {
 		return err
 	}
 	to := out.to
-	if err := to.CheckRoom(n); err != nil {
+	if err := s.expect(to, s.Homes[pool], n); err != nil {
 		return err
 	}
 	s.mustEdge(to, c) // back to a table that exists
-	to.reservedFor |= s.Homes[pool].bit
-	to.expected = min(to.expected+n, to.Limit)
-	s.Warm(to)
 	s.edits.reserve(c, n, s.Slots.Cap())
 	return nil
 }
