@@ -23,23 +23,13 @@ func (a *Accessor[T]) Sort(q Query, compare func(a, b *T) int) {
 		panic("ecs: Sort was given a nil function; pass one that compares two values")
 	}
 	for _, v := range core.match.Views {
-		if a.planSort(v, compare) {
+		var moves bool
+		w.readOnlyDuring(func() {
+			moves = a.sorter.Plan(v, a.column, func(x, y unsafe.Pointer) int { return compare((*T)(x), (*T)(y)) })
+		})
+		if moves {
 			w.store.Reorder(v.Table, &a.sorter, func(c *table.Component) unsafe.Pointer { return w.types.components[c.Index].scratch })
 			w.changed()
 		}
 	}
-}
-
-// planSort makes the comparisons, in a loop that cannot change the world.
-func (a *Accessor[T]) planSort(v table.View, compare func(a, b *T) int) bool {
-	w := a.world
-	loop, returned := w.enter(), false
-	w.readOnly = true
-	defer func() {
-		w.readOnly = false
-		w.exit(loop, returned)
-	}()
-	moves := a.sorter.Plan(v, a.column, func(x, y unsafe.Pointer) int { return compare((*T)(x), (*T)(y)) })
-	returned = true
-	return moves
 }
