@@ -29,11 +29,8 @@
 //   - Hide an entity from queries: [World.SetEnabled], [World.SetTreeEnabled].
 //   - Work on many at once: [Query2.Chunks], [Query2.ParallelChunks],
 //     [Spawner2.SpawnBatch], [Accessor.SetAll], [World.DespawnAll].
-<<<<<<< HEAD
 //   - Run systems at the same time: [Schedule.AddParallel], [ReadOnly], [WithWorkers].
-=======
 //   - Change several components in one move: [NewEdit]. Order a loop: [Accessor.Sort].
->>>>>>> 4b7e6aa (Add Edit and Sort, and find a source's target in one load)
 //   - Save and load: [World.SaveFile], [World.LoadFile], [Register].
 //   - Go back in time: [World.Snapshot], [World.Restore]. Keep two machines in
 //     step: [World.Checksum], [Local].
