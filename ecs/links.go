@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"unsafe"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/links"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools/core"
@@ -55,8 +57,10 @@ func walk[T any](w *World, r *links.Relation, lists *links.Lists, e Entity, yiel
 		var value *T
 		if r == nil {
 			other = w.store.Slots.Handle(member)
+		} else if other = r.OtherEnd(member, e.handle); unsafe.Sizeof(*value) == 0 {
+			value = new(T) // which takes no memory, and saves finding the page
 		} else {
-			other, value = r.OtherEnd(member, e.handle), (*T)(r.Value(member))
+			value = (*T)(r.Value(member))
 		}
 		if (w.deaths.dying == 0 || w.Alive(Entity{other})) && !yield(Entity{other}, value) {
 			break

@@ -147,7 +147,7 @@ func (w *World) linksOf(e Entity, lists func(*relation) *links.Lists) iter.Seq2[
 		more := true
 		for _, state := range w.dropOrder {
 			if r, isRelation := state.(*relation); isRelation && more {
-				walk(w, &r.Relation, lists(r), e, func(other Entity, value *struct{}) bool {
+				walk(w, &r.Relation, lists(r), e, func(other Entity, value *byte) bool {
 					more = yield(other, reflect.NewAt(r.Type.Reflect, unsafe.Pointer(value)).Interface())
 					return more
 				})

@@ -43,6 +43,10 @@ func (r *relation) link(source, target Entity) unsafe.Pointer {
 		return nil
 	}
 	if old := r.Out.First(source.handle.Index()); old != 0 {
+		if r.Exclusive && len(r.onLink)+len(r.onUnlink) == 0 && r.Redirect(old, target.handle) {
+			markLinked(from, to)
+			return r.Value(old)
+		}
 		if link := r.Find(source.handle.Index(), target.handle.Index()); link != 0 {
 			return r.Value(link)
 		}

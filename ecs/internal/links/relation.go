@@ -167,6 +167,21 @@ func (r *Relation) Add(source, target core.Handle) uint32 {
 	return i
 }
 
+// Redirect is Remove and Add for a source's only link, which keeps its number. It does
+// nothing, and returns false, if the target is the same or a walk could tell the difference.
+func (r *Relation) Redirect(link uint32, target core.Handle) bool {
+	l := &r.links[link]
+	source, old := l.source.Index(), l.target.Index()
+	if l.target == target || r.Out.walked[source] != 0 || r.Type.Size != 0 && r.In.visiting(old, link) {
+		return false
+	}
+	r.In.remove(old, link)
+	r.In.push(target.Index(), link)
+	r.serial++
+	l.target, l.serial, r.firsts[source].target = target, r.serial, target
+	return true
+}
+
 // Remove takes a link away. A walk that is at it can still use its value.
 func (r *Relation) Remove(link uint32) {
 	l := &r.links[link]
