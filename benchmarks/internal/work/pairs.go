@@ -56,7 +56,7 @@ func Pairs() []Pair {
 		{"Watcher, 100,000, 1% changed, 1% respawned", "bytes.Equal", watching(100_000, 1000), equalBytes(100_000)},
 		{"Spawn, move, despawn in 1,000 pools", "100", manyPools(1000, false), manyPools(100, false)},
 		{"The same in 1,000 archetypes", "100", manyPools(1000, true), manyPools(100, true)},
-	}, physicsPairs()...)
+	}, append(callPairs(), physicsPairs()...)...)
 }
 
 func check(err error) {
