@@ -6,7 +6,7 @@ import (
 	"iter"
 )
 
-// WithHierarchy reserves the hierarchy's memory, 32 bytes an entity, along with
+// WithHierarchy reserves the hierarchy's memory, 44 bytes an entity, along with
 // each pool's warm-up. Without it the first SetParent allocates that.
 func WithHierarchy() WorldOption { return WorldOption{startTree} }
 

@@ -13,6 +13,7 @@ type Tree struct {
 	// Children lists each entity's, in the order attached.
 	Children Lists
 	parents  []uint32 // empty until Start
+	paths    paths
 	ids      int
 
 	switches      []Switch // empty until both Start and KeepSwitches
@@ -21,7 +22,7 @@ type Tree struct {
 
 // Start allocates the tree, which Attach needs.
 func (t *Tree) Start() {
-	t.parents = value.Resize(t.parents, t.ids)
+	t.parents, t.paths.nodes = value.Resize(t.parents, t.ids), value.Resize(t.paths.nodes, t.ids)
 	t.Children.fitOwners(t.ids)
 	if t.Children.fitMembers(t.ids); t.keepsSwitches {
 		t.KeepSwitches()
@@ -49,17 +50,21 @@ func (t *Tree) Attach(child, parent uint32) {
 func (t *Tree) Detach(child uint32) {
 	if parent := t.Parent(child); parent != 0 {
 		t.Children.remove(parent, child)
-		t.parents[child] = 0
+		if t.parents[child] = 0; t.paths.turns > 0 {
+			t.paths.cut(child, higher)
+		}
 	}
 }
 
 // Within reports whether id is root or a descendant of it. It climbs from id,
-// but no more steps than root's tree has members, so that a long chain is built
-// in linear time from either end.
+// but no more steps than root's tree has members, and leaves a long climb to the paths.
 func (t *Tree) Within(id, root uint32) bool {
-	for member := root; id != 0 && member != 0; id, member = t.parents[id], t.following(member, root) {
-		if id == root {
+	const longClimb = 16
+	for member, steps := root, 0; id != 0 && member != 0; id, member = t.parents[id], t.following(member, root) {
+		if steps++; id == root {
 			return true
+		} else if steps == longClimb {
+			return t.paths.within(id, root, t.parents)
 		}
 	}
 	return false
@@ -132,6 +137,7 @@ func (t *Tree) Restore(from State, span int) {
 	if len(s.switches) > 0 {
 		t.KeepSwitches()
 	}
+	t.paths.reset()
 	overwrite(t.switches, s.switches, span)
 	overwrite(t.parents, s.parents, span)
 	t.Children.restore(&s.Children, span, span)
