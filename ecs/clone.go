@@ -1,6 +1,10 @@
 package ecs
 
-import "github.com/respawn-ecs/respawn/ecs/internal/table"
+import (
+	"slices"
+
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
+)
 
 // Clone spawns an entity with the components that e has now, from e's pool and
 // under its budget, and returns false if that refuses or e is dead. The values are
@@ -11,6 +15,9 @@ func (w *World) Clone(e Entity) (Entity, bool) {
 	}
 	at := w.store.Slots.Get(e.handle)
 	p, t := w.pools[at.Pool], w.store.Tables[at.Table]
+	if !p.evicts && at.Flags&table.Edited == 0 && !slices.ContainsFunc(t.ByName, func(c *table.Component) bool { return c.Deep }) {
+		return p.cloneRow(e, t, at.Flags.Marks()&^table.Disabled)
+	}
 	// The values are set aside first, since making room may evict e itself.
 	var present table.Mask
 	defer w.dropOriginals(&present)
@@ -36,6 +43,24 @@ func (w *World) Clone(e Entity) (Entity, bool) {
 		}
 	}
 	w.dropOriginals(&present)
+	p.spawnedInto(clone, t)
+	return clone, true
+}
+
+// cloneRow is the case in which no user code runs before the values are copied.
+func (p *Pool) cloneRow(e Entity, t *table.Table, absent table.Marks) (Entity, bool) {
+	if !p.admitTo(t) {
+		return Entity{}, false
+	}
+	clone, b, row := p.spawnInto(t, absent)
+	s := &p.world.store
+	at := s.Slots.Get(e.handle)
+	for i := range b.Columns {
+		c := &b.Columns[i]
+		if v := s.Find(e.handle, at, c.Component); v != nil {
+			c.CloneOne(c.Row(row), v)
+		}
+	}
 	p.spawnedInto(clone, t)
 	return clone, true
 }

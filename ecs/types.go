@@ -39,14 +39,28 @@ type component struct {
 type registry struct {
 	world      *World
 	byType     map[reflect.Type]*knownType
+	quick      [128]*knownType // most of byType, by quickIndex
 	packers    digest.Packers
 	copier     value.Copier
 	components []*component // by table.Component.Index
 	defaulted  []*component // those that have defaults
 }
 
+// quickIndex hashes the address of a type's description.
+func quickIndex(typ reflect.Type) uint32 {
+	return uint32((*[2]uintptr)(unsafe.Pointer(&typ))[1]) * 0x9e3779b1 >> 25
+}
+
+// find returns nil for a type that is not known. It writes nothing, so parallel code may call it.
+func (r *registry) find(typ reflect.Type) *knownType {
+	if k := r.quick[quickIndex(typ)]; k != nil && k.Reflect == typ {
+		return k
+	}
+	return r.byType[typ]
+}
+
 func (r *registry) of(typ reflect.Type) (*knownType, error) {
-	if k := r.byType[typ]; k != nil {
+	if k := r.find(typ); k != nil {
 		return k, nil
 	}
 	r.world.mustBeWritable()
@@ -56,6 +70,7 @@ func (r *registry) of(typ reflect.Type) (*knownType, error) {
 	}
 	r.byType[typ] = &knownType{Type: t, packer: r.packers.For(t.Layout)}
 	r.byType[typ].rename(t.Name)
+	r.quick[quickIndex(typ)] = r.byType[typ]
 	if t.Layout.Marked(layout.Local) {
 		Local().apply(r.byType[typ])
 	}

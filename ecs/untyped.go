@@ -92,7 +92,7 @@ func (w *World) SetValue(e Entity, v ComponentValue) bool {
 // RemoveType is [Accessor.Remove] for a component's type, such as that of Health,
 // and not of a pointer to one.
 func (w *World) RemoveType(e Entity, typ reflect.Type) bool {
-	k := w.types.byType[typ]
+	k := w.types.find(typ)
 	return k != nil && k.component != nil && k.component.remove(w, e)
 }
 
@@ -174,6 +174,6 @@ func (w *World) Types() iter.Seq2[string, reflect.Type] {
 // HasType is [Accessor.Has] for a component's type, such as that of Health, and not
 // of a pointer to one.
 func (w *World) HasType(e Entity, typ reflect.Type) bool {
-	k, at := w.types.byType[typ], w.store.Slots.Get(e.handle)
+	k, at := w.types.find(typ), w.store.Slots.Get(e.handle)
 	return k != nil && k.component != nil && at != nil && w.store.Find(e.handle, at, k.component.Component) != nil
 }
