@@ -14,7 +14,8 @@ func (w *World) Clear() { w.asLoop(clearing{world: w}.run) }
 // Clear despawns every entity of the pool that is alive when it is called, and
 // keeps the reservations. It looks through the entities that have the prefab's
 // components, whatever their pool, and if some of its own have changed theirs,
-// through those like them.
+// through those like them. Where many pools share a prefab's components, one look
+// serves them all until they spawn again.
 func (p *Pool) Clear() {
 	w, live := p.writableWorld(), p.Stats().Live
 	if live > 0 && (w.store.Loops.Any() || !p.clearAtOnce(live)) {
@@ -66,6 +67,9 @@ func (c clearing) mayBeIn(t *table.Table) bool {
 
 func (c clearing) run() {
 	w, s := c.world, &c.world.store
+	if c.only != nil && w.roster.clear(c.only) {
+		return
+	}
 	// Hooks spawn among the unseen, so those who are there now need a flag.
 	for t := range s.Touched() {
 		for i := 0; c.mayBeIn(t) && i < t.Unseen(); i++ {
@@ -110,8 +114,12 @@ func (c clearing) clearSeen(t *table.Table) {
 		return
 	}
 	for owners, i := t.Rows.Owners(), t.Seen()-1; i >= 0; i-- {
-		if c.chosen(owners[i]) != nil {
-			c.world.Despawn(Entity{owners[i]})
-		}
+		c.despawn(owners[i])
+	}
+}
+
+func (c clearing) despawn(h core.Handle) {
+	if c.chosen(h) != nil {
+		c.world.Despawn(Entity{h})
 	}
 }

@@ -104,6 +104,7 @@ func (w *World) fitIDs() {
 		state.Fit(w.store.Slots.Cap())
 	}
 	w.deaths.fit()
+	w.roster.fit(w.store.Slots.Cap())
 }
 
 func (w *World) checkEntityLimit(more int) error {

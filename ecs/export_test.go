@@ -53,3 +53,9 @@ func (w *World) Fence(e Entity) (lift func()) {
 
 // IDs encodes which handles are current, and which come next.
 func (w *World) IDs() []byte { return must(w.store.Slots.MarshalBinary()) }
+
+// Listed returns how many of its entities Clear would find without a look through the table.
+func (p *Pool) Listed() int { return len(p.world.roster.rowsOf(p)) }
+
+// UseRoster chooses how Clear finds the entities of pools that share a table.
+func (w *World) UseRoster(use bool) { w.roster.wanted = use }

@@ -61,6 +61,7 @@ func NewPool(w *World, name string, prefab Prefab, c pools.Config) (*Pool, error
 	}
 	w.pools, w.byName[name] = append(w.pools, p), p
 	w.store.AddHome(p.home)
+	w.roster.enrol(p)
 	if p.evicts {
 		w.ages.Track(int(p.index), name)
 	}

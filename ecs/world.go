@@ -30,6 +30,7 @@ type World struct {
 
 	deaths  deaths
 	notices notices
+	roster  roster
 	// linked is all the state that is held for each ID, the two below included.
 	linked []links.State
 	tree   links.Tree

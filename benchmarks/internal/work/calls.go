@@ -21,6 +21,10 @@ func callPairs() (all []Pair) {
 		add("HasType", "Accessor.Has", onEach(n, hasUntyped), onEach(n, hasTyped))
 		add("SetParent", "a map", onEach(n, setParent), onEach(n, parentInMap))
 		add("spawn a slice and a map", "CopyFrom", refillWith(n, bag{make([]int, 8), map[int]int{1: 1}}), refillWith(n, copiedBag{make([]int, 8), map[int]int{1: 1}}))
+		add("SetEnabled off and on", "Accessor.Set", onEach(n, toggle), onEach(n, setTyped))
+		add("Components", "Accessor.Has", onEach(n, listComponents), onEach(n, hasTyped))
+		add("send and read events", "a slice", sendEvents(n), appendEvents(n))
+		add("Shrink", "a snapshot", whole(n, (*ecs.World).Shrink), whole(n, snapshotInto(new(ecs.Snapshot))))
 		add("Sync pool", "Pool", syncObjects(n), plainObjects(n))
 		add("Shared pool", "Pool", sharedObjects(n), plainObjects(n))
 	}
@@ -108,6 +112,64 @@ func parentInMap(_ *ecs.World, first ecs.Entity) func(ecs.Entity) {
 	return func(e ecs.Entity) { parents[e] = first }
 }
 
+func toggle(w *ecs.World, _ ecs.Entity) func(ecs.Entity) {
+	return func(e ecs.Entity) {
+		w.SetEnabled(e, false)
+		w.SetEnabled(e, true)
+	}
+}
+
+func listComponents(w *ecs.World, _ ecs.Entity) func(ecs.Entity) {
+	seen := 0
+	return func(e ecs.Entity) {
+		for range w.Components(e) {
+			seen++
+		}
+	}
+}
+
+func sendEvents(n int) Setup {
+	return func() func() {
+		events, total := ecs.EventsOf[score](ecs.NewWorld()), int64(0)
+		reader := events.NewReader("sum")
+		return func() {
+			for i := range n {
+				events.Send(score{int64(i)})
+			}
+			for event := range reader.All() {
+				total += event.Points
+			}
+		}
+	}
+}
+
+func appendEvents(n int) Setup {
+	return func() func() {
+		events, total := make([]score, 0, n), int64(0)
+		return func() {
+			events = events[:0]
+			for i := range n {
+				events = append(events, score{int64(i)})
+			}
+			for _, event := range events {
+				total += event.Points
+			}
+		}
+	}
+}
+
+// whole makes one call on a world of n entities.
+func whole(n int, do func(*ecs.World)) Setup {
+	return func() func() {
+		w, _ := respawnBullets(n, warm(n))
+		return func() { do(w) }
+	}
+}
+
+func snapshotInto(s *ecs.Snapshot) func(*ecs.World) {
+	return func(w *ecs.World) { check(w.Snapshot(s)) }
+}
+
 type bag struct {
 	Items  []int
 	Counts map[int]int
@@ -166,7 +228,7 @@ func syncObjects(n int) Setup {
 
 func sharedObjects(n int) Setup {
 	return func() func() {
-		p, err := pools.NewShared(n, func(key int, o *object) { o.data[0] = int64(key) }, pools.Hooks[object]{})
+		p, err := pools.NewShared[int](n, nil, pools.Hooks[object]{})
 		check(err)
 		return borrow(n, func() (pools.SharedRef[object], bool) { return p.Get(1) }, pools.SharedRef[object].Recycle)
 	}
