@@ -136,11 +136,16 @@ func sendEvents(n int) Setup {
 			for i := range n {
 				events.Send(score{int64(i)})
 			}
-			for event := range reader.All() {
-				total += event.Points
-			}
+			total += sumEvents(reader)
 		}
 	}
+}
+
+func sumEvents(reader *ecs.Reader[score]) (total int64) {
+	for event := range reader.All() {
+		total += event.Points
+	}
+	return total
 }
 
 func appendEvents(n int) Setup {

@@ -19,7 +19,7 @@ type Copier struct {
 	// A list has room for no more than were made here, so it never grows by itself.
 	unused map[*layout.Type]*unusedBuffers
 	// entries is room for one entry of a map, for each type that is not being walked.
-	entries map[*layout.Type][]entry
+	entries map[*layout.Type]*[]*entry
 	// unsettled is the lists that have gained a buffer since settle ran.
 	unsettled []*unusedBuffers
 
@@ -164,13 +164,13 @@ func (c *Copier) held(t *layout.Type, dst, src unsafe.Pointer) {
 func (c *Copier) cloneMap(t *layout.Type, dst, src unsafe.Pointer) {
 	to := t.Value(dst)
 	if t.Elem.Deep { // cloning zero over the old elements sets their buffers aside for the new
-		c.eachEntry(t, dst, func(e entry) bool {
+		c.eachEntry(t, dst, func(e *entry) bool {
 			c.clone(t.Elem, e.elem.Addr().UnsafePointer(), e.other.Addr().UnsafePointer())
 			return true
 		})
 	}
 	to.Clear()
-	c.eachEntry(t, src, func(e entry) bool {
+	c.eachEntry(t, src, func(e *entry) bool {
 		if !t.Elem.Deep {
 			to.SetMapIndex(e.key, e.elem)
 			return true
@@ -187,24 +187,35 @@ type entry struct{ key, elem, other reflect.Value }
 
 // eachEntry calls fn with a copy of each entry of the map at p while it returns
 // true, and reports whether it always did.
-func (c *Copier) eachEntry(t *layout.Type, p unsafe.Pointer, fn func(entry) bool) (all bool) {
-	var e entry
-	if idle := c.entries[t]; len(idle) > 0 {
-		e, c.entries[t] = idle[len(idle)-1], idle[:len(idle)-1]
+func (c *Copier) eachEntry(t *layout.Type, p unsafe.Pointer, fn func(*entry) bool) (all bool) {
+	var e *entry
+	idle := c.idleEntries(t)
+	if n := len(*idle); n > 0 {
+		e, *idle = (*idle)[n-1], (*idle)[:n-1]
 	} else {
-		e = entry{reflect.New(t.Key.Reflect).Elem(), reflect.New(t.Elem.Reflect).Elem(), reflect.New(t.Elem.Reflect).Elem()}
+		e = &entry{reflect.New(t.Key.Reflect).Elem(), reflect.New(t.Elem.Reflect).Elem(), reflect.New(t.Elem.Reflect).Elem()}
 	}
 	all = true
-	for next := t.Value(p).MapRange(); all && next.Next(); {
+	m := t.Value(p)
+	for next, left := m.MapRange(), m.Len(); all && left > 0 && next.Next(); left-- {
 		e.key.SetIterKey(next)
 		e.elem.SetIterValue(next)
 		all = fn(e)
 	}
 	e.key.SetZero()
 	e.elem.SetZero()
-	if e.other.SetZero(); c.entries == nil {
-		c.entries = map[*layout.Type][]entry{}
-	}
-	c.entries[t] = append(c.entries[t], e)
+	e.other.SetZero()
+	*idle = append(*idle, e)
 	return all
+}
+
+func (c *Copier) idleEntries(t *layout.Type) *[]*entry {
+	idle := c.entries[t]
+	if idle == nil {
+		if idle = new([]*entry); c.entries == nil {
+			c.entries = map[*layout.Type]*[]*entry{}
+		}
+		c.entries[t] = idle
+	}
+	return idle
 }

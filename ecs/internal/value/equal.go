@@ -61,7 +61,7 @@ func (c *Copier) equalElements(t *layout.Type, a, b unsafe.Pointer, n int) bool 
 
 func (c *Copier) equalMaps(t *layout.Type, a, b unsafe.Pointer) bool {
 	theirs := t.Value(b)
-	return t.Value(a).Len() == theirs.Len() && c.eachEntry(t, a, func(e entry) bool {
+	return t.Value(a).Len() == theirs.Len() && c.eachEntry(t, a, func(e *entry) bool {
 		other := theirs.MapIndex(e.key)
 		if !other.IsValid() {
 			return false

@@ -52,7 +52,7 @@ func (c *Copier) flawIn(t *layout.Type, p unsafe.Pointer, depth int) (f flaw) {
 		held, at := t.Held(p)
 		return c.flawIn(held, at, depth+1)
 	case t.Kind == layout.Map:
-		c.eachEntry(t, p, func(e entry) bool {
+		c.eachEntry(t, p, func(e *entry) bool {
 			if f = c.flawIn(t.Key, e.key.Addr().UnsafePointer(), depth+1); f.why == "" {
 				f = c.flawIn(t.Elem, e.elem.Addr().UnsafePointer(), depth+1)
 			}
@@ -108,7 +108,7 @@ func (c *Copier) takeShared(t *layout.Type, dst, src unsafe.Pointer) {
 		}
 	case layout.Target(dst) == nil || layout.Target(src) == nil:
 	case t.Kind == layout.Map:
-		c.eachEntry(t, src, func(e entry) bool {
+		c.eachEntry(t, src, func(e *entry) bool {
 			if own := t.Value(dst).MapIndex(e.key); own.IsValid() {
 				e.other.Set(own)
 				c.takeShared(t.Elem, e.other.Addr().UnsafePointer(), e.elem.Addr().UnsafePointer())

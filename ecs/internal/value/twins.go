@@ -43,7 +43,7 @@ func (c *Copier) dropTwinsIn(t *layout.Type, p unsafe.Pointer, inUse bool) {
 	switch b := bufferAt(t, p); {
 	case !t.Elem.Deep:
 	case t.Kind == layout.Map:
-		if !c.eachEntry(t, p, func(e entry) bool { return !c.dropTwins(t.Elem, e.elem.Addr().UnsafePointer(), inUse) }) {
+		if !c.eachEntry(t, p, func(e *entry) bool { return !c.dropTwins(t.Elem, e.elem.Addr().UnsafePointer(), inUse) }) {
 			t.Value(p).Clear() // only a copy of the entry was mended
 		}
 	default:
