@@ -10,6 +10,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
+	"github.com/respawn-ecs/respawn/pools"
 )
 
 type (
@@ -214,4 +215,35 @@ func BenchmarkTwoSystems(b *testing.B) {
 			done.Wait()
 		}
 	})
+}
+
+func TestParallelSystemsShareASpareAndARelation(t *testing.T) {
+	w, s, root := weather(t, 2, 0)
+	p, err := ecs.NewPool(w, "drops", ecs.Prefab{ecs.Value(rate{1}), ecs.Spare[heat]()}, pools.Config{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var sums [2]int
+	for i := range sums {
+		s.AddParallel("sum", func(w *ecs.World) ecs.SystemFunc {
+			q, links := ecs.NewQuery1[heat](w), ecs.RelationOf[damp](w)
+			return func(ecs.Tick) {
+				sums[i] = 0
+				for e, row := range q.All() {
+					for _, link := range links.Sources(links.Target(e)) {
+						sums[i] += row.Get().N * link.N
+					}
+				}
+			}
+		}, ecs.ReadOnly[heat](), ecs.ReadOnly[damp]())
+	}
+	for n := 1; n <= 100; n++ {
+		p.Spawn()
+		e, _ := p.Spawn()
+		ecs.NewAccessor[heat](w).Set(e, heat{1})
+		ecs.RelationOf[damp](w).Link(e, root, damp{1})
+		if s.Tick(); sums != [2]int{n * n, n * n} {
+			t.Fatalf("the sums are %v, want %d", sums, n*n)
+		}
+	}
 }

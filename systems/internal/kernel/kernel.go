@@ -68,23 +68,26 @@ func (a *Ageing) Age(lifetimes []components.Lifetime, expired *Expired) {
 }
 
 func movePortable(positions []components.Position, velocities []components.Velocity, dt float32) {
-	velocities = velocities[:len(positions)]
-	var sum float32 // NaN if any position is, which costs less than testing each
-	step := func(p *components.Position, v *components.Velocity) float32 {
+	step := func(p *components.Position, v *components.Velocity, sumX, sumY float32) (float32, float32) {
 		// The conversions forbid a fused multiply-add, which rounds differently.
 		x, y := p.X+float32(v.X*dt), p.Y+float32(v.Y*dt)
 		p.X, p.Y = x, y
-		return x + y
+		return sumX + x, sumY + y
 	}
-	i := 0
-	for ; i < len(positions)-3; i += 4 {
-		p, v := (*[4]components.Position)(positions[i:]), (*[4]components.Velocity)(velocities[i:])
-		sum += (step(&p[0], &v[0]) + step(&p[1], &v[1])) + (step(&p[2], &v[2]) + step(&p[3], &v[3]))
+	// A sum is NaN if any position is, which costs less than testing each. With four, none waits for another.
+	var a, b, c, d float32
+	p, v := positions, velocities
+	// Slices that never become empty move on by a plain addition, and give each value a fixed offset.
+	for ; len(p) > 4 && len(v) > 4; p, v = p[4:], v[4:] {
+		a, b = step(&p[0], &v[0], a, b)
+		c, d = step(&p[1], &v[1], c, d)
+		a, b = step(&p[2], &v[2], a, b)
+		c, d = step(&p[3], &v[3], c, d)
 	}
-	for ; i < len(positions); i++ {
-		sum += step(&positions[i], &velocities[i])
+	for i := range p {
+		a, b = step(&p[i], &v[i], a, b)
 	}
-	if sum != sum {
+	if sum := a + b + c + d; sum != sum {
 		makeCanonical(positions)
 	}
 }
