@@ -55,7 +55,10 @@ type Memory struct {
 
 // Extend is part of [table.Memory].
 func (m *Memory) Extend(t *table.Table, rows int) table.Arrays {
-	rowsPerEntity := t.MinRows()
+	rowsPerEntity, slack := t.MinRows(), 0
+	if rowsPerEntity >= narrow {
+		slack = 1
+	}
 	key := worldKey{t.Shape.Spares, rowsPerEntity}
 	w := m.worlds[key]
 	if w == nil {
@@ -69,13 +72,47 @@ func (m *Memory) Extend(t *table.Table, rows int) table.Arrays {
 	a := &m.archetypes[t.Index]
 	if a.ids == nil {
 		for _, c := range t.Columns {
-			a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity, c.Reflect)))
+			a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity+slack, c.Reflect)))
 		}
-		a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity, reflect.TypeFor[owner]())))
+		a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity+slack, reflect.TypeFor[owner]())))
 	}
+	had := a.entities
 	// Arche's capacities are powers of two, so any fewer would leave some unused.
 	a.grow(w, 1<<bits.Len(uint((rows-1)/rowsPerEntity)))
-	return a.arrays(w, a.entities*rowsPerEntity)
+	arrays := a.arrays(w, a.entities*rowsPerEntity)
+	if a.entities*slack >= spread {
+		if had >= spread {
+			had = 0 // the rows are staggered already
+		}
+		stagger(t, &arrays, had*rowsPerEntity)
+	}
+	return arrays
+}
+
+// Large allocations start on a page boundary, so one row of every column would
+// fall in the same set of the cache. The arrays of a narrow table therefore have
+// a row of slack each, and once that adds up to spread, its columns start at
+// different rows.
+const (
+	narrow = 16  // the MinRows of a table with no wide column
+	spread = 256 // rows
+)
+
+// stagger moves the starts of the owners and of t's raw columns, and their first n rows with them.
+func stagger(t *table.Table, a *table.Arrays, n int) {
+	shifted := func(column int, base unsafe.Pointer, size uintptr) unsafe.Pointer {
+		rows := 8 * (column + 13*int(t.Index)) % spread
+		start, bytes := unsafe.Add(base, rows*int(size)), n*int(size)
+		copy(value.View[byte](start, bytes), value.View[byte](base, bytes))
+		return start
+	}
+	for i := range t.Columns {
+		if c := &t.Columns[i]; c.Raw() {
+			a.Bases[i] = shifted(i+1, a.Bases[i], c.Size)
+		}
+	}
+	owners := shifted(0, unsafe.Pointer(&a.Owners[0]), unsafe.Sizeof(a.Owners[0]))
+	a.Owners = value.View[core.Handle](owners, len(a.Owners))
 }
 
 // archetype finds a table's columns in an Arche world.
