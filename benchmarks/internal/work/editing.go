@@ -10,7 +10,9 @@ import (
 // or switch an entity off and on.
 func editing() []Workload {
 	return []Workload{
-		{Name: "Add, remove", Sides: sides{Respawn: both(ourEdits), Ark: both(arkEdits(2)), Donburi: both(donburiEdits), Volt: both(voltEdits)}},
+		{Name: "Add, remove", Sides: sides{Respawn: both(ourEditsBeside(2)), Ark: both(arkEdits(2)), Donburi: both(donburiEdits), Volt: both(voltEdits)}},
+		{Name: "Add, remove, beside 1", Sides: sides{both(ourEditsBeside(1)), both(arkEdits(1))}},
+		{Name: "Add, remove, beside 11", Sides: sides{both(ourEditsBeside(11)), both(arkEdits(11))}},
 		{Name: "Add, remove a spare, beside 11", Sides: sides{both(ourSpareEdits), both(arkEdits(11))}},
 		{Name: "Add, remove in bulk, beside 1", Sides: sides{both(ourBulk(1)), both(arkBulk(1))}},
 		{Name: "Add, remove in bulk, beside 11", Sides: sides{both(ourBulk(11)), both(arkBulk(11))}},
@@ -28,7 +30,9 @@ func flammable(k, n int) (ours, []ecs.Entity, *ecs.Accessor[fire]) {
 	return w, w.fill(n), fires
 }
 
-func ourEdits(n int) cycle { return editEach(flammable(2, n)) }
+func ourEditsBeside(k int) func(int) cycle {
+	return func(n int) cycle { return editEach(flammable(k, n)) }
+}
 
 func ourSpareEdits(n int) cycle {
 	w := newOurs(append(prefabOf(11), ecs.Spare[fire]()), warm(n))

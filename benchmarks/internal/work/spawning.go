@@ -11,6 +11,8 @@ func spawning() []Workload {
 	return []Workload{
 		{Name: "Pool.Spawn", Sides: sides{Respawn: doing(ourSingles), Ark: doing(arkSingles), Donburi: doing(donburiSingles), Volt: doing(voltSingles)}},
 		{Name: "Despawn", Sides: sides{Respawn: undoing(ourSingles), Ark: undoing(arkSingles), Donburi: undoing(donburiSingles), Volt: undoing(voltSingles)}},
+		{Name: "Pool.Spawn, 10 components", Sides: sides{doing(ourSingleTens), doing(arkSingleTens)}},
+		{Name: "Despawn, 10 components", Sides: sides{undoing(ourSingleTens), undoing(arkSingleTens)}},
 		{Name: "Batch spawn, 10 components", Sides: sides{doing(ourTens), doing(arkTens)}},
 		// Ark zeroes a row when it is removed, and Respawn writes it when it is spawned.
 		{Name: "Batch spawn and DespawnAll, 10 components", Sides: sides{both(ourTens), both(arkTens)}},
@@ -57,6 +59,30 @@ func (w arks) singles(n int) cycle {
 	}
 }
 
+func ourSingleTens(n int) cycle { return newOurs(prefabOf(10), warm(n)).singles(n) }
+
+func arkSingleTens(n int) cycle {
+	w := newArks(n)
+	handles, m := make([]ark.Entity, n), w.tens()
+	return cycle{
+		sum: w.sum,
+		do: func() {
+			for i := range handles {
+				handles[i] = m.NewEntity(&origin, &heading, &pad[[0]int]{}, &pad[[1]int]{}, &pad[[2]int]{}, &pad[[3]int]{}, &pad[[4]int]{}, &pad[[5]int]{}, &pad[[6]int]{}, &pad[[7]int]{})
+			}
+		},
+		undo: func() {
+			for _, e := range handles {
+				w.RemoveEntity(e)
+			}
+		},
+	}
+}
+
+type arkMapOfTen = ark.Map10[place, drift, pad[[0]int], pad[[1]int], pad[[2]int], pad[[3]int], pad[[4]int], pad[[5]int], pad[[6]int], pad[[7]int]]
+
+func (w arks) tens() *arkMapOfTen { return (*arkMapOfTen)(nil).New(w.World) }
+
 func ourTwos(n int) cycle { return newOurs(prefabOf(2), warm(n)).batch(n) }
 
 func ourTens(n int) cycle { return newOurs(prefabOf(10), warm(n)).batch(n) }
@@ -65,7 +91,7 @@ func arkTwos(n int) cycle { return newArks(n).batchOfTwos(n) }
 
 func arkTens(n int) cycle {
 	w := newArks(n)
-	m := ark.NewMap10[place, drift, pad[[0]int], pad[[1]int], pad[[2]int], pad[[3]int], pad[[4]int], pad[[5]int], pad[[6]int], pad[[7]int]](w.World)
+	m := w.tens()
 	return w.batch(func() { m.NewBatchFn(n, nil) })
 }
 
