@@ -31,7 +31,30 @@ type ComponentValue struct {
 // on *T, which does not call the world. If the bool is false, the world calls that and
 // sets the bool as the value comes in. For one that was assigned through a pointer, or
 // loaded from a save, it does so as the next tick begins.
-func Value[T any](v T) ComponentValue { return ComponentValue{keyOf[T]{}, unsafe.Pointer(&v)} }
+func Value[T any](v T) ComponentValue {
+	if escape.never {
+		escape.sink = v
+	}
+	return ComponentValue{keyOf[T]{}, unsafe.Pointer(&v)}
+}
+
+// escape makes the compiler put on the heap all that a value points to, though
+// not the value itself. [borrow] depends on that.
+var escape struct {
+	never bool
+	sink  any
+}
+
+// borrow returns values, hidden from escape analysis so that they may stay on the
+// caller's stack. They may be copied from, but no pointer to one may be kept.
+//
+//go:nosplit
+//go:norace
+//go:nocheckptr
+func borrow(values []ComponentValue) []ComponentValue {
+	address := uintptr(unsafe.Pointer(unsafe.SliceData(values)))
+	return unsafe.Slice(*(**ComponentValue)(unsafe.Pointer(&address)), len(values))
+}
 
 // Spare makes room for a T in every row of a [Prefab], whose entities start
 // without one, or with one if the prefab also has its [Value]. Set and Remove then
@@ -50,6 +73,20 @@ type recipe struct {
 	// components runs beside the list.
 	components []*component
 	absent     table.Marks // the spares that have no value
+	plain      bool        // the list was resolved, and has no spares
+}
+
+// fits reports whether r is plain, and the recipe for values too.
+func (r *recipe) fits(values []ComponentValue) bool {
+	if !r.plain || len(values) != len(r.components) {
+		return false
+	}
+	for i, c := range r.components {
+		if v := &values[i]; v.value == nil || c.Reflect != v.key.reflected() {
+			return false
+		}
+	}
+	return true
 }
 
 // resolve makes r the recipe for values, and reuses r's memory. It is quick when
@@ -58,7 +95,7 @@ func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 	var shape table.Shape
 	var given table.Mask
 	last := r.components
-	r.components = r.components[:0]
+	r.components, r.plain = r.components[:0], false
 	for i, v := range values {
 		var c *component
 		if v.key == nil {
@@ -80,7 +117,7 @@ func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 			return err
 		}
 	}
-	r.absent = r.table.MarksFor(given)
+	r.absent, r.plain = r.table.MarksFor(given), shape.Spares == table.Mask{}
 	return nil
 }
 

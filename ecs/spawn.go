@@ -158,11 +158,15 @@ func (p *Pool) spawnFully(init func(Entity)) (Entity, bool) {
 }
 
 // Spawn returns a new entity that belongs to no pool. It is for one-offs, and
-// may allocate. A later value of a type overrides an earlier one.
-func (w *World) Spawn(values ...ComponentValue) Entity {
+// allocates when its table grows. A later value of a type overrides an earlier one.
+func (w *World) Spawn(values ...ComponentValue) Entity { return w.spawn(borrow(values)) }
+
+func (w *World) spawn(values []ComponentValue) Entity {
 	w.mustBeWritable()
 	r := &w.oneOff
-	check(r.resolve(w, values))
+	if !r.fits(values) {
+		check(r.resolve(w, values))
+	}
 	t := r.table
 	if w.claimed >= pools.MaxSize || t.Claimed() >= t.Limit {
 		check(w.checkEntityLimit(1))
@@ -170,7 +174,11 @@ func (w *World) Spawn(values ...ComponentValue) Entity {
 	}
 	e, b, row := w.pools[0].spawnInto(t, r.absent)
 	for i, v := range values {
-		if c := r.components[i].Component; v.value != nil {
+		switch c := r.components[i].Component; {
+		case v.value == nil:
+		case c.Raw() && !c.HasDefaults:
+			c.CloneOne(b.Column(c).Row(row), v.value)
+		default:
 			c.PutFrom(b.Column(c).Row(row), v.value)
 		}
 	}
