@@ -6,6 +6,7 @@ import (
 	"iter"
 	"unsafe"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
@@ -41,25 +42,24 @@ func (q *Query1[A]) All() iter.Seq2[Entity, Row1[A]] {
 	runs:
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
 			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row1[A]{(*A)(a)}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					a = unsafe.Add(a, uintptr(row-i)*aStep)
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
+				a = unsafe.Add(a, aStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()
@@ -187,27 +187,26 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] {
 		for at.next() {
 			a, aStep := at.first[0], at.steps[0]
 			b, bStep := at.first[1], at.steps[1]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
 			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row2[A, B]{(*A)(a), (*B)(b)}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					b = unsafe.Add(b, bStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					a = unsafe.Add(a, uintptr(row-i)*aStep)
+					b = unsafe.Add(b, uintptr(row-i)*bStep)
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
-				b = unsafe.Add(b, gap*bStep)
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()
@@ -340,29 +339,28 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 			a, aStep := at.first[0], at.steps[0]
 			b, bStep := at.first[1], at.steps[1]
 			c, cStep := at.first[2], at.steps[2]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
 			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row3[A, B, C]{(*A)(a), (*B)(b), (*C)(c)}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					b = unsafe.Add(b, bStep)
-					c = unsafe.Add(c, cStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					a = unsafe.Add(a, uintptr(row-i)*aStep)
+					b = unsafe.Add(b, uintptr(row-i)*bStep)
+					c = unsafe.Add(c, uintptr(row-i)*cStep)
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
-				b = unsafe.Add(b, gap*bStep)
-				c = unsafe.Add(c, gap*cStep)
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
+				c = unsafe.Add(c, cStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()
@@ -500,31 +498,30 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 			b, bStep := at.first[1], at.steps[1]
 			c, cStep := at.first[2], at.steps[2]
 			d, dStep := at.first[3], at.steps[3]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined. The
 			// pointers step, since the compiler takes base plus offset to be non-nil.
 			for holes := t.Rows.Holes(); ; {
 				if !yield(*value.Cell[Entity](owners, i), Row4[A, B, C, D]{(*A)(a), (*B)(b), (*C)(c), (*D)(d)}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					b = unsafe.Add(b, bStep)
-					c = unsafe.Add(c, cStep)
-					d = unsafe.Add(d, dStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					a = unsafe.Add(a, uintptr(row-i)*aStep)
+					b = unsafe.Add(b, uintptr(row-i)*bStep)
+					c = unsafe.Add(c, uintptr(row-i)*cStep)
+					d = unsafe.Add(d, uintptr(row-i)*dStep)
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
-				b = unsafe.Add(b, gap*bStep)
-				c = unsafe.Add(c, gap*cStep)
-				d = unsafe.Add(d, gap*dStep)
+				a = unsafe.Add(a, aStep)
+				b = unsafe.Add(b, bStep)
+				c = unsafe.Add(c, cStep)
+				d = unsafe.Add(d, dStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()
@@ -642,16 +639,19 @@ func NewQuery5[A, B, C, D, E any](w *World, options ...QueryOption) *Query5[A, B
 func (q *Query5[A, B, C, D, E]) core() *query { return &q.query }
 
 // Row5 is one entity's components in a loop over a [Query5].
-type Row5[A, B, C, D, E any] struct {
-	a *A
-	b *B
-	c *C
-	d *D
-	e *E
-}
+type Row5[A, B, C, D, E any] struct{ row wideRow }
 
 // Get returns the components, which stay valid until the loop ends.
-func (r Row5[A, B, C, D, E]) Get() (*A, *B, *C, *D, *E) { return r.a, r.b, r.c, r.d, r.e }
+func (r Row5[A, B, C, D, E]) Get() (a *A, b *B, c *C, d *D, e *E) {
+	table.Inline(func() {
+		a = cellOf[A](r.row, 0)
+		b = cellOf[B](r.row, 1)
+		c = cellOf[C](r.row, 2)
+		d = cellOf[D](r.row, 3)
+		e = cellOf[E](r.row, 4)
+	})
+	return a, b, c, d, e
+}
 
 // All loops over the matching entities. The same calls always give the same
 // order, which is otherwise unspecified. The body may change the world freely.
@@ -662,38 +662,22 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 		at.byRow = true
 	runs:
 		for at.next() {
-			a, aStep := at.first[0], at.steps[0]
-			b, bStep := at.first[1], at.steps[1]
-			c, cStep := at.first[2], at.steps[2]
-			d, dStep := at.first[3], at.steps[3]
-			e, eStep := at.first[4], at.steps[4]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
-			// A second call of yield would stop a large body from being inlined. The
-			// pointers step, since the compiler takes base plus offset to be non-nil.
+			columns, picks := at.picks()
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
+			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e)}) {
+				if !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{wideRow{columns, picks, i}}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					b = unsafe.Add(b, bStep)
-					c = unsafe.Add(c, cStep)
-					d = unsafe.Add(d, dStep)
-					e = unsafe.Add(e, eStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
-				b = unsafe.Add(b, gap*bStep)
-				c = unsafe.Add(c, gap*cStep)
-				d = unsafe.Add(d, gap*dStep)
-				e = unsafe.Add(e, gap*eStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()
@@ -814,17 +798,20 @@ func NewQuery6[A, B, C, D, E, F any](w *World, options ...QueryOption) *Query6[A
 func (q *Query6[A, B, C, D, E, F]) core() *query { return &q.query }
 
 // Row6 is one entity's components in a loop over a [Query6].
-type Row6[A, B, C, D, E, F any] struct {
-	a *A
-	b *B
-	c *C
-	d *D
-	e *E
-	f *F
-}
+type Row6[A, B, C, D, E, F any] struct{ row wideRow }
 
 // Get returns the components, which stay valid until the loop ends.
-func (r Row6[A, B, C, D, E, F]) Get() (*A, *B, *C, *D, *E, *F) { return r.a, r.b, r.c, r.d, r.e, r.f }
+func (r Row6[A, B, C, D, E, F]) Get() (a *A, b *B, c *C, d *D, e *E, f *F) {
+	table.Inline(func() {
+		a = cellOf[A](r.row, 0)
+		b = cellOf[B](r.row, 1)
+		c = cellOf[C](r.row, 2)
+		d = cellOf[D](r.row, 3)
+		e = cellOf[E](r.row, 4)
+		f = cellOf[F](r.row, 5)
+	})
+	return a, b, c, d, e, f
+}
 
 // All loops over the matching entities. The same calls always give the same
 // order, which is otherwise unspecified. The body may change the world freely.
@@ -835,41 +822,22 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 		at.byRow = true
 	runs:
 		for at.next() {
-			a, aStep := at.first[0], at.steps[0]
-			b, bStep := at.first[1], at.steps[1]
-			c, cStep := at.first[2], at.steps[2]
-			d, dStep := at.first[3], at.steps[3]
-			e, eStep := at.first[4], at.steps[4]
-			f, fStep := at.first[5], at.steps[5]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
-			// A second call of yield would stop a large body from being inlined. The
-			// pointers step, since the compiler takes base plus offset to be non-nil.
+			columns, picks := at.picks()
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
+			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f)}) {
+				if !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{wideRow{columns, picks, i}}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					b = unsafe.Add(b, bStep)
-					c = unsafe.Add(c, cStep)
-					d = unsafe.Add(d, dStep)
-					e = unsafe.Add(e, eStep)
-					f = unsafe.Add(f, fStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
-				b = unsafe.Add(b, gap*bStep)
-				c = unsafe.Add(c, gap*cStep)
-				d = unsafe.Add(d, gap*dStep)
-				e = unsafe.Add(e, gap*eStep)
-				f = unsafe.Add(f, gap*fStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()
@@ -993,19 +961,20 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, options ...QueryOption) *Query
 func (q *Query7[A, B, C, D, E, F, G]) core() *query { return &q.query }
 
 // Row7 is one entity's components in a loop over a [Query7].
-type Row7[A, B, C, D, E, F, G any] struct {
-	a *A
-	b *B
-	c *C
-	d *D
-	e *E
-	f *F
-	g *G
-}
+type Row7[A, B, C, D, E, F, G any] struct{ row wideRow }
 
 // Get returns the components, which stay valid until the loop ends.
-func (r Row7[A, B, C, D, E, F, G]) Get() (*A, *B, *C, *D, *E, *F, *G) {
-	return r.a, r.b, r.c, r.d, r.e, r.f, r.g
+func (r Row7[A, B, C, D, E, F, G]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G) {
+	table.Inline(func() {
+		a = cellOf[A](r.row, 0)
+		b = cellOf[B](r.row, 1)
+		c = cellOf[C](r.row, 2)
+		d = cellOf[D](r.row, 3)
+		e = cellOf[E](r.row, 4)
+		f = cellOf[F](r.row, 5)
+		g = cellOf[G](r.row, 6)
+	})
+	return a, b, c, d, e, f, g
 }
 
 // All loops over the matching entities. The same calls always give the same
@@ -1017,44 +986,22 @@ func (q *Query7[A, B, C, D, E, F, G]) All() iter.Seq2[Entity, Row7[A, B, C, D, E
 		at.byRow = true
 	runs:
 		for at.next() {
-			a, aStep := at.first[0], at.steps[0]
-			b, bStep := at.first[1], at.steps[1]
-			c, cStep := at.first[2], at.steps[2]
-			d, dStep := at.first[3], at.steps[3]
-			e, eStep := at.first[4], at.steps[4]
-			f, fStep := at.first[5], at.steps[5]
-			g, gStep := at.first[6], at.steps[6]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
-			// A second call of yield would stop a large body from being inlined. The
-			// pointers step, since the compiler takes base plus offset to be non-nil.
+			columns, picks := at.picks()
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
+			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row7[A, B, C, D, E, F, G]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g)}) {
+				if !yield(*value.Cell[Entity](owners, i), Row7[A, B, C, D, E, F, G]{wideRow{columns, picks, i}}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					b = unsafe.Add(b, bStep)
-					c = unsafe.Add(c, cStep)
-					d = unsafe.Add(d, dStep)
-					e = unsafe.Add(e, eStep)
-					f = unsafe.Add(f, fStep)
-					g = unsafe.Add(g, gStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
-				b = unsafe.Add(b, gap*bStep)
-				c = unsafe.Add(c, gap*cStep)
-				d = unsafe.Add(d, gap*dStep)
-				e = unsafe.Add(e, gap*eStep)
-				f = unsafe.Add(f, gap*fStep)
-				g = unsafe.Add(g, gap*gStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()
@@ -1181,20 +1128,21 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, options ...QueryOption) *Qu
 func (q *Query8[A, B, C, D, E, F, G, H]) core() *query { return &q.query }
 
 // Row8 is one entity's components in a loop over a [Query8].
-type Row8[A, B, C, D, E, F, G, H any] struct {
-	a *A
-	b *B
-	c *C
-	d *D
-	e *E
-	f *F
-	g *G
-	h *H
-}
+type Row8[A, B, C, D, E, F, G, H any] struct{ row wideRow }
 
 // Get returns the components, which stay valid until the loop ends.
-func (r Row8[A, B, C, D, E, F, G, H]) Get() (*A, *B, *C, *D, *E, *F, *G, *H) {
-	return r.a, r.b, r.c, r.d, r.e, r.f, r.g, r.h
+func (r Row8[A, B, C, D, E, F, G, H]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H) {
+	table.Inline(func() {
+		a = cellOf[A](r.row, 0)
+		b = cellOf[B](r.row, 1)
+		c = cellOf[C](r.row, 2)
+		d = cellOf[D](r.row, 3)
+		e = cellOf[E](r.row, 4)
+		f = cellOf[F](r.row, 5)
+		g = cellOf[G](r.row, 6)
+		h = cellOf[H](r.row, 7)
+	})
+	return a, b, c, d, e, f, g, h
 }
 
 // All loops over the matching entities. The same calls always give the same
@@ -1206,47 +1154,22 @@ func (q *Query8[A, B, C, D, E, F, G, H]) All() iter.Seq2[Entity, Row8[A, B, C, D
 		at.byRow = true
 	runs:
 		for at.next() {
-			a, aStep := at.first[0], at.steps[0]
-			b, bStep := at.first[1], at.steps[1]
-			c, cStep := at.first[2], at.steps[2]
-			d, dStep := at.first[3], at.steps[3]
-			e, eStep := at.first[4], at.steps[4]
-			f, fStep := at.first[5], at.steps[5]
-			g, gStep := at.first[6], at.steps[6]
-			h, hStep := at.first[7], at.steps[7]
-			t, owners, i, end := at.table, at.owners, at.from, at.to
-			// A second call of yield would stop a large body from being inlined. The
-			// pointers step, since the compiler takes base plus offset to be non-nil.
+			columns, picks := at.picks()
+			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
+			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row8[A, B, C, D, E, F, G, H]{(*A)(a), (*B)(b), (*C)(c), (*D)(d), (*E)(e), (*F)(f), (*G)(g), (*H)(h)}) {
+				if !yield(*value.Cell[Entity](owners, i), Row8[A, B, C, D, E, F, G, H]{wideRow{columns, picks, i}}) {
 					break runs
 				}
-				if i++; i < end && (t.Rows.Holes() == holes || !t.HoleFrom(i)) {
-					a = unsafe.Add(a, aStep)
-					b = unsafe.Add(b, bStep)
-					c = unsafe.Add(c, cStep)
-					d = unsafe.Add(d, dStep)
-					e = unsafe.Add(e, eStep)
-					f = unsafe.Add(f, fStep)
-					g = unsafe.Add(g, gStep)
-					h = unsafe.Add(h, hStep)
-					continue
+				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
+					if uint(taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
+						break
+					}
+					row := int(at.rows[taken])
+					i, taken = row, taken+1
 				}
-				if uint(at.taken) >= uint(len(at.rows)) || t.HoleFrom(i) {
-					break
-				}
-				row := int(at.rows[at.taken])
-				gap := uintptr(row - i + 1)
-				i, at.taken = row, at.taken+1
-				a = unsafe.Add(a, gap*aStep)
-				b = unsafe.Add(b, gap*bStep)
-				c = unsafe.Add(c, gap*cStep)
-				d = unsafe.Add(d, gap*dStep)
-				e = unsafe.Add(e, gap*eStep)
-				f = unsafe.Add(f, gap*fStep)
-				g = unsafe.Add(g, gap*gStep)
-				h = unsafe.Add(h, gap*hStep)
 			}
+			at.taken = taken
 			at.stopAt(i)
 		}
 		at.end()

@@ -80,6 +80,33 @@ func span[T any](first unsafe.Pointer, n int) []T {
 	return value.View[T](first, n)
 }
 
+// wideRow is a row of more than four types. The compiler keeps no larger struct than
+// this in registers, and copying one that has a pointer for each would stall the loop.
+type wideRow struct {
+	columns *table.Column
+	picks   uint64 // a byte for each type: 1 + the index of its column, or 0
+	row     int
+}
+
+func (r *run) picks() (columns *table.Column, picks uint64) {
+	for i, c := range r.columns {
+		if r.first[i] != nil {
+			picks |= uint64(1+c.In[r.table.Index].Column()) << (8 * i)
+		}
+	}
+	return unsafe.SliceData(r.table.Columns), picks
+}
+
+// cellOf returns the row's value of type i, which is T.
+func cellOf[T any](r wideRow, i int) *T {
+	pick := uintptr(uint8(r.picks >> (8 * i)))
+	if pick == 0 {
+		return nil
+	}
+	column := (*table.Column)(unsafe.Add(unsafe.Pointer(r.columns), (pick-1)*unsafe.Sizeof(*r.columns)))
+	return (*T)(unsafe.Add(column.Base, uintptr(r.row)*unsafe.Sizeof(*(*T)(nil))))
+}
+
 // cursor is one loop over a query, run by run.
 type cursor struct {
 	run

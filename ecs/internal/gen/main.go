@@ -19,6 +19,9 @@ var source string
 // arity is the template's data for one number of component types.
 type arity struct{ N int }
 
+// Wide reports whether a row is a wideRow.
+func (a arity) Wide() bool { return a.N > 4 }
+
 // Each repeats pattern for each type, with $T as its name, $v as a variable's
 // name and $i as its index.
 func (a arity) Each(pattern, separator string) string {

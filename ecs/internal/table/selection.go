@@ -69,30 +69,35 @@ func (m *Match) Prepare() {
 func (s *Selection) find(marks []Marks) {
 	s.rows, s.count, s.runs = s.rows[:0], 0, 0
 	var carry uint64
+	var last [64]Marks
 	for i := range len(marks)/64 + 1 {
-		word := matching(marks[64*i:min(64*i+64, len(marks))], s.care, s.want)
+		var word uint64
+		if rest := marks[64*i:]; len(rest) >= 64 {
+			word = matching((*[64]Marks)(rest), s.care, s.want)
+		} else {
+			n := copy(last[:], rest)
+			word = matching(&last, s.care, s.want) & (1<<n - 1)
+		}
 		s.count += bits.OnesCount64(word)
 		s.runs += bits.OnesCount64(word &^ (word<<1 | carry))
 		s.bits[i], carry = word, word>>63
 	}
 }
 
-// matching returns a bit for each of up to 64 marks. It tests four at a time, with no branch.
-func matching(marks []Marks, care, want Marks) (word uint64) {
+// matching returns a bit for each of the marks. It tests four in a word, with no branch.
+func matching(marks *[64]Marks, care, want Marks) (word uint64) {
 	const each, low, high = 0x0001_0001_0001_0001, 0x7fff_7fff_7fff_7fff, 0x8000_8000_8000_8000
-	const gather = 1 | 1<<15 | 1<<30 | 1<<45 // brings the four high bits to the top
-	cares, wants, n := uint64(care)*each, uint64(want)*each, len(marks)
-	for ; n%4 != 0; n-- {
-		if word <<= 1; marks[n-1]&care == want {
-			word++
+	cares, wants := uint64(care)*each, uint64(want)*each
+	for i := 48; i >= 0; i -= 16 {
+		some := (*[16]Marks)(marks[i : i+16])
+		wrong := func(at int) uint64 { // the high bit of each that does not match
+			x := (uint64(some[at])|uint64(some[at+1])<<16|uint64(some[at+2])<<32|uint64(some[at+3])<<48)&cares ^ wants
+			return (x&low + low | x) & high
 		}
+		// The multiplication brings the sixteen bits to the top, in order.
+		word = word<<16 | (wrong(0)>>15|wrong(4)>>11|wrong(8)>>7|wrong(12)>>3)*(1<<48|1<<33|1<<18|1<<3)>>48
 	}
-	for ; n >= 4; n -= 4 {
-		four := (*[4]Marks)(marks[n-4 : n])
-		wrong := (uint64(four[0])|uint64(four[1])<<16|uint64(four[2])<<32|uint64(four[3])<<48)&cares ^ wants
-		word = word<<4 | high&^((wrong&low+low)|wrong)*gather>>60
-	}
-	return word
+	return ^word
 }
 
 // Scattered returns the rows, unless they lie in long runs.
