@@ -20,6 +20,9 @@ type Accessor[T any] struct {
 // NewAccessor returns an accessor for T.
 func NewAccessor[T any](w *World) *Accessor[T] {
 	c := must(componentOf[T](w))
+	if !c.handedOut { // tested first, since ParallelChunks may be making one
+		c.handedOut = true
+	}
 	return &Accessor[T]{world: w, column: c.Component, component: c}
 }
 

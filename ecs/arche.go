@@ -34,6 +34,7 @@ func (w *World) Arche(fn func(*arche.World)) {
 		w.resources.offer(r)
 	}
 	defer w.unwind(w.enter())
+	w.types.allHandedOut = true
 	for _, p := range w.pools {
 		p.refitted = false
 	}

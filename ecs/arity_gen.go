@@ -74,6 +74,19 @@ func (q *Query1[A]) Chunks(fn func([]Entity, []A)) {
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n))
+		}
 	}
 	at.end()
 }
@@ -91,7 +104,7 @@ func (q *Query1[A]) ParallelChunks(fn func([]Entity, []A)) {
 func (q *Query1[A]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query1[A]) hand(fn func([]Entity, []A), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -221,6 +234,20 @@ func (q *Query2[A, B]) Chunks(fn func([]Entity, []A, []B)) {
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		b, bStep := at.first[1], at.steps[1]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n), span[B](b, gap*bStep, n))
+		}
 	}
 	at.end()
 }
@@ -238,7 +265,7 @@ func (q *Query2[A, B]) ParallelChunks(fn func([]Entity, []A, []B)) {
 func (q *Query2[A, B]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query2[A, B]) hand(fn func([]Entity, []A, []B), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from), span[B](r.first[1], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -375,6 +402,21 @@ func (q *Query3[A, B, C]) Chunks(fn func([]Entity, []A, []B, []C)) {
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		b, bStep := at.first[1], at.steps[1]
+		c, cStep := at.first[2], at.steps[2]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n), span[B](b, gap*bStep, n), span[C](c, gap*cStep, n))
+		}
 	}
 	at.end()
 }
@@ -392,7 +434,7 @@ func (q *Query3[A, B, C]) ParallelChunks(fn func([]Entity, []A, []B, []C)) {
 func (q *Query3[A, B, C]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query3[A, B, C]) hand(fn func([]Entity, []A, []B, []C), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from), span[B](r.first[1], 0, r.to-r.from), span[C](r.first[2], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -536,6 +578,22 @@ func (q *Query4[A, B, C, D]) Chunks(fn func([]Entity, []A, []B, []C, []D)) {
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		b, bStep := at.first[1], at.steps[1]
+		c, cStep := at.first[2], at.steps[2]
+		d, dStep := at.first[3], at.steps[3]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n), span[B](b, gap*bStep, n), span[C](c, gap*cStep, n), span[D](d, gap*dStep, n))
+		}
 	}
 	at.end()
 }
@@ -553,7 +611,7 @@ func (q *Query4[A, B, C, D]) ParallelChunks(fn func([]Entity, []A, []B, []C, []D
 func (q *Query4[A, B, C, D]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query4[A, B, C, D]) hand(fn func([]Entity, []A, []B, []C, []D), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from), span[B](r.first[1], 0, r.to-r.from), span[C](r.first[2], 0, r.to-r.from), span[D](r.first[3], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -639,16 +697,16 @@ func NewQuery5[A, B, C, D, E any](w *World, options ...QueryOption) *Query5[A, B
 func (q *Query5[A, B, C, D, E]) core() *query { return &q.query }
 
 // Row5 is one entity's components in a loop over a [Query5].
-type Row5[A, B, C, D, E any] struct{ row wideRow }
+type Row5[A, B, C, D, E any] struct{ row table.WideRow }
 
 // Get returns the components, which stay valid until the loop ends.
 func (r Row5[A, B, C, D, E]) Get() (a *A, b *B, c *C, d *D, e *E) {
 	table.Inline(func() {
-		a = cellOf[A](r.row, 0)
-		b = cellOf[B](r.row, 1)
-		c = cellOf[C](r.row, 2)
-		d = cellOf[D](r.row, 3)
-		e = cellOf[E](r.row, 4)
+		a = (*A)(valueOf(r.row, 0))
+		b = (*B)(valueOf(r.row, 1))
+		c = (*C)(valueOf(r.row, 2))
+		d = (*D)(valueOf(r.row, 3))
+		e = (*E)(valueOf(r.row, 4))
 	})
 	return a, b, c, d, e
 }
@@ -662,11 +720,11 @@ func (q *Query5[A, B, C, D, E]) All() iter.Seq2[Entity, Row5[A, B, C, D, E]] {
 		at.byRow = true
 	runs:
 		for at.next() {
-			columns, picks := at.picks()
+			wide := at.wideRow()
 			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{wideRow{columns, picks, i}}) {
+				if wide.Row = i; !yield(*value.Cell[Entity](owners, i), Row5[A, B, C, D, E]{wide}) {
 					break runs
 				}
 				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
@@ -692,6 +750,23 @@ func (q *Query5[A, B, C, D, E]) Chunks(fn func([]Entity, []A, []B, []C, []D, []E
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		b, bStep := at.first[1], at.steps[1]
+		c, cStep := at.first[2], at.steps[2]
+		d, dStep := at.first[3], at.steps[3]
+		e, eStep := at.first[4], at.steps[4]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n), span[B](b, gap*bStep, n), span[C](c, gap*cStep, n), span[D](d, gap*dStep, n), span[E](e, gap*eStep, n))
+		}
 	}
 	at.end()
 }
@@ -709,7 +784,7 @@ func (q *Query5[A, B, C, D, E]) ParallelChunks(fn func([]Entity, []A, []B, []C, 
 func (q *Query5[A, B, C, D, E]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query5[A, B, C, D, E]) hand(fn func([]Entity, []A, []B, []C, []D, []E), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from), span[B](r.first[1], 0, r.to-r.from), span[C](r.first[2], 0, r.to-r.from), span[D](r.first[3], 0, r.to-r.from), span[E](r.first[4], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -798,17 +873,17 @@ func NewQuery6[A, B, C, D, E, F any](w *World, options ...QueryOption) *Query6[A
 func (q *Query6[A, B, C, D, E, F]) core() *query { return &q.query }
 
 // Row6 is one entity's components in a loop over a [Query6].
-type Row6[A, B, C, D, E, F any] struct{ row wideRow }
+type Row6[A, B, C, D, E, F any] struct{ row table.WideRow }
 
 // Get returns the components, which stay valid until the loop ends.
 func (r Row6[A, B, C, D, E, F]) Get() (a *A, b *B, c *C, d *D, e *E, f *F) {
 	table.Inline(func() {
-		a = cellOf[A](r.row, 0)
-		b = cellOf[B](r.row, 1)
-		c = cellOf[C](r.row, 2)
-		d = cellOf[D](r.row, 3)
-		e = cellOf[E](r.row, 4)
-		f = cellOf[F](r.row, 5)
+		a = (*A)(valueOf(r.row, 0))
+		b = (*B)(valueOf(r.row, 1))
+		c = (*C)(valueOf(r.row, 2))
+		d = (*D)(valueOf(r.row, 3))
+		e = (*E)(valueOf(r.row, 4))
+		f = (*F)(valueOf(r.row, 5))
 	})
 	return a, b, c, d, e, f
 }
@@ -822,11 +897,11 @@ func (q *Query6[A, B, C, D, E, F]) All() iter.Seq2[Entity, Row6[A, B, C, D, E, F
 		at.byRow = true
 	runs:
 		for at.next() {
-			columns, picks := at.picks()
+			wide := at.wideRow()
 			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{wideRow{columns, picks, i}}) {
+				if wide.Row = i; !yield(*value.Cell[Entity](owners, i), Row6[A, B, C, D, E, F]{wide}) {
 					break runs
 				}
 				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
@@ -852,6 +927,24 @@ func (q *Query6[A, B, C, D, E, F]) Chunks(fn func([]Entity, []A, []B, []C, []D, 
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		b, bStep := at.first[1], at.steps[1]
+		c, cStep := at.first[2], at.steps[2]
+		d, dStep := at.first[3], at.steps[3]
+		e, eStep := at.first[4], at.steps[4]
+		f, fStep := at.first[5], at.steps[5]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n), span[B](b, gap*bStep, n), span[C](c, gap*cStep, n), span[D](d, gap*dStep, n), span[E](e, gap*eStep, n), span[F](f, gap*fStep, n))
+		}
 	}
 	at.end()
 }
@@ -869,7 +962,7 @@ func (q *Query6[A, B, C, D, E, F]) ParallelChunks(fn func([]Entity, []A, []B, []
 func (q *Query6[A, B, C, D, E, F]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query6[A, B, C, D, E, F]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from), span[F](r.first[5], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from), span[B](r.first[1], 0, r.to-r.from), span[C](r.first[2], 0, r.to-r.from), span[D](r.first[3], 0, r.to-r.from), span[E](r.first[4], 0, r.to-r.from), span[F](r.first[5], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -961,18 +1054,18 @@ func NewQuery7[A, B, C, D, E, F, G any](w *World, options ...QueryOption) *Query
 func (q *Query7[A, B, C, D, E, F, G]) core() *query { return &q.query }
 
 // Row7 is one entity's components in a loop over a [Query7].
-type Row7[A, B, C, D, E, F, G any] struct{ row wideRow }
+type Row7[A, B, C, D, E, F, G any] struct{ row table.WideRow }
 
 // Get returns the components, which stay valid until the loop ends.
 func (r Row7[A, B, C, D, E, F, G]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G) {
 	table.Inline(func() {
-		a = cellOf[A](r.row, 0)
-		b = cellOf[B](r.row, 1)
-		c = cellOf[C](r.row, 2)
-		d = cellOf[D](r.row, 3)
-		e = cellOf[E](r.row, 4)
-		f = cellOf[F](r.row, 5)
-		g = cellOf[G](r.row, 6)
+		a = (*A)(valueOf(r.row, 0))
+		b = (*B)(valueOf(r.row, 1))
+		c = (*C)(valueOf(r.row, 2))
+		d = (*D)(valueOf(r.row, 3))
+		e = (*E)(valueOf(r.row, 4))
+		f = (*F)(valueOf(r.row, 5))
+		g = (*G)(valueOf(r.row, 6))
 	})
 	return a, b, c, d, e, f, g
 }
@@ -986,11 +1079,11 @@ func (q *Query7[A, B, C, D, E, F, G]) All() iter.Seq2[Entity, Row7[A, B, C, D, E
 		at.byRow = true
 	runs:
 		for at.next() {
-			columns, picks := at.picks()
+			wide := at.wideRow()
 			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row7[A, B, C, D, E, F, G]{wideRow{columns, picks, i}}) {
+				if wide.Row = i; !yield(*value.Cell[Entity](owners, i), Row7[A, B, C, D, E, F, G]{wide}) {
 					break runs
 				}
 				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
@@ -1016,6 +1109,25 @@ func (q *Query7[A, B, C, D, E, F, G]) Chunks(fn func([]Entity, []A, []B, []C, []
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		b, bStep := at.first[1], at.steps[1]
+		c, cStep := at.first[2], at.steps[2]
+		d, dStep := at.first[3], at.steps[3]
+		e, eStep := at.first[4], at.steps[4]
+		f, fStep := at.first[5], at.steps[5]
+		g, gStep := at.first[6], at.steps[6]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n), span[B](b, gap*bStep, n), span[C](c, gap*cStep, n), span[D](d, gap*dStep, n), span[E](e, gap*eStep, n), span[F](f, gap*fStep, n), span[G](g, gap*gStep, n))
+		}
 	}
 	at.end()
 }
@@ -1033,7 +1145,7 @@ func (q *Query7[A, B, C, D, E, F, G]) ParallelChunks(fn func([]Entity, []A, []B,
 func (q *Query7[A, B, C, D, E, F, G]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query7[A, B, C, D, E, F, G]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from), span[F](r.first[5], r.to-r.from), span[G](r.first[6], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from), span[B](r.first[1], 0, r.to-r.from), span[C](r.first[2], 0, r.to-r.from), span[D](r.first[3], 0, r.to-r.from), span[E](r.first[4], 0, r.to-r.from), span[F](r.first[5], 0, r.to-r.from), span[G](r.first[6], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.
@@ -1128,19 +1240,19 @@ func NewQuery8[A, B, C, D, E, F, G, H any](w *World, options ...QueryOption) *Qu
 func (q *Query8[A, B, C, D, E, F, G, H]) core() *query { return &q.query }
 
 // Row8 is one entity's components in a loop over a [Query8].
-type Row8[A, B, C, D, E, F, G, H any] struct{ row wideRow }
+type Row8[A, B, C, D, E, F, G, H any] struct{ row table.WideRow }
 
 // Get returns the components, which stay valid until the loop ends.
 func (r Row8[A, B, C, D, E, F, G, H]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H) {
 	table.Inline(func() {
-		a = cellOf[A](r.row, 0)
-		b = cellOf[B](r.row, 1)
-		c = cellOf[C](r.row, 2)
-		d = cellOf[D](r.row, 3)
-		e = cellOf[E](r.row, 4)
-		f = cellOf[F](r.row, 5)
-		g = cellOf[G](r.row, 6)
-		h = cellOf[H](r.row, 7)
+		a = (*A)(valueOf(r.row, 0))
+		b = (*B)(valueOf(r.row, 1))
+		c = (*C)(valueOf(r.row, 2))
+		d = (*D)(valueOf(r.row, 3))
+		e = (*E)(valueOf(r.row, 4))
+		f = (*F)(valueOf(r.row, 5))
+		g = (*G)(valueOf(r.row, 6))
+		h = (*H)(valueOf(r.row, 7))
 	})
 	return a, b, c, d, e, f, g, h
 }
@@ -1154,11 +1266,11 @@ func (q *Query8[A, B, C, D, E, F, G, H]) All() iter.Seq2[Entity, Row8[A, B, C, D
 		at.byRow = true
 	runs:
 		for at.next() {
-			columns, picks := at.picks()
+			wide := at.wideRow()
 			t, owners, i, end, taken := at.table, at.owners, at.from, at.to, at.taken
 			// A second call of yield would stop a large body from being inlined.
 			for holes := t.Rows.Holes(); ; {
-				if !yield(*value.Cell[Entity](owners, i), Row8[A, B, C, D, E, F, G, H]{wideRow{columns, picks, i}}) {
+				if wide.Row = i; !yield(*value.Cell[Entity](owners, i), Row8[A, B, C, D, E, F, G, H]{wide}) {
 					break runs
 				}
 				if i++; i >= end || t.Rows.Holes() != holes && t.HoleFrom(i) {
@@ -1184,6 +1296,26 @@ func (q *Query8[A, B, C, D, E, F, G, H]) Chunks(fn func([]Entity, []A, []B, []C,
 	var at cursor
 	for at.begin(&q.query); at.next(); {
 		q.hand(fn, &at.run)
+		if at.selection == nil {
+			continue
+		}
+		// The runs may be a row or two long, so the rest of the table takes a short way.
+		a, aStep := at.first[0], at.steps[0]
+		b, bStep := at.first[1], at.steps[1]
+		c, cStep := at.first[2], at.steps[2]
+		d, dStep := at.first[3], at.steps[3]
+		e, eStep := at.first[4], at.steps[4]
+		f, fStep := at.first[5], at.steps[5]
+		g, gStep := at.first[6], at.steps[6]
+		h, hStep := at.first[7], at.steps[7]
+		for !at.table.HoleFrom(at.to) {
+			from, to := at.selection.Run(at.to)
+			if at.to = to; from == to {
+				break
+			}
+			n, gap := to-from, uintptr(from-at.from)
+			fn(unsafe.Slice(value.Cell[Entity](at.owners, from), n), span[A](a, gap*aStep, n), span[B](b, gap*bStep, n), span[C](c, gap*cStep, n), span[D](d, gap*dStep, n), span[E](e, gap*eStep, n), span[F](f, gap*fStep, n), span[G](g, gap*gStep, n), span[H](h, gap*hStep, n))
+		}
 	}
 	at.end()
 }
@@ -1201,7 +1333,7 @@ func (q *Query8[A, B, C, D, E, F, G, H]) ParallelChunks(fn func([]Entity, []A, [
 func (q *Query8[A, B, C, D, E, F, G, H]) runChunk(r run) { q.hand(q.chunk, &r) }
 
 func (q *Query8[A, B, C, D, E, F, G, H]) hand(fn func([]Entity, []A, []B, []C, []D, []E, []F, []G, []H), r *run) {
-	fn(r.entities(), span[A](r.first[0], r.to-r.from), span[B](r.first[1], r.to-r.from), span[C](r.first[2], r.to-r.from), span[D](r.first[3], r.to-r.from), span[E](r.first[4], r.to-r.from), span[F](r.first[5], r.to-r.from), span[G](r.first[6], r.to-r.from), span[H](r.first[7], r.to-r.from))
+	fn(r.entities(), span[A](r.first[0], 0, r.to-r.from), span[B](r.first[1], 0, r.to-r.from), span[C](r.first[2], 0, r.to-r.from), span[D](r.first[3], 0, r.to-r.from), span[E](r.first[4], 0, r.to-r.from), span[F](r.first[5], 0, r.to-r.from), span[G](r.first[6], 0, r.to-r.from), span[H](r.first[7], 0, r.to-r.from))
 }
 
 // Count returns how many entities a loop would visit now.

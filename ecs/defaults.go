@@ -27,9 +27,9 @@ func (w *World) fillDefaults() {
 		return
 	}
 	for _, c := range w.types.defaulted {
-		for i, t := range w.store.Tables {
+		for i := 0; (c.handedOut || w.types.allHandedOut) && i < len(c.In); i++ {
 			if entry := &c.In[i]; entry.Base != nil {
-				c.FillDefaults(entry.Base, t.Rows.Len())
+				c.FillDefaults(entry.Base, w.store.Tables[i].Rows.Len())
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func newQuery(w *World, options []QueryOption, columns ...*component) query {
 	q := query{world: w, match: w.store.MatchOf(f)}
 	w.building.askMatch(q.match)
 	for _, c := range columns {
-		q.columns = append(q.columns, c.Component)
+		q.columns, c.handedOut = append(q.columns, c.Component), true
 	}
 	return q
 }

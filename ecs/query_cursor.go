@@ -72,40 +72,24 @@ func (r *run) entities() []Entity {
 	return unsafe.Slice(value.Cell[Entity](r.owners, r.from), r.to-r.from)
 }
 
-// span returns n values of type T, or nil if first is.
-func span[T any](first unsafe.Pointer, n int) []T {
+// span returns the n values of type T that begin some bytes past first, or nil if first is.
+func span[T any](first unsafe.Pointer, past uintptr, n int) []T {
 	if first == nil {
 		return nil
 	}
-	return value.View[T](first, n)
+	return value.View[T](unsafe.Add(first, past), n)
 }
 
-// wideRow is a row of more than four types. The compiler keeps no larger struct than
-// this in registers, and copying one that has a pointer for each would stall the loop.
-type wideRow struct {
-	columns *table.Column
-	picks   uint64 // a byte for each type: 1 + the index of its column, or 0
-	row     int
-}
-
-func (r *run) picks() (columns *table.Column, picks uint64) {
+func (r *run) wideRow() (row table.WideRow) {
 	for i, c := range r.columns {
-		if r.first[i] != nil {
-			picks |= uint64(1+c.In[r.table.Index].Column()) << (8 * i)
-		}
+		row.Pick(r.table, i, c, r.first[i] != nil)
 	}
-	return unsafe.SliceData(r.table.Columns), picks
+	return row
 }
 
-// cellOf returns the row's value of type i, which is T.
-func cellOf[T any](r wideRow, i int) *T {
-	pick := uintptr(uint8(r.picks >> (8 * i)))
-	if pick == 0 {
-		return nil
-	}
-	column := (*table.Column)(unsafe.Add(unsafe.Pointer(r.columns), (pick-1)*unsafe.Sizeof(*r.columns)))
-	return (*T)(unsafe.Add(column.Base, uintptr(r.row)*unsafe.Sizeof(*(*T)(nil))))
-}
+// valueOf is there because generic code that a game instantiates inlines a method of an
+// internal package only if a function that is not generic calls it.
+func valueOf(row table.WideRow, i uint) unsafe.Pointer { return row.Value(i) }
 
 // cursor is one loop over a query, run by run.
 type cursor struct {

@@ -79,3 +79,29 @@ func TestAppendingToAChunkReachesNoOtherRow(t *testing.T) {
 		})
 	})
 }
+
+func TestEightTypesAreHandedOutWithOptionalAndScatteredSpares(t *testing.T) {
+	w := ecs.NewWorld()
+	p := newPool(t, w, "wide", ecs.Prefab{
+		ecs.Value(int8(0)), ecs.Value(int16(0)), ecs.Value(int32(0)), ecs.Value(""), ecs.Value(Frozen{}), ecs.Value(Odd{}), ecs.Spare[Health](), ecs.Spare[Label](),
+	}, pools.Config{Warm: 200})
+	spawner := ecs.NewSpawner8[int8, int16, int32, string, Frozen, Odd, Health, Label](p)
+	for i := range 200 {
+		e, _ := spawner.Spawn(1, 2, int32(i), "a", Frozen{}, Odd{E: 3}, Health{int32(i)}, Label{"b"})
+		_ = i%2 == 0 && ecs.NewAccessor[Health](w).Remove(e)
+		_ = i%3 == 0 && ecs.NewAccessor[Label](w).Remove(e)
+		_ = i%5 == 0 && ecs.NewAccessor[string](w).Remove(e)
+	}
+	for want, options := range map[int][]ecs.QueryOption{
+		53: nil, 67: {ecs.Optional[string]()}, 100: {ecs.Optional[string](), ecs.Optional[Label]()},
+	} {
+		q, n := ecs.NewQuery8[int8, int16, int32, string, Frozen, Odd, Health, Label](w, options...), 0
+		for _, row := range q.All() {
+			a, b, i, text, tag, odd, health, label := row.Get()
+			equal(t, "values", *a == 1 && *b == 2 && tag != nil && odd.E == 3 && health.Points == *i, true)
+			equal(t, "optional ones", [2]bool{text != nil && *text == "a", label != nil && label.Text == "b"}, [2]bool{*i%5 != 0, *i%3 != 0})
+			n++
+		}
+		equal(t, "visited and counted", [2]int{n, q.Count()}, [2]int{want, want})
+	}
+}

@@ -69,6 +69,7 @@ func (w *World) Load(r io.Reader) error {
 	for _, r := range w.resources.list { // those of this tick have proved to be set-up
 		r.madeDuring = 0
 	}
+	w.types.allHandedOut = true
 	w.restore(state)
 	for _, t := range w.store.Tables {
 		w.store.Claim(t)

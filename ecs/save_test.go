@@ -264,3 +264,13 @@ func TestAVersion1SaveOpens(t *testing.T) {
 	ok(t, err)
 	equal(t, "the future", g.play(10), string(want))
 }
+
+func TestALocalComponentOrLinkNeedNotBeKnownToTheLoader(t *testing.T) {
+	old, _, ships := fleet(t, 2, pools.Config{})
+	ecs.Register[Label](old, ecs.Local())
+	ecs.NewAccessor[Label](old).Set(ships[0], Label{"selected"})
+	ecs.RelationOf[Label](old).Link(ships[0], ships[1], Label{})
+	w, _, _ := fleet(t, 0, pools.Config{})
+	ok(t, load(w, saved(t, old)))
+	equal(t, "the checksum", w.Checksum(), old.Checksum())
+}

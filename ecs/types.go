@@ -32,18 +32,21 @@ type component struct {
 	known           *knownType
 	scratch         unsafe.Pointer // one value, through which a caller's goes so as not to escape to the heap
 	onAdd, onRemove hooks
+	handedOut       bool        // a query or accessor can give pointers to its values
 	originals       value.Array // a stack, of the values that the running calls of Clone will copy
 }
 
 // registry is the types of one world.
 type registry struct {
-	world      *World
-	byType     map[reflect.Type]*knownType
-	quick      [128]*knownType // most of byType, by quickIndex
-	packers    digest.Packers
-	copier     value.Copier
-	components []*component // by table.Component.Index
-	defaulted  []*component // those that have defaults
+	world   *World
+	byType  map[reflect.Type]*knownType
+	quick   [128]*knownType // most of byType, by quickIndex
+	packers digest.Packers
+	copier  value.Copier
+	// allHandedOut is set once values of any type may have been written unseen.
+	allHandedOut bool
+	components   []*component // by table.Component.Index
+	defaulted    []*component // those that have defaults
 }
 
 // quickIndex hashes the address of a type's description.

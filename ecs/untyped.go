@@ -52,6 +52,7 @@ func eachComponent(w *World, e Entity, yield func(any) bool) {
 	}
 	loop, returned := w.enter(), false
 	defer func() { w.exit(loop, returned) }()
+	w.types.allHandedOut = true
 	for c := range w.store.Possible(e.handle) {
 		at := w.store.Slots.Get(e.handle)
 		if at == nil {

@@ -19,7 +19,7 @@ var source string
 // arity is the template's data for one number of component types.
 type arity struct{ N int }
 
-// Wide reports whether a row is a wideRow.
+// Wide reports whether a row is a table.WideRow.
 func (a arity) Wide() bool { return a.N > 4 }
 
 // Each repeats pattern for each type, with $T as its name, $v as a variable's

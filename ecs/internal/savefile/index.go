@@ -59,6 +59,7 @@ type Values struct {
 	Tag     bool   `cbor:"tag,omitempty"`     // they are omitted only because the type has no size
 	Foreign bool   `cbor:"foreign,omitempty"` // a resource that only Arche code had used
 	Zero    bool   `cbor:"zero,omitempty"`    // a resource that may only have been looked at
+	Local   bool   `cbor:"local,omitempty"`   // a world need not know the type
 	Packed  bool   `cbor:"packed,omitempty"`
 	Data    Blob   `cbor:"values"` // packed, or one CBOR item after another
 }

@@ -58,7 +58,7 @@ func (l *loader) loadIDs() error {
 func (l *loader) loadLinked() error {
 	for _, saved := range l.file.Relations {
 		k, err := l.names.findType(saved.Type)
-		if err != nil || !l.world.IsRelation(k) {
+		if (err != nil || !l.world.IsRelation(k)) && !saved.Local {
 			return fault.New(fault.ErrUnknownType, "unknown relation %q; call ecs.RelationOf for it before loading", saved.Type)
 		}
 	}

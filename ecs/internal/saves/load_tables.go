@@ -59,7 +59,7 @@ type savedTable struct {
 	shape    table.Shape
 	columns  []savedColumn
 	spares   []savedColumn // those of the columns
-	skipped  bool          // a spare that no row has is left out of the above
+	skipped  bool          // an unknown column that is local, or that no row has, is left out of the above
 	runs     []savedRun
 }
 
@@ -88,7 +88,7 @@ func (l *loader) readColumns(t *savedTable, saved *savefile.Table) error {
 		}
 		c.count = n
 		k, err := l.names.findType(column.Type)
-		if err != nil && n == 0 {
+		if err != nil && (n == 0 || column.Local) {
 			t.skipped = true
 			continue
 		}

@@ -105,8 +105,8 @@ func (s *saver) saveTable(t *table.Table) error {
 			savefile.Bits(saved.Disabled.Bytes).Set(row)
 		}
 	}
-	for i := range t.Columns {
-		column, err := s.saveColumn(t, &t.Columns[i])
+	for _, c := range t.ByName {
+		column, err := s.saveColumn(t, t.Column(c))
 		if err != nil {
 			return err
 		}
@@ -186,7 +186,7 @@ func (s *saver) saveEvents() error {
 
 func (s *saver) values(t *value.Type, n int, runs iter.Seq[savefile.Run]) (savefile.Values, error) {
 	if _, err := s.names.findType(t.Name); err != nil || n == 0 {
-		return savefile.Values{Type: t.Name, Omitted: true, Tag: !t.Unsaved}, err
+		return savefile.Values{Type: t.Name, Omitted: true, Tag: !t.Unsaved, Local: t.Local}, err
 	}
 	return s.encoder.Encode(t.Layout, t.Name, n, runs)
 }

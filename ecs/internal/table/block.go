@@ -24,7 +24,7 @@ type Block struct {
 }
 
 func (b *Block) init(t *Table, components []*Component) {
-	b.Table, b.Columns = t, make([]Column, len(components))
+	b.Table, b.Columns = t, make([]Column, len(components), len(components)+1) // see WideRow.Pick
 	var sized bySize[*Column]
 	for i, c := range components {
 		b.Columns[i] = newColumn(c)

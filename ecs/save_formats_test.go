@@ -3,9 +3,11 @@ package ecs_test
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -77,4 +79,43 @@ func TestAVersion2SaveOpens(t *testing.T) {
 	want, err := os.ReadFile("testdata/game.v2.log")
 	ok(t, err)
 	equal(t, "the future", g.play(10), string(want))
+}
+
+// newPausedGame adds the state that format 3 did: a second schedule, a reader that has
+// stopped, a tree that is switched off, and a save from inside a tick, which goes to file.
+func newPausedGame(t testing.TB, file io.Writer) (g *game, play func(ticks int) string) {
+	g = newLinkedGame(t)
+	events, slow := ecs.EventsOf[Odd](g.World), ecs.NewSchedule(g.World, time.Second)
+	stopped, level := events.NewReader("stopped"), newPool(t, g.World, "level", moving, pools.Config{})
+	root, _ := level.Spawn()
+	trap, _ := level.Spawn()
+	ok(t, g.SetParent(trap, root))
+	slow.Add("save", ecs.SystemFunc(func(tick ecs.Tick) {
+		events.Send(Odd{E: int32(tick.N)})
+		if g.SetTreeEnabled(root, tick.N%7 > 3); tick.N == 1401 {
+			ok(t, g.Save(file))
+		}
+	}))
+	slow.Add("report", ecs.Every(2, ecs.SystemFunc(func(tick ecs.Tick) {
+		fmt.Fprintln(&g.log, "slow", tick.N, stopped.Missed(), g.Enabled(trap))
+	})))
+	return g, func(ticks int) string {
+		for g.log.Reset(); ticks > 0; ticks-- {
+			g.schedule.Tick()
+			slow.Tick()
+		}
+		return g.log.String()
+	}
+}
+
+// The fixture is kept for good: it is the paused game in tick 1401, and its log is the next ten of each schedule.
+func TestAVersion3SaveOpens(t *testing.T) {
+	g, play := newPausedGame(t, io.Discard)
+	ok(t, g.LoadFile("testdata/game.v3"))
+	ok(t, g.CheckInvariants())
+	want, err := os.ReadFile("testdata/game.v3.log")
+	ok(t, err)
+	finished, future, _ := strings.Cut(play(10), "\n")
+	equal(t, "the rest of that tick comes first", strings.HasPrefix(finished, "slow 1401 "), true)
+	equal(t, "the future", future, string(want))
 }
