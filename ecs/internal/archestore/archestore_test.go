@@ -32,7 +32,7 @@ func TestExtendKeepsTheOldRowsAndAddsZeroOnes(t *testing.T) {
 	_, tb := newStore(t)
 	var m archestore.Memory
 	had := 0
-	for _, rows := range []int{1, 16, 17, 3, 1000} {
+	for _, rows := range []int{1, 16, 17, 3, 1000, 5, 1024, 1025, 20_000} {
 		a := m.Extend(tb, rows)
 		equal(t, "it has enough rows", len(a.Owners) >= max(rows, had), true)
 		labels := value.View[label](a.Bases[0], len(a.Owners))
@@ -46,6 +46,15 @@ func TestExtendKeepsTheOldRowsAndAddsZeroOnes(t *testing.T) {
 		}
 		had = len(labels)
 	}
+}
+
+func TestATableThatOutgrowsASharedWorldLeavesNothingThereAndIsNotDoubled(t *testing.T) {
+	_, tb := newStore(t)
+	var m archestore.Memory
+	small := (*label)(m.Extend(tb, 100).Bases[0])
+	small.Text = "held"
+	equal(t, "rows", len(m.Extend(tb, 16_384).Owners), 16_384)
+	equal(t, "the row left behind", *small, label{})
 }
 
 func TestALoanShowsExactlyTheLiveRowsAndBringsWritesBack(t *testing.T) {

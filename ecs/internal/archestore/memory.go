@@ -49,70 +49,99 @@ func CheckStorable(t reflect.Type) error {
 // Memory is a [table.Memory] that has an Arche archetype for each table. Arche
 // never gives memory back, so shrinking takes a new one. The zero value is ready.
 type Memory struct {
-	worlds     map[worldKey]*arche.World
-	archetypes []archetype // by table index
+	shared map[worldKey]*arche.World
+	tables []storage // by table index
 }
 
-// Extend is part of [table.Memory].
-func (m *Memory) Extend(t *table.Table, rows int) table.Arrays {
-	rowsPerEntity, slack := t.MinRows(), 0
-	if rowsPerEntity >= narrow {
-		slack = 1
-	}
-	key := worldKey{t.Shape.Spares, rowsPerEntity}
-	w := m.worlds[key]
-	if w == nil {
-		if m.worlds == nil {
-			m.worlds = map[worldKey]*arche.World{}
-		}
-		world := arche.NewWorld(1)
-		w, m.worlds[key] = &world, &world
-	}
-	m.archetypes = value.Lengthen(m.archetypes, int(t.Index)+1)
-	a := &m.archetypes[t.Index]
-	if a.ids == nil {
-		for _, c := range t.Columns {
-			a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity+slack, c.Reflect)))
-		}
-		a.ids = append(a.ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity+slack, reflect.TypeFor[owner]())))
-	}
-	had := a.entities
-	// Arche's capacities are powers of two, so any fewer would leave some unused.
-	a.grow(w, 1<<bits.Len(uint((rows-1)/rowsPerEntity)))
-	arrays := a.arrays(w, a.entities*rowsPerEntity)
-	if a.entities*slack >= spread {
-		if had >= spread {
-			had = 0 // the rows are staggered already
-		}
-		stagger(t, &arrays, had*rowsPerEntity)
-	}
-	return arrays
+// storage is where one table's rows are.
+type storage struct {
+	archetype
+	world *arche.World
+	table.Arrays
 }
 
 // Large allocations start on a page boundary, so one row of every column would
-// fall in the same set of the cache. The arrays of a narrow table therefore have
-// a row of slack each, and once that adds up to spread, its columns start at
-// different rows.
+// fall in the same set of the cache. The columns of a large, narrow table therefore
+// start at different rows, which takes some slack. Arche only doubles a capacity,
+// so such a table has a world of its own, made anew with the capacity it needs.
 const (
-	narrow = 16  // the MinRows of a table with no wide column
-	spread = 256 // rows
+	large    = 1024 // rows
+	narrow   = 16   // the MinRows of a table with no wide column
+	maxSlack = 256  // rows
 )
 
-// stagger moves the starts of the owners and of t's raw columns, and their first n rows with them.
-func stagger(t *table.Table, a *table.Arrays, n int) {
-	shifted := func(column int, base unsafe.Pointer, size uintptr) unsafe.Pointer {
-		rows := 8 * (column + 13*int(t.Index)) % spread
-		start, bytes := unsafe.Add(base, rows*int(size)), n*int(size)
-		copy(value.View[byte](start, bytes), value.View[byte](base, bytes))
-		return start
-	}
-	for i := range t.Columns {
-		if c := &t.Columns[i]; c.Raw() {
-			a.Bases[i] = shifted(i+1, a.Bases[i], c.Size)
+// Extend is part of [table.Memory].
+func (m *Memory) Extend(t *table.Table, rows int) table.Arrays {
+	m.tables = value.Lengthen(m.tables, int(t.Index)+1)
+	s, rowsPerEntity := &m.tables[t.Index], t.MinRows()
+	// Arche's capacities are powers of two, so any fewer would leave some unused.
+	switch rows = max(1<<bits.Len(uint(rows-1)), rowsPerEntity); {
+	case rows <= len(s.Owners):
+	case rows >= large && rowsPerEntity >= narrow:
+		old := *s
+		*s = staggered(t, rows)
+		s.copyFrom(t, old.Arrays)
+		if len(old.Owners) < large {
+			old.letGo(t)
 		}
+	default:
+		if s.world == nil {
+			*s = newStorage(m.sharedWorld(worldKey{t.Shape.Spares, rowsPerEntity}), t, rowsPerEntity)
+		}
+		s.grow(s.world, rows/rowsPerEntity)
+		s.Arrays = s.arrays(s.world, rows)
 	}
-	owners := shifted(0, unsafe.Pointer(&a.Owners[0]), unsafe.Sizeof(a.Owners[0]))
-	a.Owners = value.View[core.Handle](owners, len(a.Owners))
+	return s.Arrays
+}
+
+func (m *Memory) sharedWorld(key worldKey) *arche.World {
+	if m.shared == nil {
+		m.shared = map[worldKey]*arche.World{}
+	}
+	if m.shared[key] == nil {
+		world := arche.NewWorld(1)
+		m.shared[key] = &world
+	}
+	return m.shared[key]
+}
+
+func newStorage(w *arche.World, t *table.Table, rowsPerEntity int) storage {
+	ids := make([]arche.ID, 0, len(t.Columns)+1)
+	for _, c := range t.Columns {
+		ids = append(ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity, c.Reflect)))
+	}
+	ids = append(ids, arche.TypeID(w, reflect.ArrayOf(rowsPerEntity, reflect.TypeFor[owner]())))
+	return storage{archetype: archetype{ids: ids}, world: w}
+}
+
+// staggered returns the storage of a large table. One entity is its slack.
+func staggered(t *table.Table, rows int) storage {
+	slack := min(rows/16, maxSlack)
+	world := arche.NewWorld(rows/slack + 1)
+	s := newStorage(&world, t, slack)
+	s.grow(s.world, rows/slack+1)
+	s.Arrays = s.arrays(s.world, rows+slack)
+	start := func(column int) int { return 8 * (column + 13*int(t.Index)) % slack }
+	for i := range t.Columns {
+		s.Bases[i] = t.Columns[i].At(s.Bases[i], start(i+1))
+	}
+	s.Owners = s.Owners[start(0):][:rows:rows]
+	return s
+}
+
+func (s *storage) copyFrom(t *table.Table, old table.Arrays) {
+	n := copy(s.Owners, old.Owners)
+	for i, base := range old.Bases {
+		typ := t.Columns[i].Reflect
+		reflect.Copy(reflect.SliceAt(typ, s.Bases[i], n), reflect.SliceAt(typ, base, n))
+	}
+}
+
+// letGo keeps the rows that stay behind in a shared world from holding on to anything.
+func (s *storage) letGo(t *table.Table) {
+	for i, base := range s.Bases {
+		t.Columns[i].Zero(base, len(s.Owners))
+	}
 }
 
 // archetype finds a table's columns in an Arche world.

@@ -14,7 +14,7 @@ type Rows[T comparable] struct {
 func (r *Rows[T]) Bind(owners []T) {
 	r.owners = owners
 	if n := len(owners); n > cap(r.holes) || n < cap(r.holes)/2 {
-		r.holes = append(make([]uint32, 0, n+n/4), r.holes...)
+		r.holes = append(make([]uint32, 0, max(n, min(n, cap(r.holes))*5/4)), r.holes...)
 	}
 }
 
