@@ -57,7 +57,7 @@ func TestEverySideComputesTheSame(t *testing.T) {
 		}
 	}
 	var sums []uint64
-	for _, side := range slices.Concat(frameSides, memorySides) {
+	for _, side := range slices.Concat(frameSides, memoryTables[0].sides) {
 		trial := side.setup(1000)
 		for range 150 {
 			trial.Run()

@@ -1,6 +1,8 @@
 package work
 
 import (
+	"runtime"
+
 	ark "github.com/mlange-42/ark/ecs"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -63,4 +65,47 @@ func arkUnpooled(n int) cycle {
 			m.NewEntity(&at, &v)
 		}
 	}}
+}
+
+// SmallTables is how many tables [RespawnSmallTables] and [ArkSmallTables] fill.
+const SmallTables = 1000
+
+// mixOf returns the first of 11 components, and those others that the bits of
+// the i-th entity's table pick. It reuses mix, since garbage would count as resident.
+func mixOf[T any](mix, all []T, i int) []T {
+	mix = append(mix[:0], all[0])
+	for bit, c := range all[1:] {
+		if i%SmallTables>>bit&1 != 0 {
+			mix = append(mix, c)
+		}
+	}
+	return mix
+}
+
+// RespawnSmallTables shares n entities among many tables. A round does nothing.
+func RespawnSmallTables(n int) Trial {
+	w, all := ours{World: ecs.NewWorld()}, prefabOf(11)
+	var mix ecs.Prefab
+	for i := range n {
+		mix = mixOf(mix, all, i)
+		w.Spawn(mix...)
+	}
+	return Trial{Run: func() { runtime.KeepAlive(w) }}
+}
+
+// ArkSmallTables is [RespawnSmallTables] for Ark, with its default capacity or another.
+func ArkSmallTables(capacity ...int) func(int) Trial {
+	return func(n int) Trial {
+		w := newArks(capacity...)
+		all := w.ids(11)
+		var ids []ark.ID
+		for i := range n {
+			ids = mixOf(ids, all, i)
+			e := w.Unsafe().NewEntity(ids...)
+			for _, id := range ids {
+				*(*place)(w.Unsafe().Get(e, id)) = origin // all have the same layout
+			}
+		}
+		return Trial{Run: func() { runtime.KeepAlive(w) }}
+	}
 }
