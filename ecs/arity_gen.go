@@ -702,11 +702,11 @@ type Row5[A, B, C, D, E any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row5[A, B, C, D, E]) Get() (a *A, b *B, c *C, d *D, e *E) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0))
-		b = (*B)(valueOf(r.row, 1))
-		c = (*C)(valueOf(r.row, 2))
-		d = (*D)(valueOf(r.row, 3))
-		e = (*E)(valueOf(r.row, 4))
+		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
+		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
+		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
+		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
+		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
 	})
 	return a, b, c, d, e
 }
@@ -878,12 +878,12 @@ type Row6[A, B, C, D, E, F any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row6[A, B, C, D, E, F]) Get() (a *A, b *B, c *C, d *D, e *E, f *F) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0))
-		b = (*B)(valueOf(r.row, 1))
-		c = (*C)(valueOf(r.row, 2))
-		d = (*D)(valueOf(r.row, 3))
-		e = (*E)(valueOf(r.row, 4))
-		f = (*F)(valueOf(r.row, 5))
+		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
+		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
+		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
+		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
+		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
+		f = (*F)(valueOf(r.row, 5, unsafe.Sizeof(*f)))
 	})
 	return a, b, c, d, e, f
 }
@@ -1059,13 +1059,13 @@ type Row7[A, B, C, D, E, F, G any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row7[A, B, C, D, E, F, G]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0))
-		b = (*B)(valueOf(r.row, 1))
-		c = (*C)(valueOf(r.row, 2))
-		d = (*D)(valueOf(r.row, 3))
-		e = (*E)(valueOf(r.row, 4))
-		f = (*F)(valueOf(r.row, 5))
-		g = (*G)(valueOf(r.row, 6))
+		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
+		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
+		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
+		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
+		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
+		f = (*F)(valueOf(r.row, 5, unsafe.Sizeof(*f)))
+		g = (*G)(valueOf(r.row, 6, unsafe.Sizeof(*g)))
 	})
 	return a, b, c, d, e, f, g
 }
@@ -1245,14 +1245,14 @@ type Row8[A, B, C, D, E, F, G, H any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row8[A, B, C, D, E, F, G, H]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0))
-		b = (*B)(valueOf(r.row, 1))
-		c = (*C)(valueOf(r.row, 2))
-		d = (*D)(valueOf(r.row, 3))
-		e = (*E)(valueOf(r.row, 4))
-		f = (*F)(valueOf(r.row, 5))
-		g = (*G)(valueOf(r.row, 6))
-		h = (*H)(valueOf(r.row, 7))
+		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
+		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
+		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
+		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
+		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
+		f = (*F)(valueOf(r.row, 5, unsafe.Sizeof(*f)))
+		g = (*G)(valueOf(r.row, 6, unsafe.Sizeof(*g)))
+		h = (*H)(valueOf(r.row, 7, unsafe.Sizeof(*h)))
 	})
 	return a, b, c, d, e, f, g, h
 }

@@ -89,7 +89,7 @@ func (r *run) wideRow() (row table.WideRow) {
 
 // valueOf is there because generic code that a game instantiates inlines a method of an
 // internal package only if a function that is not generic calls it.
-func valueOf(row table.WideRow, i uint) unsafe.Pointer { return row.Value(i) }
+func valueOf(row table.WideRow, i uint, size uintptr) unsafe.Pointer { return row.Value(i, size) }
 
 // cursor is one loop over a query, run by run.
 type cursor struct {

@@ -93,7 +93,7 @@ func TestEightTypesAreHandedOutWithOptionalAndScatteredSpares(t *testing.T) {
 		_ = i%5 == 0 && ecs.NewAccessor[string](w).Remove(e)
 	}
 	for want, options := range map[int][]ecs.QueryOption{
-		53: nil, 67: {ecs.Optional[string]()}, 100: {ecs.Optional[string](), ecs.Optional[Label]()},
+		54: nil, 67: {ecs.Optional[string]()}, 100: {ecs.Optional[string](), ecs.Optional[Label]()},
 	} {
 		q, n := ecs.NewQuery8[int8, int16, int32, string, Frozen, Odd, Health, Label](w, options...), 0
 		for _, row := range q.All() {

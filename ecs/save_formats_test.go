@@ -92,7 +92,7 @@ func newPausedGame(t testing.TB, file io.Writer) (g *game, play func(ticks int) 
 	ok(t, g.SetParent(trap, root))
 	slow.Add("save", ecs.SystemFunc(func(tick ecs.Tick) {
 		events.Send(Odd{E: int32(tick.N)})
-		if g.SetTreeEnabled(root, tick.N%7 > 3); tick.N == 1401 {
+		if g.SetTreeEnabled(root, tick.N%7 > 3); tick.N == 1403 {
 			ok(t, g.Save(file))
 		}
 	}))
@@ -108,7 +108,7 @@ func newPausedGame(t testing.TB, file io.Writer) (g *game, play func(ticks int) 
 	}
 }
 
-// The fixture is kept for good: it is the paused game in tick 1401, and its log is the next ten of each schedule.
+// The fixture is kept for good: it is the paused game in tick 1403, and its log is the next ten of each schedule.
 func TestAVersion3SaveOpens(t *testing.T) {
 	g, play := newPausedGame(t, io.Discard)
 	ok(t, g.LoadFile("testdata/game.v3"))
@@ -116,6 +116,6 @@ func TestAVersion3SaveOpens(t *testing.T) {
 	want, err := os.ReadFile("testdata/game.v3.log")
 	ok(t, err)
 	finished, future, _ := strings.Cut(play(10), "\n")
-	equal(t, "the rest of that tick comes first", strings.HasPrefix(finished, "slow 1401 "), true)
+	equal(t, "the rest of that tick comes first", strings.HasPrefix(finished, "slow 1403 "), true)
 	equal(t, "the future", future, string(want))
 }

@@ -25,12 +25,14 @@ func (r *WideRow) Pick(t *Table, i int, c *Component, present bool) {
 	}
 }
 
-// Value returns value i, with no branch if i is a constant. The sum is of numbers, since
-// the compiler takes the result of unsafe.Add to be non-nil.
-func (r WideRow) Value(i uint) unsafe.Pointer {
+// Value returns value i, which has the given size. It is quick if both are constants.
+func (r WideRow) Value(i uint, size uintptr) unsafe.Pointer {
 	if i >= 4 {
 		r.low = r.high
 	}
-	c := (*Column)(unsafe.Add(unsafe.Pointer(r.columns), uint16(r.low>>(16*(i%4)))))
-	return unsafe.Pointer(uintptr(c.Base) + uintptr(r.Row)*c.stride)
+	base := (*Column)(unsafe.Add(unsafe.Pointer(r.columns), uint16(r.low>>(16*(i%4))))).Base
+	if base != nil {
+		base = unsafe.Add(base, uintptr(r.Row)*size)
+	}
+	return base
 }
