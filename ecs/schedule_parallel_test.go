@@ -3,7 +3,6 @@ package ecs_test
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -194,27 +193,6 @@ func churn[T ~struct{ N int }](w *ecs.World) ecs.SystemFunc {
 			}
 		})
 	}
-}
-
-func BenchmarkTwoSystems(b *testing.B) {
-	w, s, _ := weather(b, 2, 100_000)
-	s.AddParallel("heat", churn[heat])
-	s.AddParallel("damp", churn[damp])
-	b.Run("AddParallel", func(b *testing.B) {
-		for b.Loop() {
-			s.Tick()
-		}
-	})
-	other, _, _ := weather(b, 1, 100_000)
-	first, second := churn[heat](w), churn[damp](other)
-	b.Run("bare goroutines", func(b *testing.B) {
-		for b.Loop() {
-			var done sync.WaitGroup
-			done.Go(func() { first(ecs.Tick{}) })
-			second(ecs.Tick{})
-			done.Wait()
-		}
-	})
 }
 
 func TestParallelSystemsShareASpareAndARelation(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"math"
 	"runtime"
 	"sync"
+	"time"
+	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
@@ -47,6 +49,7 @@ func Pairs() []Pair {
 		{"ParallelChunks, 100,000", "Chunks", heavy(100_000, threads), heavy(100_000, 0)},
 		{"ParallelChunks, 100,000", "bare goroutines", heavy(100_000, threads), bareGoroutines(100_000, threads)},
 		{"ParallelChunks, 1,000", "Chunks", heavy(1000, threads), heavy(1000, 0)},
+		{"Two parallel systems, 50,000 each", "bare goroutines", twoSystems(50_000), bareGoroutines(100_000, 2)},
 		{"Movement with workers, 1,000,000", "none", movement(1_000_000, threads), movement(1_000_000, 1)},
 		{"Build and despawn a chain, 200,000", "20,000", chain(200_000), chain(20_000)},
 		{"Despawn a chain of links, 300,000", "30,000", cascade(inChain, 300_000), cascade(inChain, 30_000)},
@@ -166,6 +169,28 @@ func heavy(n, workers int) Setup {
 			return func() { query.Chunks(steer) }
 		}
 		return func() { query.ParallelChunks(steer) }
+	}
+}
+
+// twoSystems does heavy's work in two systems that write different types.
+func twoSystems(n int) Setup {
+	type otherVelocity velocity
+	return func() func() {
+		w, _ := respawnFilled(n, ecs.WithWorkers(2))
+		ecs.NewAccessor[otherVelocity](w).SetAll(ecs.NewQuery0(w), otherVelocity{})
+		s := ecs.NewSchedule(w, time.Second/60)
+		s.AddParallel("one", steering[velocity], ecs.ReadOnly[position]())
+		s.AddParallel("other", steering[otherVelocity], ecs.ReadOnly[position]())
+		return s.Tick
+	}
+}
+
+func steering[V ~struct{ X, Y float32 }](w *ecs.World) ecs.SystemFunc {
+	query := ecs.NewQuery2[position, V](w)
+	return func(ecs.Tick) {
+		query.Chunks(func(_ []ecs.Entity, positions []position, v []V) {
+			steer(nil, positions, unsafe.Slice((*velocity)(unsafe.Pointer(&v[0])), len(v))) // a V is laid out as a velocity
+		})
 	}
 }
 

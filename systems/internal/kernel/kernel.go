@@ -116,16 +116,24 @@ func (a *Ageing) ageShort(lifetimes []components.Lifetime, from int, expired *Ex
 	if a.Limit > 0 {
 		span = math.Float32bits(a.long) - math.Float32bits(a.Limit)
 	}
-	for i := uint(from); i < uint(len(lifetimes)); i++ {
-		left := lifetimes[i].Remaining - dt
-		if math.Float32bits(left)-first >= span {
-			if !(left > a.Limit) {
+	for i := uint(from); i < uint(len(lifetimes)); {
+		for ; i+4 <= uint(len(lifetimes)); i += 4 {
+			four := (*[4]components.Lifetime)(lifetimes[i:])
+			p, q, r, s := four[0].Remaining-dt, four[1].Remaining-dt, four[2].Remaining-dt, four[3].Remaining-dt
+			if math.Float32bits(p)-first >= span || math.Float32bits(q)-first >= span || math.Float32bits(r)-first >= span || math.Float32bits(s)-first >= span {
+				break
+			}
+			four[0].Remaining, four[1].Remaining, four[2].Remaining, four[3].Remaining = p, q, r, s
+		}
+		for usual := true; usual && i < uint(len(lifetimes)); i++ {
+			left := lifetimes[i].Remaining - dt
+			if usual = math.Float32bits(left)-first < span; !(left > a.Limit) {
 				expired[i/64] |= 1 << (i % 64)
 			} else if a.isLong(left) {
 				return int(i)
 			}
+			lifetimes[i].Remaining = left
 		}
-		lifetimes[i].Remaining = left
 	}
 	return len(lifetimes)
 }
