@@ -70,10 +70,12 @@ type Prefab []ComponentValue
 // recipe is a list of ComponentValue, resolved in one world.
 type recipe struct {
 	table *table.Table
+	place table.Place // of an entity with no pool in the main rows, but for its row
 	// components runs beside the list.
 	components []*component
-	absent     table.Marks // the spares that have no value
-	plain      bool        // the list was resolved, and has no spares
+	keyTypes   []unsafe.Pointer // does too; nil where the key's type does not tell the component
+	absent     table.Marks      // the spares that have no value
+	plain      bool             // the list was resolved, and has no spares
 }
 
 // fits reports whether r is plain, and the recipe for values too.
@@ -81,13 +83,17 @@ func (r *recipe) fits(values []ComponentValue) bool {
 	if !r.plain || len(values) != len(r.components) {
 		return false
 	}
-	for i, c := range r.components {
-		if v := &values[i]; v.value == nil || c.Reflect != v.key.reflected() {
+	for i, known := range r.keyTypes {
+		if v := &values[i]; v.value == nil || known != v.keyType() && r.components[i].Reflect != v.key.reflected() {
 			return false
 		}
 	}
 	return true
 }
+
+// keyType returns the word of v.key that names its dynamic type. It takes no call
+// to compare, and for a keyOf it tells the component.
+func (v *ComponentValue) keyType() unsafe.Pointer { return *(*unsafe.Pointer)(unsafe.Pointer(&v.key)) }
 
 // resolve makes r the recipe for values, and reuses r's memory. It is quick when
 // they have the same types as the last time.
@@ -95,7 +101,7 @@ func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 	var shape table.Shape
 	var given table.Mask
 	last := r.components
-	r.components, r.plain = r.components[:0], false
+	r.components, r.keyTypes, r.plain = r.components[:0], r.keyTypes[:0], false
 	for i, v := range values {
 		var c *component
 		if v.key == nil {
@@ -105,7 +111,10 @@ func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 		} else if c, err = v.key.component(w); err != nil {
 			return err
 		}
-		r.components = append(r.components, c)
+		r.components, r.keyTypes = append(r.components, c), append(r.keyTypes, v.keyType())
+		if _, dynamic := v.key.(reflectedKey); dynamic {
+			r.keyTypes[i] = nil
+		}
 		if shape.Columns.Add(c.Component); v.value == nil {
 			shape.Spares.Add(c.Component)
 		} else {
@@ -118,6 +127,7 @@ func (r *recipe) resolve(w *World, values []ComponentValue) (err error) {
 		}
 	}
 	r.absent, r.plain = r.table.MarksFor(given), shape.Spares == table.Mask{}
+	r.place = w.store.NewPlace(&r.table.Block, 0, r.absent)
 	return nil
 }
 

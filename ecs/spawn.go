@@ -172,7 +172,16 @@ func (w *World) spawn(values []ComponentValue) Entity {
 		check(w.checkEntityLimit(1))
 		check(t.CheckRoom(1))
 	}
-	e, b, row := w.pools[0].spawnInto(t, r.absent)
+	var e Entity
+	b, row := &t.Block, 0
+	if s := &w.store; r.plain && !s.Loops.Any() && w.deaths.dying == 0 && w.claimed+1 < s.Slots.Cap() {
+		// The common case of spawnInto, with no call.
+		w.claimed++
+		s.AddGuest(t, &s.Homes[0])
+		e, row = occupy(s, b, &r.place)
+	} else {
+		e, b, row = w.pools[0].spawnInto(t, r.absent)
+	}
 	for i, v := range values {
 		switch c := r.components[i].Component; {
 		case v.value == nil:

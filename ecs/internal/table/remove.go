@@ -7,8 +7,9 @@ import "github.com/respawn-ecs/respawn/pools/core"
 func (s *Store) SwapRemove(b *Block, row int) {
 	Inline(func() {
 		last, moved := b.Rows.Release(row)
-		s.Slots.At(moved.Index()).Row = uint32(row)
+		at := s.Slots.At(moved.Index())
 		b.shiftRow(row, last)
+		at.Row = uint32(row)
 	})
 }
 

@@ -45,10 +45,10 @@ func (r *Rows[T]) SetLen(n int) { r.live = n }
 // Release parks the last live row, whose owner moves to row. The two may be
 // the same. There must be no holes.
 func (r *Rows[T]) Release(row int) (last int, moved T) {
-	r.live--
-	moved = r.owners[r.live]
-	r.owners[row] = moved
-	return r.live, moved
+	owners, last := r.owners, r.live-1
+	moved = owners[last]
+	r.live, owners[row] = last, moved
+	return last, moved
 }
 
 // Pin makes row a hole: it has no owner, but nothing moves until Fill.
