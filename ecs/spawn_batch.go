@@ -1,12 +1,41 @@
 package ecs
 
 import (
+	"slices"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools/core"
 )
 
 // A batch goes in runs of this many, so that its rows are still in the cache for the fill.
 const batchRun = 512
+
+// A batch of more than cacheBytes pushes its own rows out of the cache. The columns
+// that the fill does not get are then written past it, which pays only in long runs.
+const (
+	cacheBytes = 32 << 20
+	coldRun    = 4096
+)
+
+// runsFor returns the length of the runs of a batch of n, and its cold columns.
+func (s *spawner) runsFor(n int) (run int, cold table.Mask) {
+	if budget := &s.pool.budget; n >= coldRun {
+		n = min(n, budget.Made()+budget.Room(min(n, s.pool.room())))
+	}
+	if n < coldRun {
+		return batchRun, cold
+	}
+	size, columns := 0, s.main.block.Columns
+	for i := range columns {
+		if size += int(columns[i].Size); !slices.Contains(s.main.given[:], &columns[i]) {
+			cold.Add(columns[i].Component)
+		}
+	}
+	if size <= cacheBytes/n || cold == (table.Mask{}) {
+		return batchRun, table.Mask{}
+	}
+	return coldRun, cold
+}
 
 // batchFill writes the rows of a block from one up to another.
 type batchFill func(to *target, from, end int)
@@ -17,8 +46,9 @@ type batchFill func(to *target, from, end int)
 func (s *spawner) batch(n int, fill batchFill) (spawned int) {
 	p := s.pool
 	s.world.mustBeWritable()
+	run, cold := s.runsFor(n)
 	for spawned < n {
-		got := min(batchRun, n-spawned)
+		got := min(run, n-spawned)
 		if p.hearsSpawns {
 			got = 1
 		}
@@ -33,19 +63,19 @@ func (s *spawner) batch(n int, fill batchFill) (spawned int) {
 			break
 		}
 		got = max(got, 1)
-		s.spawnAdmitted(got, fill)
+		s.spawnAdmitted(got, cold, fill)
 		spawned += got
 	}
 	return spawned
 }
 
 // spawnAdmitted is for only one entity if a hook may hear of it.
-func (s *spawner) spawnAdmitted(n int, fill batchFill) {
+func (s *spawner) spawnAdmitted(n int, cold table.Mask, fill batchFill) {
 	w, p := s.world, s.pool
 	// Inside a loop, a run may start in the main rows and end in the stage.
-	first, rest := s.takeRows(n), rowRun{}
+	first, rest := s.takeRows(n, cold), rowRun{}
 	if n > first.end-first.from {
-		rest = s.takeRows(n - (first.end - first.from))
+		rest = s.takeRows(n-(first.end-first.from), cold)
 	}
 	w.readOnlyDuring(func() {
 		if fill(first.to, first.from, first.end); rest.to != nil {
@@ -74,7 +104,9 @@ func (s *spawner) replaceOldest(n int, fill batchFill) int {
 		w.ages.Add(e.handle.Index(), int(p.index))
 		born = append(born, e.handle)
 	}
-	s.eachRun(born, func(to *target, from, end int) { to.block.Fill(from, end-from, p.prefab, to.place.Flags.Marks()) })
+	s.eachRun(born, func(to *target, from, end int) {
+		to.block.Fill(from, end-from, p.prefab, to.place.Flags.Marks(), table.Mask{})
+	})
 	w.readOnlyDuring(func() { s.eachRun(born, fill) })
 	w.changed()
 	return len(born)
@@ -104,7 +136,7 @@ type rowRun struct {
 }
 
 // takeRows spawns as many of n admitted entities as fit in one block.
-func (s *spawner) takeRows(n int) rowRun {
+func (s *spawner) takeRows(n int, cold table.Mask) rowRun {
 	w, p := s.world, s.pool
 	to, n := s.aim(n)
 	b, from := to.block, to.block.Rows.Len()
@@ -120,6 +152,6 @@ func (s *spawner) takeRows(n int) rowRun {
 			w.ages.Add(h.Index(), int(p.index))
 		}
 	}
-	b.Fill(from, n, p.prefab, place.Flags.Marks())
+	b.Fill(from, n, p.prefab, place.Flags.Marks(), cold)
 	return rowRun{to, from, from + n, Entity{born[0]}}
 }

@@ -139,11 +139,16 @@ func (b *Block) moveRows(to int, src *Block, from, n int) {
 	}
 }
 
-// Fill makes n new rows equal to a prefab that lacks some spares.
-func (b *Block) Fill(from, n int, prefab []Column, absent Marks) {
+// Fill makes n new rows equal to a prefab that lacks some spares. The cold
+// columns are those that will have left the cache before they are next used.
+func (b *Block) Fill(from, n int, prefab []Column, absent Marks, cold Mask) {
 	b.MarkNew(from, n, absent)
 	for i := range b.Columns {
-		if c := &b.Columns[i]; c.In[b.Table.Index].Spare()&absent == 0 {
+		switch c := &b.Columns[i]; {
+		case c.In[b.Table.Index].Spare()&absent != 0:
+		case cold.Has(c.Component):
+			c.Stream(c.Row(from), prefab[i].Base, n)
+		default:
 			c.Fill(c.Row(from), prefab[i].Base, n)
 		}
 	}
