@@ -80,8 +80,11 @@ func (s *Store) Move(h core.Handle, at *Place, c *Component) {
 	if flags.Marks() != 0 {
 		way.carryMarks(at, row)
 	}
-	s.SwapRemove(&from.Block, oldRow)
+	// This is SwapRemove with the slots first, which frees the registers for the columns.
+	last, moved := from.Rows.Release(oldRow)
+	s.Slots.At(moved.Index()).Row = uint32(oldRow)
 	at.Table, at.Row, at.Flags = to.Index, uint32(row), flags
+	from.shiftRow(oldRow, last)
 }
 
 func (e *edge) carryMarks(at *Place, row int) {
