@@ -702,13 +702,21 @@ type Row5[A, B, C, D, E any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row5[A, B, C, D, E]) Get() (a *A, b *B, c *C, d *D, e *E) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
-		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
-		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
-		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
-		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
+		if isWhole(r.row) {
+			a = (*A)(unsafe.Add(baseOf(r.row, 0), uintptr(r.row.Row)*unsafe.Sizeof(*a)))
+			b = (*B)(unsafe.Add(baseOf(r.row, 1), uintptr(r.row.Row)*unsafe.Sizeof(*b)))
+			c = (*C)(unsafe.Add(baseOf(r.row, 2), uintptr(r.row.Row)*unsafe.Sizeof(*c)))
+			d = (*D)(unsafe.Add(baseOf(r.row, 3), uintptr(r.row.Row)*unsafe.Sizeof(*d)))
+			e = (*E)(unsafe.Add(baseOf(r.row, 4), uintptr(r.row.Row)*unsafe.Sizeof(*e)))
+		} else {
+			a, b, c, d, e = r.getSome()
+		}
 	})
 	return a, b, c, d, e
+}
+
+func (r Row5[A, B, C, D, E]) getSome() (*A, *B, *C, *D, *E) {
+	return cellOrNil[A](baseOf(r.row, 0), r.row.Row), cellOrNil[B](baseOf(r.row, 1), r.row.Row), cellOrNil[C](baseOf(r.row, 2), r.row.Row), cellOrNil[D](baseOf(r.row, 3), r.row.Row), cellOrNil[E](baseOf(r.row, 4), r.row.Row)
 }
 
 // All loops over the matching entities. The same calls always give the same
@@ -878,14 +886,22 @@ type Row6[A, B, C, D, E, F any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row6[A, B, C, D, E, F]) Get() (a *A, b *B, c *C, d *D, e *E, f *F) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
-		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
-		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
-		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
-		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
-		f = (*F)(valueOf(r.row, 5, unsafe.Sizeof(*f)))
+		if isWhole(r.row) {
+			a = (*A)(unsafe.Add(baseOf(r.row, 0), uintptr(r.row.Row)*unsafe.Sizeof(*a)))
+			b = (*B)(unsafe.Add(baseOf(r.row, 1), uintptr(r.row.Row)*unsafe.Sizeof(*b)))
+			c = (*C)(unsafe.Add(baseOf(r.row, 2), uintptr(r.row.Row)*unsafe.Sizeof(*c)))
+			d = (*D)(unsafe.Add(baseOf(r.row, 3), uintptr(r.row.Row)*unsafe.Sizeof(*d)))
+			e = (*E)(unsafe.Add(baseOf(r.row, 4), uintptr(r.row.Row)*unsafe.Sizeof(*e)))
+			f = (*F)(unsafe.Add(baseOf(r.row, 5), uintptr(r.row.Row)*unsafe.Sizeof(*f)))
+		} else {
+			a, b, c, d, e, f = r.getSome()
+		}
 	})
 	return a, b, c, d, e, f
+}
+
+func (r Row6[A, B, C, D, E, F]) getSome() (*A, *B, *C, *D, *E, *F) {
+	return cellOrNil[A](baseOf(r.row, 0), r.row.Row), cellOrNil[B](baseOf(r.row, 1), r.row.Row), cellOrNil[C](baseOf(r.row, 2), r.row.Row), cellOrNil[D](baseOf(r.row, 3), r.row.Row), cellOrNil[E](baseOf(r.row, 4), r.row.Row), cellOrNil[F](baseOf(r.row, 5), r.row.Row)
 }
 
 // All loops over the matching entities. The same calls always give the same
@@ -1059,15 +1075,23 @@ type Row7[A, B, C, D, E, F, G any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row7[A, B, C, D, E, F, G]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
-		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
-		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
-		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
-		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
-		f = (*F)(valueOf(r.row, 5, unsafe.Sizeof(*f)))
-		g = (*G)(valueOf(r.row, 6, unsafe.Sizeof(*g)))
+		if isWhole(r.row) {
+			a = (*A)(unsafe.Add(baseOf(r.row, 0), uintptr(r.row.Row)*unsafe.Sizeof(*a)))
+			b = (*B)(unsafe.Add(baseOf(r.row, 1), uintptr(r.row.Row)*unsafe.Sizeof(*b)))
+			c = (*C)(unsafe.Add(baseOf(r.row, 2), uintptr(r.row.Row)*unsafe.Sizeof(*c)))
+			d = (*D)(unsafe.Add(baseOf(r.row, 3), uintptr(r.row.Row)*unsafe.Sizeof(*d)))
+			e = (*E)(unsafe.Add(baseOf(r.row, 4), uintptr(r.row.Row)*unsafe.Sizeof(*e)))
+			f = (*F)(unsafe.Add(baseOf(r.row, 5), uintptr(r.row.Row)*unsafe.Sizeof(*f)))
+			g = (*G)(unsafe.Add(baseOf(r.row, 6), uintptr(r.row.Row)*unsafe.Sizeof(*g)))
+		} else {
+			a, b, c, d, e, f, g = r.getSome()
+		}
 	})
 	return a, b, c, d, e, f, g
+}
+
+func (r Row7[A, B, C, D, E, F, G]) getSome() (*A, *B, *C, *D, *E, *F, *G) {
+	return cellOrNil[A](baseOf(r.row, 0), r.row.Row), cellOrNil[B](baseOf(r.row, 1), r.row.Row), cellOrNil[C](baseOf(r.row, 2), r.row.Row), cellOrNil[D](baseOf(r.row, 3), r.row.Row), cellOrNil[E](baseOf(r.row, 4), r.row.Row), cellOrNil[F](baseOf(r.row, 5), r.row.Row), cellOrNil[G](baseOf(r.row, 6), r.row.Row)
 }
 
 // All loops over the matching entities. The same calls always give the same
@@ -1245,16 +1269,24 @@ type Row8[A, B, C, D, E, F, G, H any] struct{ row table.WideRow }
 // Get returns the components, which stay valid until the loop ends.
 func (r Row8[A, B, C, D, E, F, G, H]) Get() (a *A, b *B, c *C, d *D, e *E, f *F, g *G, h *H) {
 	table.Inline(func() {
-		a = (*A)(valueOf(r.row, 0, unsafe.Sizeof(*a)))
-		b = (*B)(valueOf(r.row, 1, unsafe.Sizeof(*b)))
-		c = (*C)(valueOf(r.row, 2, unsafe.Sizeof(*c)))
-		d = (*D)(valueOf(r.row, 3, unsafe.Sizeof(*d)))
-		e = (*E)(valueOf(r.row, 4, unsafe.Sizeof(*e)))
-		f = (*F)(valueOf(r.row, 5, unsafe.Sizeof(*f)))
-		g = (*G)(valueOf(r.row, 6, unsafe.Sizeof(*g)))
-		h = (*H)(valueOf(r.row, 7, unsafe.Sizeof(*h)))
+		if isWhole(r.row) {
+			a = (*A)(unsafe.Add(baseOf(r.row, 0), uintptr(r.row.Row)*unsafe.Sizeof(*a)))
+			b = (*B)(unsafe.Add(baseOf(r.row, 1), uintptr(r.row.Row)*unsafe.Sizeof(*b)))
+			c = (*C)(unsafe.Add(baseOf(r.row, 2), uintptr(r.row.Row)*unsafe.Sizeof(*c)))
+			d = (*D)(unsafe.Add(baseOf(r.row, 3), uintptr(r.row.Row)*unsafe.Sizeof(*d)))
+			e = (*E)(unsafe.Add(baseOf(r.row, 4), uintptr(r.row.Row)*unsafe.Sizeof(*e)))
+			f = (*F)(unsafe.Add(baseOf(r.row, 5), uintptr(r.row.Row)*unsafe.Sizeof(*f)))
+			g = (*G)(unsafe.Add(baseOf(r.row, 6), uintptr(r.row.Row)*unsafe.Sizeof(*g)))
+			h = (*H)(unsafe.Add(baseOf(r.row, 7), uintptr(r.row.Row)*unsafe.Sizeof(*h)))
+		} else {
+			a, b, c, d, e, f, g, h = r.getSome()
+		}
 	})
 	return a, b, c, d, e, f, g, h
+}
+
+func (r Row8[A, B, C, D, E, F, G, H]) getSome() (*A, *B, *C, *D, *E, *F, *G, *H) {
+	return cellOrNil[A](baseOf(r.row, 0), r.row.Row), cellOrNil[B](baseOf(r.row, 1), r.row.Row), cellOrNil[C](baseOf(r.row, 2), r.row.Row), cellOrNil[D](baseOf(r.row, 3), r.row.Row), cellOrNil[E](baseOf(r.row, 4), r.row.Row), cellOrNil[F](baseOf(r.row, 5), r.row.Row), cellOrNil[G](baseOf(r.row, 6), r.row.Row), cellOrNil[H](baseOf(r.row, 7), r.row.Row)
 }
 
 // All loops over the matching entities. The same calls always give the same

@@ -31,7 +31,7 @@ func TestTheHotPathsMakeNoNeedlessCalls(t *testing.T) {
 	routine := regexp.MustCompile(`^runtime\.(panic|gopanic|morestack|gcWriteBarrier|growslice)`)
 	for symbol, allowed := range map[string][]string{
 		`^main\.narrow$`:     {"begin", "next", "leave"},
-		`^main\.wide$`:       {"begin", "next", "leave", "Find", "Despawn"},
+		`^main\.wide$`:       {"begin", "next", "wideRow", "getSome", "leave", "Find", "Despawn"},
 		`^main\.access$`:     {"Find"},
 		`Spawner1.*\.Spawn$`: {"spawnFully", "runIrregular", "fillDefaults", "announceSpawn"},
 		`Pool\)\.Spawn$`:     {"spawnFully", "runIrregular", "fillDefaults", "announceSpawn"},

@@ -22,6 +22,15 @@ func (p *Pool) claim(n int) {
 	}
 }
 
+// expect makes the rows and IDs that n spawns will claim, in one step instead of many.
+func (p *Pool) expect(n int) {
+	w := p.world
+	if misses := min(p.budget.Room(n-p.budget.Idle()), p.room()); misses > 0 && !w.store.Loops.Any() {
+		w.growIDs(w.claimed + misses)
+		w.store.Expect(p.home, misses)
+	}
+}
+
 // release makes n live entities idle, as far as the budget keeps them.
 func (p *Pool) release(n int) { p.claim(-p.budget.Release(n)) }
 

@@ -87,9 +87,20 @@ func (r *run) wideRow() (row table.WideRow) {
 	return row
 }
 
-// valueOf is there because generic code that a game instantiates inlines a method of an
-// internal package only if a function that is not generic calls it.
-func valueOf(row table.WideRow, i uint, size uintptr) unsafe.Pointer { return row.Value(i, size) }
+// These two are there because generic code that a game instantiates inlines a method of
+// an internal package only if a function that is not generic calls it.
+
+func isWhole(row table.WideRow) bool { return row.Whole() }
+
+func baseOf(row table.WideRow, i uint) unsafe.Pointer { return row.Base(i) }
+
+// cellOrNil has to test, since the compiler takes base plus offset to be non-nil.
+func cellOrNil[T any](base unsafe.Pointer, row int) *T {
+	if base == nil {
+		return nil
+	}
+	return value.Cell[T](base, row)
+}
 
 // cursor is one loop over a query, run by run.
 type cursor struct {

@@ -47,6 +47,9 @@ func (s *spawner) batch(n int, fill batchFill) (spawned int) {
 	p := s.pool
 	s.world.mustBeWritable()
 	run, cold := s.runsFor(n)
+	if n > batchRun && !p.hearsSpawns {
+		p.expect(n)
+	}
 	for spawned < n {
 		got := min(run, n-spawned)
 		if p.hearsSpawns {

@@ -35,6 +35,12 @@ func (s *Store) Claim(t *Table) {
 	}
 }
 
+// Expect makes the rows for n that are about to be claimed. No loop is open.
+func (s *Store) Expect(t *Table, n int) {
+	t.wanted = min(t.Claimed()+t.expected+n, t.Limit)
+	s.grow(t)
+}
+
 // Warm is Claim that also writes the rows, so that their page faults fall here
 // and not in a frame.
 func (s *Store) Warm(t *Table) {
