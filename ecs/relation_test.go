@@ -345,13 +345,16 @@ func TestCollectorKeepsWhatLinksAndWatchersReferTo(t *testing.T) {
 	skipIfQuick(t)
 	collectAlways(t)
 	w, _, e := fleet(t, 1000, pools.Config{})
-	r, boxes, watcher := ecs.RelationOf[*box](w, ecs.Exclusive()), ecs.NewAccessor[*box](w), ecs.NewWatcher[*box](w)
+	type boxed struct {
+		*box `ecs:"shared"`
+	}
+	r, boxes, watcher := ecs.RelationOf[boxed](w, ecs.Exclusive()), ecs.NewAccessor[boxed](w), ecs.NewWatcher[boxed](w)
 	var snapshot ecs.Snapshot
 	for round := range 12 {
 		for i, source := range e {
-			r.Link(source, e[(i+round)%7], &box{n: source.Index()})
+			r.Link(source, e[(i+round)%7], boxed{&box{n: source.Index()}})
 			boxes.Remove(source)
-			w.SetValue(source, ecs.ValueOf(&box{n: source.Index()}))
+			w.SetValue(source, ecs.ValueOf(boxed{&box{n: source.Index()}}))
 		}
 		ok(t, w.Snapshot(&snapshot))
 		if round%2 == 0 {
@@ -362,11 +365,11 @@ func TestCollectorKeepsWhatLinksAndWatchersReferTo(t *testing.T) {
 		for _, target := range e[:7] {
 			for source, held := range r.Sources(target) {
 				r.Link(source, e[7], *held)
-				equal(t, "corrupt link", (*held).n+(*r.Get(source, e[7])).n, 2*source.Index())
+				equal(t, "corrupt link", held.n+r.Get(source, e[7]).n, 2*source.Index())
 			}
 		}
 		for changed, c := range watcher.Changes() {
-			equal(t, "corrupt change", (*c.New).n == changed.Index() && (round == 0 || (*c.Old).n == changed.Index()), true)
+			equal(t, "corrupt change", c.New.n == changed.Index() && (round == 0 || c.Old.n == changed.Index()), true)
 		}
 	}
 }
