@@ -25,21 +25,22 @@ func (w *World) SetEnabled(e Entity, enabled bool) bool {
 	if at == nil || at.Flags&table.Dying != 0 {
 		return false
 	}
-	w.setEnabled(e.handle.Index(), enabled)
+	w.setEnabled(e.handle.Index(), at, enabled)
 	w.verify()
 	return true
 }
 
 // setEnabled also takes the entity out of the reach of the switch that disabled it.
-func (w *World) setEnabled(id uint32, enabled bool) {
-	at := w.store.Slots.At(id)
-	marks := at.Flags.Marks()
-	if at.Flags&table.Linked != 0 {
-		w.tree.Unmark(id, links.OffWithTree)
-	}
-	if enabled != (marks&table.Disabled == 0) {
-		w.store.SetMarks(at, marks^table.Disabled)
-	}
+func (w *World) setEnabled(id uint32, at *table.Place, enabled bool) {
+	table.Inline(func() {
+		marks := at.Flags.Marks()
+		if at.Flags&table.Linked != 0 {
+			w.tree.Unmark(id, links.OffWithTree)
+		}
+		if enabled != (marks&table.Disabled == 0) {
+			w.store.SetMarks(at, marks^table.Disabled)
+		}
+	})
 }
 
 // Enabled reports whether e is alive and has not been switched off. It still
@@ -70,9 +71,9 @@ func (w *World) SetTreeEnabled(root Entity, enabled bool) bool {
 		switch {
 		case ids.Dying(id):
 		case enabled && w.tree.Has(id, links.OffWithTree):
-			w.setEnabled(id, true)
+			w.setEnabled(id, w.store.Slots.At(id), true)
 		case !enabled && !ids.Disabled(id):
-			w.setEnabled(id, false)
+			w.setEnabled(id, w.store.Slots.At(id), false)
 			w.tree.Mark(id, links.OffWithTree)
 		}
 		return !enabled || !w.tree.Has(id, links.RootOff)
