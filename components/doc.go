@@ -7,7 +7,7 @@
 //   - Place and turn: [Position], [Rotation]. Move: [Velocity] (Movement).
 //   - Keep on a parent: [Attachment] (Follow). Keep in a region: [Bounded] (Bounds).
 //   - Fire other entities: [Emitter] (Emitters). Expire: [Lifetime] (Lifecycle).
-//   - Collide: [Collider], [Swept] (Collisions).
+//   - Collide: [Collider], [Polygon], [Swept] (Collisions).
 //   - Fall and stand: [Solid], [Gravity], [Walls] (Collisions and Solids).
 //   - Be drawn by package render: [Sprite], [TileLayer]. Change frames:
 //     [Animation] (Animation).

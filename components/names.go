@@ -19,6 +19,7 @@ func Register(w *ecs.World) {
 	ecs.Register[Emitter](w)
 	ecs.Register[Gravity](w)
 	ecs.Register[Lifetime](w)
+	ecs.Register[Polygon](w)
 	ecs.Register[Position](w)
 	ecs.Register[Rotation](w)
 	ecs.Register[Solid](w)

@@ -1,6 +1,10 @@
 package components
 
-import "github.com/respawn-ecs/respawn/ecs"
+import (
+	"slices"
+
+	"github.com/respawn-ecs/respawn/ecs"
+)
 
 // Swept makes a [Collider] count along the whole of this tick's path, which ends at
 // its Position and is Velocity × Dt long. So a fast bullet cannot skip a thin target.
@@ -37,13 +41,31 @@ type Walls struct {
 	Layer uint32
 	// Filled goes row by row.
 	Filled []bool
+	// ShapeOf goes as Filled does, and may be shorter. It has 1 plus an index in
+	// Shapes for a filled cell that has one of those. Any other is a plain block.
+	ShapeOf []uint16    `cbor:",omitempty"`
+	Shapes  []CellShape `cbor:",omitempty"`
+}
+
+// CellShape is what fills some cells of [Walls], such as a slope or a ledge.
+type CellShape struct {
+	_ struct{}
+	// Polygons are measured from the cell's top left corner. With none, it is the whole cell.
+	Polygons []Polygon
+	// OneWay is as for a [Solid].
+	OneWay bool
 }
 
 // CopyFrom makes w equal to src, in w's own memory.
 func (w *Walls) CopyFrom(src *Walls) {
-	filled := append(w.Filled[:0], src.Filled...)
+	filled, shapeOf := append(w.Filled[:0], src.Filled...), append(w.ShapeOf[:0], src.ShapeOf...)
+	shapes := slices.Grow(w.Shapes[:0], len(src.Shapes))[:len(src.Shapes)]
+	for i, shape := range src.Shapes {
+		shape.Polygons = append(shapes[i].Polygons[:0], shape.Polygons...)
+		shapes[i] = shape
+	}
 	*w = *src
-	w.Filled = filled
+	w.Filled, w.ShapeOf, w.Shapes = filled, shapeOf, shapes
 }
 
 // CellAt returns the index in Filled of the cell that holds p, given the grid's top

@@ -6,8 +6,8 @@ type Position struct{ X, Y float32 }
 // Velocity is how far Position changes in a second.
 type Velocity struct{ X, Y float32 }
 
-// Rotation is the way an entity faces. It turns sprites, emitters and attached
-// children, but not box colliders.
+// Rotation is the way an entity faces. It turns sprites, emitters, attached
+// children and a [Polygon], but not box colliders.
 type Rotation struct{ Angle float32 }
 
 // Attachment makes a child follow its parent, at an offset and an angle that
@@ -43,7 +43,7 @@ type Bounded struct {
 
 // Collider is a shape around Position: a circle if only Radius is set, a box if
 // only the halves are, and if all are, a box that Radius widens on every side,
-// with rounded corners.
+// with rounded corners. A [Polygon] gives it another shape.
 //
 // Two entities make a contact when either's Mask shares a bit with the other's
 // Layer. A collider with neither set has Layer 1 and every bit of Mask.

@@ -47,6 +47,7 @@ type Collisions struct {
 	contacts *ecs.Events[Contact]
 	last     *lastUpdate
 	room     *room
+	shapes   *shapeReader
 	indexing sync.Mutex
 	updated  bool // ever, in this process
 }
@@ -55,6 +56,7 @@ type Collisions struct {
 type room struct {
 	colliders, contacts int
 	grids, cells        int // of the walls that there are
+	shapes              shapeRoom
 	followers           []func()
 }
 
@@ -91,9 +93,14 @@ func NewCollisions(w *ecs.World, colliders int) *Collisions {
 	walls, r := ecs.NewAccessor[components.Walls](w), c.room
 	walls.OnAdd(func(e ecs.Entity) {
 		r.grids, r.cells = r.grids+1, r.cells+len(walls.Get(e).Filled)
+		r.shapes.add(walls.Get(e), 1)
 		r.changed()
 	})
-	walls.OnRemove(func(e ecs.Entity) { r.grids, r.cells = max(0, r.grids-1), max(0, r.cells-len(walls.Get(e).Filled)) })
+	walls.OnRemove(func(e ecs.Entity) {
+		r.grids, r.cells = max(0, r.grids-1), max(0, r.cells-len(walls.Get(e).Filled))
+		r.shapes.add(walls.Get(e), -1)
+	})
+	c.shapes = newShapeReader(c)
 	c.Reserve(colliders)
 	return c
 }
@@ -101,14 +108,16 @@ func NewCollisions(w *ecs.World, colliders int) *Collisions {
 // Reserve makes room for the given number of contacts in one tick, here and in the
 // [Touches] and [Solids] that use c. A packed crowd of equal circles has three for
 // each collider, and one that is being crushed has more. It also makes room
-// for the walls that there are now, which is of use after a Load.
+// for the walls and polygons that there are now, which is of use after a Load.
 func (c *Collisions) Reserve(contacts int) {
 	mustBeReservable("Reserve", "contacts", contacts)
 	r := c.room
-	r.contacts, r.grids, r.cells = max(r.contacts, contacts), 0, 0
+	r.contacts, r.grids, r.cells, r.shapes = max(r.contacts, contacts), 0, 0, shapeRoom{}
 	for _, row := range c.allWalls.All() {
 		r.grids, r.cells = r.grids+1, r.cells+len(row.Get().Filled)
+		r.shapes.add(row.Get(), 1)
 	}
+	c.shapes.expectPolygons()
 	r.changed()
 }
 
@@ -124,6 +133,7 @@ func (c *Collisions) Update(t ecs.Tick) {
 	last.clear()
 	c.updated = true
 	c.noteColliders(float32(t.Dt))
+	c.shapes.notePolygons()
 	for e, row := range c.walls.All() {
 		at, walls := row.Get()
 		last.addWalls(e, *at, walls)
@@ -159,6 +169,7 @@ func (c *Collisions) noteColliders(dt float32) {
 			b, shape := &bodies[i], &shapes[i]
 			b.Entity, b.X, b.Y, b.HalfWidth, b.HalfHeight, b.Radius = e, at[i].X, at[i].Y, shape.HalfWidth, shape.HalfHeight, shape.Radius
 			b.Layer, b.Mask, b.DX, b.DY, b.Swept, b.Solid = shape.Layer, shape.Mask, 0, 0, swept != nil, solid != nil
+			b.OneWay = solid != nil && solid[i].OneWay
 			if shape.Layer|shape.Mask == 0 {
 				b.Layer, b.Mask = 1, math.MaxUint32
 			}

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"cmp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -12,7 +14,7 @@ import (
 // are still alive and are on a layer in the mask. They may run at once, in
 // parallel systems and inside ParallelChunks.
 
-// Hit is the first thing that [Collisions.Cast] met.
+// Hit is something that a [Collisions.Cast] met.
 type Hit struct {
 	Entity ecs.Entity
 	// Fraction is how far along the way, from 0 to 1.
@@ -25,46 +27,98 @@ type Hit struct {
 
 // Cast moves a circle, or with radius 0 a ray, from one point to another, and
 // returns the first collider or wall that it meets on a layer in mask. One that it
-// starts in is met at 0. Like the other queries it sees what the last Update saw,
-// less the entities that have died.
-func (c *Collisions) Cast(from, to components.Position, radius float32, mask uint32) (Hit, bool) {
-	probe, path := space.Shape{At: wide(from), Radius: float64(radius)}, wide(to).Sub(wide(from))
-	if !probe.Reach().Add(path).Finite() || radius < 0 {
+// starts in is met at 0, and what is one-way is met only from above. Like the other
+// queries it sees what the last Update saw, less the entities that have died and
+// those in except.
+func (c *Collisions) Cast(from, to components.Position, radius float32, mask uint32, except ...ecs.Entity) (Hit, bool) {
+	r, ok := newRay(from, to, radius)
+	if !ok {
 		return Hit{}, false
 	}
 	c.prepare()
 	var entity ecs.Entity
-	body, first := c.last.index.Cast(probe, path, mask, c.alive)
+	body, first := c.last.index.Cast(r.Shape, r.path, mask, func(b *space.Body) bool { return c.sees(b.Entity, except) })
 	if body != nil {
 		entity = body.Entity
 	}
-	for i := range c.last.grids {
-		if g := &c.last.grids[i]; g.layer&mask != 0 && c.world.Alive(g.entity) {
-			if m, met := g.Sweep(probe, path); met && (entity.IsZero() || m.Fraction < first.Fraction) {
-				if out, inside := g.WayOut(probe); inside {
-					m = out
-				}
-				entity, first = g.entity, m
-			}
+	c.castAtWalls(r, mask, except, func(e ecs.Entity, m space.Meeting) {
+		if entity.IsZero() || m.Fraction < first.Fraction {
+			entity, first = e, m
 		}
-	}
+	})
 	if entity.IsZero() {
 		return Hit{}, false
 	}
-	point := probe.At
-	if first.Depth == 0 {
-		point = point.Add(path.Scale(first.Fraction)).Sub(first.Normal.Scale(probe.Radius))
+	return r.hit(entity, first), true
+}
+
+// AppendHits is like [Collisions.Cast], but goes all the way. It appends to dst the
+// first hit on each entity, nearest first. A grid of walls is one entity.
+func (c *Collisions) AppendHits(dst []Hit, from, to components.Position, radius float32, mask uint32, except ...ecs.Entity) []Hit {
+	r, ok := newRay(from, to, radius)
+	if !ok {
+		return dst
 	}
-	return Hit{entity, float32(first.Fraction), components.Position(narrow(point)), narrow(first.Normal)}, true
+	c.prepare()
+	first := len(dst)
+	c.last.index.EachMet(r.Shape, r.path, mask, func(b *space.Body, m space.Meeting) {
+		if c.sees(b.Entity, except) {
+			dst = append(dst, r.hit(b.Entity, m))
+		}
+	})
+	c.castAtWalls(r, mask, except, func(e ecs.Entity, m space.Meeting) {
+		hit := r.hit(e, m)
+		if own := slices.IndexFunc(dst[first:], func(h Hit) bool { return h.Entity == e }); own < 0 {
+			dst = append(dst, hit)
+		} else if hit.Fraction < dst[first+own].Fraction { // the entity has a collider too
+			dst[first+own] = hit
+		}
+	})
+	slices.SortFunc(dst[first:], func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(a.Fraction, b.Fraction), cmp.Compare(a.Entity.Index(), b.Entity.Index()))
+	})
+	return dst
+}
+
+// ray is a circle, or a point, with a path.
+type ray struct {
+	space.Shape
+	path space.Vec
+}
+
+func newRay(from, to components.Position, radius float32) (r ray, valid bool) {
+	r = ray{space.Shape{At: wide(from), Radius: float64(radius)}, wide(to).Sub(wide(from))}
+	return r, r.Reach().Add(r.path).Finite() && radius >= 0
+}
+
+func (r ray) hit(e ecs.Entity, m space.Meeting) Hit {
+	point := r.At
+	if m.Depth == 0 {
+		point = point.Add(r.path.Scale(m.Fraction)).Sub(m.Normal.Scale(r.Radius))
+	}
+	return Hit{e, float32(m.Fraction), components.Position(narrow(point)), narrow(m.Normal)}
+}
+
+func (c *Collisions) castAtWalls(r ray, mask uint32, except []ecs.Entity, visit func(ecs.Entity, space.Meeting)) {
+	for i := range c.last.grids {
+		if g := &c.last.grids[i]; g.layer&mask != 0 && c.sees(g.entity, except) {
+			if m, met := g.Sweep(r.Shape, r.path); met {
+				if out, inside := g.WayOut(r.Shape); inside {
+					m = out
+				}
+				visit(g.entity, m)
+			}
+		}
+	}
 }
 
 // Nearest returns the collider, on a layer in mask, whose edge is nearest to a
 // point and within reach of it. One that the point is in is at no distance. It
 // leaves walls out.
-func (c *Collisions) Nearest(at components.Position, reach float32, mask uint32) (ecs.Entity, bool) {
+func (c *Collisions) Nearest(at components.Position, reach float32, mask uint32, except ...ecs.Entity) (ecs.Entity, bool) {
 	if wide(at).Finite() && reach >= 0 {
 		c.prepare()
-		if body := c.last.index.Nearest(wide(at), float64(reach), mask, c.alive); body != nil {
+		if body := c.last.index.Nearest(wide(at), float64(reach), mask, func(b *space.Body) bool { return c.sees(b.Entity, except) }); body != nil {
 			return body.Entity, true
 		}
 	}
@@ -73,25 +127,25 @@ func (c *Collisions) Nearest(at components.Position, reach float32, mask uint32)
 
 // AppendWithin appends to dst the live entities, on any layer in mask, whose
 // colliders overlapped the region at the last Update.
-func (c *Collisions) AppendWithin(dst []ecs.Entity, region components.Rect, mask uint32) []ecs.Entity {
+func (c *Collisions) AppendWithin(dst []ecs.Entity, region components.Rect, mask uint32, except ...ecs.Entity) []ecs.Entity {
 	if !(region.MinX <= region.MaxX && region.MinY <= region.MaxY) {
 		return dst
 	}
-	return c.appendNear(dst, space.Box{Min: wide(components.Vec{X: region.MinX, Y: region.MinY}), Max: wide(components.Vec{X: region.MaxX, Y: region.MaxY})}, 0, mask)
+	return c.appendNear(dst, space.Box{Min: wide(components.Vec{X: region.MinX, Y: region.MinY}), Max: wide(components.Vec{X: region.MaxX, Y: region.MaxY})}, 0, mask, except)
 }
 
 // AppendAround is AppendWithin for a circle.
-func (c *Collisions) AppendAround(dst []ecs.Entity, centre components.Position, radius float32, mask uint32) []ecs.Entity {
+func (c *Collisions) AppendAround(dst []ecs.Entity, centre components.Position, radius float32, mask uint32, except ...ecs.Entity) []ecs.Entity {
 	if !wide(centre).Finite() || !(radius >= 0) {
 		return dst
 	}
-	return c.appendNear(dst, space.Box{Min: wide(centre), Max: wide(centre)}, float64(radius), mask)
+	return c.appendNear(dst, space.Box{Min: wide(centre), Max: wide(centre)}, float64(radius), mask, except)
 }
 
-func (c *Collisions) appendNear(dst []ecs.Entity, core space.Box, radius float64, mask uint32) []ecs.Entity {
+func (c *Collisions) appendNear(dst []ecs.Entity, core space.Box, radius float64, mask uint32, except []ecs.Entity) []ecs.Entity {
 	c.prepare()
-	c.last.index.EachNear(core.Grown(space.Vec{X: radius, Y: radius}), mask, func(i int32) {
-		if b := &c.last.Bodies[i]; core.Within(b.Shape().Core(), radius+float64(b.Radius)) && c.alive(b) {
+	c.last.index.EachWithin(core, radius, mask, func(b *space.Body) {
+		if c.sees(b.Entity, except) {
 			dst = append(dst, b.Entity)
 		}
 	})
@@ -107,4 +161,6 @@ func (c *Collisions) prepare() {
 	}
 }
 
-func (c *Collisions) alive(b *space.Body) bool { return c.world.Alive(b.Entity) }
+func (c *Collisions) sees(e ecs.Entity, except []ecs.Entity) bool {
+	return c.world.Alive(e) && !slices.Contains(except, e)
+}

@@ -17,6 +17,7 @@ type lastUpdate struct {
 	Bodies []space.Body
 	Walls  []wallsCopy `cbor:",omitempty"`
 	Cells  []bool      `cbor:",omitempty"` // those of each grid in turn
+	Shapes shapes      `cbor:",omitempty"`
 
 	indexed  uint32       `cbor:"-"` // 0 or 1, and atomic where searches may run at once
 	paired   bool         `cbor:"-"`
@@ -32,6 +33,7 @@ type wallsCopy struct {
 	X, Y, CellWidth, CellHeight float32
 	Columns, Cells              int
 	Layer                       uint32
+	ShapeOf, Shapes             int `cbor:",omitempty"`
 }
 
 type grid struct {
@@ -48,9 +50,11 @@ type timedPair struct {
 func (u *lastUpdate) CopyFrom(src *lastUpdate) {
 	u.clear()
 	u.Bodies, u.Walls, u.Cells = append(u.Bodies, src.Bodies...), append(u.Walls, src.Walls...), append(u.Cells, src.Cells...)
+	u.Shapes.copyFrom(&src.Shapes)
 }
 
 func (u *lastUpdate) clear() {
+	u.Shapes.clear(u.Bodies)
 	u.Bodies, u.Walls, u.Cells, u.indexed, u.paired = u.Bodies[:0], u.Walls[:0], u.Cells[:0], 0, false
 }
 
@@ -62,7 +66,8 @@ func (u *lastUpdate) reserve(r *room) {
 }
 
 func (u *lastUpdate) addWalls(e ecs.Entity, at components.Position, w *components.Walls) {
-	u.Walls = append(u.Walls, wallsCopy{e, at.X, at.Y, w.CellWidth, w.CellHeight, w.Columns, len(w.Filled), cmp.Or(w.Layer, 1)})
+	u.Walls = append(u.Walls, wallsCopy{e, at.X, at.Y, w.CellWidth, w.CellHeight, w.Columns, len(w.Filled), cmp.Or(w.Layer, 1), len(w.ShapeOf), len(w.Shapes)})
+	u.Shapes.addWalls(w)
 	u.Cells = append(u.Cells, w.Filled...)
 }
 
@@ -71,14 +76,14 @@ func (u *lastUpdate) prepare() {
 	if u.indexed != 0 {
 		return
 	}
+	u.Shapes.link(u.Bodies)
 	u.index.Build(u.Bodies)
 	u.grids = u.grids[:0]
 	defer atomic.StoreUint32(&u.indexed, 1)
-	cells := u.Cells
+	cells, shapeOf, shapes := u.Cells, u.Shapes.ShapeOf, u.Shapes.wrapCells()
 	for _, w := range u.Walls {
-		n := max(0, min(w.Cells, len(cells))) // a save may say anything
-		walls := space.Walls{At: wide(components.Vec{X: w.X, Y: w.Y}), Cell: wide(components.Vec{X: w.CellWidth, Y: w.CellHeight}), Columns: w.Columns, Filled: cells[:n]}
-		if cells = cells[n:]; walls.Valid() {
+		walls := space.Walls{At: wide(components.Vec{X: w.X, Y: w.Y}), Cell: wide(components.Vec{X: w.CellWidth, Y: w.CellHeight}), Columns: w.Columns, Filled: take(&cells, w.Cells)}
+		if walls.SetShapes(take(&shapeOf, w.ShapeOf), take(&shapes, w.Shapes)); walls.Valid() {
 			u.grids = append(u.grids, grid{walls, w.Entity, w.Layer})
 		}
 	}

@@ -65,6 +65,7 @@ func newSchedule(w *ecs.World, d dice, step time.Duration) *ecs.Schedule {
 			hit, _ := collisions.Cast(d.position(), d.position(), d.in(0, float32(i%2*9)), 1<<(i%4))
 			nearest, _ := collisions.Nearest(d.position(), d.in(0, 60), 1<<(i%4))
 			hits = append(hits, hit, systems.Hit{Entity: nearest})
+			hits = collisions.AppendHits(hits, d.position(), d.position(), d.in(0, float32(i%2*9)), 1<<(i%4), nearest)
 		}
 		return hits
 	}))
@@ -150,6 +151,10 @@ func populateSolids(w *ecs.World, d dice) {
 	for i := range columns * columns {
 		walls.Filled = append(walls.Filled, i%columns == 0 || i%columns == columns-1 || i/columns == columns-1 || d.IntN(12) == 0)
 	}
+	walls.Shapes = []components.CellShape{{OneWay: true}, {Polygons: []components.Polygon{d.polygon(0, 20)}}, {Polygons: []components.Polygon{d.polygon(-3, 23)}, OneWay: true}}
+	for range columns * (columns - 1) {
+		walls.ShapeOf = append(walls.ShapeOf, uint16(d.IntN(6)))
+	}
 	w.Spawn(ecs.Value(components.Position{X: 0.1}), ecs.Value(walls))
 	w.Spawn(ecs.Value(d.position()), ecs.Value(components.Velocity{X: d.in(-20, 20), Y: d.in(-20, 20)}),
 		ecs.Value(components.Walls{Columns: 2, CellWidth: d.in(5, 30), CellHeight: d.in(5, 30), Layer: layer, Filled: []bool{true, false, true}}))
@@ -162,6 +167,9 @@ func populateSolids(w *ecs.World, d dice) {
 			shape.HalfWidth, shape.HalfHeight = d.in(2, 9), d.in(2, 9)
 		}
 		values := []ecs.ComponentValue{ecs.Value(d.position()), ecs.Value(shape)}
+		if i%5 == 2 {
+			values = append(values, ecs.Value(d.polygon(-12, 12)), ecs.Value(components.Rotation{Angle: d.in(-7, 7)}))
+		}
 		if i%7 == 0 {
 			values, speed = append(values, ecs.Value(components.Swept{})), 4000
 		}
@@ -217,6 +225,14 @@ func (d dice) in(low, high float32) float32 {
 
 func (d dice) position() components.Position {
 	return components.Position{X: d.in(0, side), Y: d.in(0, side)}
+}
+
+func (d dice) polygon(low, high float32) components.Polygon {
+	p := components.Polygon{Count: uint8(3 + d.IntN(6))}
+	for i := range p.Count {
+		p.Points[i] = components.Vec{X: d.in(low, high), Y: d.in(low, high)}
+	}
+	return p
 }
 
 func check(err error) {

@@ -9,8 +9,9 @@ import (
 // core returns m at a place, made smaller by its slack. Sweeping that finds only
 // what is really in the way, and not the edge of the next cell of a floor.
 func (m *Mover) core(at space.Vec) space.Shape {
-	cut := max(0, m.slack-m.Radius)
-	return space.Shape{At: at, Half: m.Half.Sub(space.Vec{X: cut, Y: cut}), Radius: max(0, m.Radius-m.slack)}
+	core := m.Shrunk(m.slack)
+	core.At = at
+	return core
 }
 
 // fromAbove reports whether a surface's normal is that of its top.

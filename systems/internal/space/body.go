@@ -11,11 +11,15 @@ type Body struct {
 	DX, DY float32 `cbor:",omitempty"`
 	// A Swept body is tested along its path, and others only at its end.
 	Swept, Solid bool `cbor:",omitempty"`
+	// A OneWay body is met by casts and bullets only from above.
+	OneWay bool `cbor:",omitempty"`
+	// Hull is as for a Shape. Whoever keeps bodies as state links it again.
+	Hull *Hull `cbor:"-"`
 }
 
 // Shape returns the body at the end of its path.
 func (b *Body) Shape() Shape {
-	return Shape{Vec{float64(b.X), float64(b.Y)}, Vec{float64(b.HalfWidth), float64(b.HalfHeight)}, float64(b.Radius)}
+	return Shape{Vec{float64(b.X), float64(b.Y)}, Vec{float64(b.HalfWidth), float64(b.HalfHeight)}, float64(b.Radius), b.Hull}
 }
 
 // Valid reports whether every measure is finite, and no size negative.
@@ -51,5 +55,14 @@ func (b *Body) Meet(o *Body) (Meeting, bool) {
 		m.Normal, _ = b.Shape().Separation(o.Shape())
 		m.Fraction, met = 1, true
 	}
+	if met && o.OneWay && b.bullet() {
+		met = m.Lands(s, path.Sub(otherPath))
+	}
+	if met && b.OneWay && o.bullet() {
+		met = Meeting{Normal: m.Normal.Scale(-1), Depth: m.Depth}.Lands(other, otherPath.Sub(path))
+	}
 	return m, met
 }
+
+// bullet reports whether b passes through what is one-way with no contact, unless it lands on that.
+func (b *Body) bullet() bool { return b.Swept && !b.Solid }

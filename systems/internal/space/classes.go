@@ -40,7 +40,7 @@ type extent struct {
 	layer, mask            uint32 // the unions of theirs
 	minX, minY, maxX, maxY float32
 	reachX, reachY         float32 // the most that one extends from its centre
-	// If circles is not 0, all are circles that are not swept, and have its bits in both layer and mask.
+	// If circles is not 0, all are circles that are not swept or one-way, and have its bits in both layer and mask.
 	circles uint32
 }
 
@@ -113,7 +113,7 @@ func (x *Index) sortIntoKinds() {
 		e.body, e.cell = int32(first), x.kindOf(keyOf(b, &e))
 		x.unsorted, x.anySwept = append(x.unsorted, e), x.anySwept || b.Swept
 		run := extent{1, b.Layer, b.Mask, e.x, e.y, e.x, e.y, e.reachX, e.reachY, 0}
-		if b.HalfWidth == 0 && b.HalfHeight == 0 && !b.Swept {
+		if b.HalfWidth == 0 && b.HalfHeight == 0 && !b.Swept && !b.OneWay {
 			run.circles = b.Layer & b.Mask
 		}
 		if !b.Swept && max(exponent(e.x), exponent(e.y)) < nearExponent {
@@ -134,7 +134,7 @@ func (x *Index) extendRun(run *extent, e entry) {
 	minX, minY, maxX, maxY, n := e.x, e.y, e.x, e.y, 0
 	for ; n < len(rest); n++ {
 		b := &rest[n]
-		if b.Radius != model.Radius || b.HalfWidth != model.HalfWidth || b.HalfHeight != model.HalfHeight || b.Layer != model.Layer || b.Mask != model.Mask || b.Swept {
+		if b.Radius != model.Radius || b.HalfWidth != model.HalfWidth || b.HalfHeight != model.HalfHeight || b.Layer != model.Layer || b.Mask != model.Mask || b.Swept || b.OneWay {
 			break
 		}
 		if !(b.X >= minX && b.X <= maxX && b.Y >= minY && b.Y <= maxY) {

@@ -66,7 +66,7 @@ func TestTheIndexFindsWhatTestingEveryBodyDoes(t *testing.T) {
 				return max(gap, 0)
 			}
 			var visited []int32
-			x.EachNear(s.Bounds(), 1, func(i int32) { visited = append(visited, i) })
+			x.EachInBox(s.Bounds(), func(i int32) { visited = append(visited, i) })
 			first, least := math.Inf(1), math.Inf(1)
 			for i := range bodies {
 				if b := &bodies[i]; b.Valid() && b.Layer&1 != 0 {

@@ -1,6 +1,9 @@
 package space
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // anyLine is for a span in which every entry comes only once.
 const anyLine = -1
@@ -52,25 +55,50 @@ func (x *Index) eachInClass(c *class, area Box, mask uint64, visit func(*class, 
 	x.eachSpan(c, area, func(some []entry, line int64) {
 		for i := range some {
 			e := &some[i]
-			if b := e.box(); b.Min.X <= area.Max.X && b.Max.X >= area.Min.X && b.Min.Y <= area.Max.Y && b.Max.Y >= area.Min.Y &&
-				(line == anyLine || c.line(float64(e.y)) == line) && (all || uint64(x.bodies[e.body].Layer)&mask != 0) {
+			if e.box().overlaps(area) && (line == anyLine || c.line(float64(e.y)) == line) && (all || uint64(x.bodies[e.body].Layer)&mask != 0) {
 				visit(c, e)
 			}
 		}
 	})
 }
 
-// EachNear visits, once, each body on a layer in mask that has an area within the
-// box around it and its path.
-func (x *Index) EachNear(area Box, mask uint32, visit func(body int32)) {
+// EachWithin visits, once, each body on a layer in mask that ends its path within a distance of a box.
+func (x *Index) EachWithin(core Box, distance float64, mask uint32, visit func(*Body)) {
+	area := core.Grown(Vec{distance, distance})
 	for i := range x.classes {
-		if c := &x.classes[i]; c.layer&mask != 0 {
-			x.eachInClass(c, area, uint64(mask), func(_ *class, e *entry) { visit(e.body) })
+		switch c := &x.classes[i]; {
+		case c.layer&mask == 0:
+		case c.circles&mask != 0 && core.Min == core.Max:
+			x.eachCircleAround(c, core.Min, distance, visit)
+		default:
+			x.eachInClass(c, area, uint64(mask), func(c *class, e *entry) {
+				if x.shapeOf(c, e).Near(core, distance) {
+					visit(&x.bodies[e.body])
+				}
+			})
 		}
 	}
 }
 
-// EachInBox is EachNear for all bodies, whatever their layers.
+// eachCircleAround is EachWithin for a point and a class of circles. It tests many
+// before it visits any, with no branch that depends on the result.
+func (x *Index) eachCircleAround(c *class, at Vec, distance float64, visit func(*Body)) {
+	x.eachSpan(c, Box{at, at}.Grown(Vec{distance, distance}), func(some []entry, line int64) {
+		for ; len(some) > 0; some = some[min(len(some), 64):] {
+			touched := uint64(0)
+			for i := range some[:min(len(some), 64)] {
+				touched |= some[i].touchesCircle(at.X, at.Y, distance) << (i & 63)
+			}
+			for ; touched != 0; touched &= touched - 1 {
+				if e := &some[bits.TrailingZeros64(touched)]; line == anyLine || c.line(float64(e.y)) == line {
+					visit(&x.bodies[e.body])
+				}
+			}
+		}
+	})
+}
+
+// EachInBox visits, once, each body that has an area within the box around it and its path.
 func (x *Index) EachInBox(area Box, visit func(body int32)) {
 	for i := range x.classes {
 		x.eachInClass(&x.classes[i], area, anyLayer, func(_ *class, e *entry) { visit(e.body) })
@@ -103,17 +131,37 @@ func acceptAll(*Body) bool { return true }
 func (x *Index) cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (hit *Body, first Meeting) {
 	first.Fraction = 1
 	best := int32(math.MaxInt32) // of those that are met at once, the earliest in the list wins
-	try := func(c *class, e *entry) {
-		i := e.body
-		if m, met := s.Sweep(path, x.shapeOf(c, e)); met && (m.Fraction < first.Fraction || m.Fraction == first.Fraction && i < best) && accept(&x.bodies[i]) {
+	x.eachAlong(s, path, mask, &first.Fraction, func(i int32, m Meeting) {
+		if (m.Fraction < first.Fraction || m.Fraction == first.Fraction && i < best) && accept(&x.bodies[i]) {
 			hit, first, best = &x.bodies[i], m, i
+		}
+	})
+	return hit, first
+}
+
+// EachMet visits, once, every body that a Cast could meet.
+func (x *Index) EachMet(s Shape, path Vec, mask uint32, visit func(*Body, Meeting)) {
+	end := 1.0
+	x.eachAlong(s, path, mask, &end, func(i int32, m Meeting) { visit(&x.bodies[i], m) })
+}
+
+// eachAlong is EachMet up to a fraction of the path, which visit may lower.
+func (x *Index) eachAlong(s Shape, path Vec, mask uint32, until *float64, visit func(body int32, m Meeting)) {
+	var before Box // the last leg's, if there was one
+	later := false
+	try := func(c *class, e *entry) {
+		if later && e.box().overlaps(before) {
+			return
+		}
+		if m, met := s.Sweep(path, x.shapeOf(c, e)); met && (c.circles != 0 || !x.bodies[e.body].OneWay || m.Lands(s, path)) {
+			visit(e.body, m)
 		}
 	}
 	rounding := float64(s.At.Length() * 0x1p-48) // far from the origin, it is more than a body's size
 	for i := range x.classes {
 		c := &x.classes[i]
 		enter, leave, _ := c.centres().Grown(c.reach()).Grown(s.Reach().Add(Vec{rounding, rounding})).clip(s.At, path)
-		if enter, leave = greater(enter, 0), lesser(leave, first.Fraction); c.layer&mask == 0 || !(enter <= leave) {
+		if enter, leave = greater(enter, 0), lesser(leave, *until); c.layer&mask == 0 || !(enter <= leave) {
 			continue
 		}
 		// The path is taken in legs, nearest first. A leg's box has room for the
@@ -124,12 +172,14 @@ func (x *Index) cast(s Shape, path Vec, mask uint32, accept func(*Body) bool) (h
 			legs = 1
 		}
 		slack := float64(length*leave*0x1p-48) + rounding
-		for leg, step := 0.0, (leave-enter)/legs; leg < legs && enter+float64(leg*step) <= first.Fraction; leg++ {
-			from := Shape{s.At.Add(path.Scale(enter + float64(leg*step))), s.Half, s.Radius + slack}
-			x.eachInClass(c, from.Bounds().Along(path.Scale(step)), uint64(mask), try)
+		for leg, step := 0.0, (leave-enter)/legs; leg < legs && enter+float64(leg*step) <= *until; leg++ {
+			from := Shape{At: s.At.Add(path.Scale(enter + float64(leg*step))), Half: s.Half, Radius: s.Radius + slack}
+			area := from.Bounds().Along(path.Scale(step))
+			later = leg > 0
+			x.eachInClass(c, area, uint64(mask), try)
+			before = area
 		}
 	}
-	return hit, first
 }
 
 // Nearest returns the body whose edge is nearest to a point, within reach, among

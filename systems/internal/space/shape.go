@@ -44,6 +44,10 @@ func (b Box) Along(path Vec) Box {
 	return Box{b.Min.Add(Vec{lesser(path.X, 0), lesser(path.Y, 0)}), b.Max.Add(Vec{greater(path.X, 0), greater(path.Y, 0)})}
 }
 
+func (b Box) overlaps(o Box) bool {
+	return b.Min.X <= o.Max.X && b.Max.X >= o.Min.X && b.Min.Y <= o.Max.Y && b.Max.Y >= o.Min.Y
+}
+
 // Within reports whether the gap between two boxes is at most distance.
 func (b Box) Within(o Box, distance float64) bool {
 	gap := Vec{greater(greater(b.Min.X-o.Max.X, o.Min.X-b.Max.X), 0), greater(greater(b.Min.Y-o.Max.Y, o.Min.Y-b.Max.Y), 0)}
@@ -77,6 +81,19 @@ func slab(from, path, low, high float64) (enter, leave float64) {
 type Shape struct {
 	At, Half Vec
 	Radius   float64
+	// Hull, if there is one, takes the place of the box, and lies within it. A
+	// negative radius then moves its edges inwards.
+	Hull *Hull
+}
+
+// Shrunk returns s with its surface moved inwards, by no more than its reach.
+func (s Shape) Shrunk(by float64) Shape {
+	if s.Hull != nil {
+		s.Radius -= by
+		return s
+	}
+	cut := max(0, by-s.Radius)
+	return Shape{At: s.At, Half: s.Half.Sub(Vec{cut, cut}), Radius: max(0, s.Radius-by)}
 }
 
 // Core returns the box that the radius widens.
@@ -89,11 +106,38 @@ func (s Shape) Reach() Vec { return s.Half.Add(Vec{s.Radius, s.Radius}) }
 func (s Shape) Bounds() Box { return Box{s.At, s.At}.Grown(s.Reach()) }
 
 // Touches reports whether two shapes overlap or touch.
-func (s Shape) Touches(o Shape) bool { return s.Core().Within(o.Core(), s.Radius+o.Radius) }
+func (s Shape) Touches(o Shape) bool {
+	near := s.Core().Within(o.Core(), s.Radius+o.Radius)
+	if !near || s.Hull == nil && o.Hull == nil {
+		return near
+	}
+	_, gap := s.hullSeparation(o)
+	return gap <= 0
+}
+
+// Near reports whether s is within a distance of a box, which may have no end.
+func (s Shape) Near(b Box, distance float64) bool {
+	near := b.Within(s.Core(), distance+s.Radius)
+	if !near || s.Hull == nil {
+		return near
+	}
+	// What lies far past s is cut off, so that the box has a centre.
+	around := s.Core().Grown(s.Half.Add(Vec{distance, distance}))
+	b = Box{Vec{greater(b.Min.X, around.Min.X), greater(b.Min.Y, around.Min.Y)}, Vec{lesser(b.Max.X, around.Max.X), lesser(b.Max.Y, around.Max.Y)}}
+	_, gap := s.hullSeparation(Shape{At: b.Min.Add(b.Max).Scale(0.5), Half: b.Max.Sub(b.Min).Scale(0.5)})
+	return gap <= distance
+}
 
 // Separation returns the gap between two shapes, which is negative if they
 // overlap, and the direction in which s gets away from o the quickest.
 func (s Shape) Separation(o Shape) (normal Vec, gap float64) {
+	if s.Hull != nil || o.Hull != nil {
+		return s.hullSeparation(o)
+	}
+	return s.boxSeparation(o)
+}
+
+func (s Shape) boxSeparation(o Shape) (normal Vec, gap float64) {
 	d := s.At.Sub(o.At)
 	apart, radius := d.Abs().Sub(s.Half.Add(o.Half)), s.Radius+o.Radius
 	switch {
@@ -118,8 +162,11 @@ type Meeting struct {
 
 // Sweep moves s along a path, and returns where it first touches o, if it does.
 func (s Shape) Sweep(path Vec, o Shape) (Meeting, bool) {
-	if s.Touches(o) {
-		normal, gap := s.Separation(o)
+	if s.Hull != nil || o.Hull != nil {
+		return s.hullSweep(path, o)
+	}
+	if s.Core().Within(o.Core(), s.Radius+o.Radius) {
+		normal, gap := s.boxSeparation(o)
 		return Meeting{Normal: normal, Depth: greater(-gap, 0)}, true
 	}
 	// It is a point now, and o has the size of both.
@@ -133,19 +180,24 @@ func (s Shape) Sweep(path Vec, o Shape) (Meeting, bool) {
 		return Meeting{Fraction: enter, Normal: face}, true
 	}
 	// It is beside a corner, and can reach the shape only through that corner's circle.
-	at = at.Sub(Vec{float64(sign(at.X) * both.Half.X), float64(sign(at.Y) * both.Half.Y)})
+	m, met := enterCircle(at.Sub(Vec{float64(sign(at.X) * both.Half.X), float64(sign(at.Y) * both.Half.Y)}), path, both.Radius)
+	m.Fraction += enter
+	return m, met && m.Fraction <= 1
+}
+
+// enterCircle returns where a point meets a circle round the origin, which may be past the end of its path.
+func enterCircle(at, path Vec, radius float64) (Meeting, bool) {
 	length := path.Length()
 	heading := Vec{path.X / length, path.Y / length}
 	ahead := -at.Dot(heading)
 	nearest := at.Add(heading.Scale(ahead))
-	inside := float64(both.Radius*both.Radius) - nearest.Dot(nearest)
+	inside := float64(radius*radius) - nearest.Dot(nearest)
 	if inside < 0 || ahead < 0 {
 		return Meeting{}, false
 	}
 	distance := greater(ahead-math.Sqrt(inside), 0)
-	normal, _ := Shape{At: at.Add(heading.Scale(distance))}.Separation(Shape{})
-	m := Meeting{Fraction: enter + distance/length, Normal: normal}
-	return m, m.Fraction <= 1
+	normal, _ := Shape{At: at.Add(heading.Scale(distance))}.boxSeparation(Shape{})
+	return Meeting{Fraction: distance / length, Normal: normal}, true
 }
 
 // sign takes 0 to be negative, which is up.

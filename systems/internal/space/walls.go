@@ -9,6 +9,11 @@ type Walls struct {
 	Columns  int
 	// Filled goes row by row. The last row may be short.
 	Filled []bool
+
+	shapeOf  []uint16
+	shapes   []Cell
+	overhang Vec // the most that a hull reaches out of its cell
+	noOneWay bool
 }
 
 // Valid reports whether it has cells, of a positive and finite size.
@@ -46,12 +51,6 @@ func (w *Walls) filled(s spot) bool {
 	return s[0] >= 0 && s[0] < w.Columns && s[1] >= 0 && i < int64(len(w.Filled)) && w.Filled[i]
 }
 
-// covered reports whether a normal of a cell points into a filled neighbour. That
-// side is a seam, and no part of the surface.
-func (w *Walls) covered(s spot, normal Vec) bool {
-	return normal.X != 0 && w.filled(spot{s[0] + int(sign(normal.X)), s[1]}) || normal.Y != 0 && w.filled(spot{s[0], s[1] + int(sign(normal.Y))})
-}
-
 // cellSlack is a share of a cell. It allows for rounding, and for a cell that only touches.
 const cellSlack = 0x1p-24
 
@@ -66,8 +65,9 @@ func (w *Walls) cells(axis int, low, high float64) (first, last int) {
 	return int(greater(from, 0)), int(lesser(to, n-1))
 }
 
-// eachFilled visits the filled cells that touch an area.
+// eachFilled visits the filled cells that could reach into an area.
 func (w *Walls) eachFilled(area Box, visit func(spot) (more bool)) {
+	area = area.Grown(w.overhang)
 	left, right := w.cells(0, area.Min.X, area.Max.X)
 	top, bottom := w.cells(1, area.Min.Y, area.Max.Y)
 	for y := top; y <= bottom && left <= right; y++ {
@@ -80,9 +80,10 @@ func (w *Walls) eachFilled(area Box, visit func(spot) (more bool)) {
 	}
 }
 
-// AnyIn reports whether a filled cell touches an area. It is eachFilled written
+// AnyIn reports whether a filled cell could reach into an area. It is eachFilled written
 // flat, since nearly every body asks it in every tick.
 func (w *Walls) AnyIn(area Box) bool {
+	area = area.Grown(w.overhang)
 	columns := float64(min(w.Columns, len(w.Filled)))
 	left, right := (area.Min.X-w.At.X)/w.Cell.X-cellSlack, (area.Max.X-w.At.X)/w.Cell.X+cellSlack
 	top, bottom := (area.Min.Y-w.At.Y)/w.Cell.Y-cellSlack, (area.Max.Y-w.At.Y)/w.Cell.Y+cellSlack
@@ -103,14 +104,17 @@ func (w *Walls) AnyIn(area Box) bool {
 
 // EachSurface visits the pieces of the surface that are within a distance of s, or
 // that it overlaps, as Shape.Separation gives them. It reports whether s overlaps a
-// cell by more than that distance, which it may do with no surface near.
+// cell by more than that distance, which it may do with no surface near. A one-way cell
+// counts only where s is on top of it.
 func (w *Walls) EachSurface(s Shape, within float64, visit func(normal Vec, gap float64)) (sunk bool) {
-	w.eachFilled(s.Bounds().Grown(Vec{within, within}), func(at spot) bool {
-		normal, gap := s.Separation(w.shape(at))
-		if sunk = sunk || gap < -within; gap <= within && !w.covered(at, normal) && !s.MeetsAtCorner(w.shape(at), within) {
+	w.eachPiece(s.Bounds().Grown(Vec{within, within}), func(at spot, piece Shape, oneWay bool) {
+		normal, gap := s.Separation(piece)
+		if oneWay && (!FromAbove(normal) || gap < -2*within) {
+			return
+		}
+		if sunk = sunk || gap < -within && !oneWay; gap <= within && !w.covered(at, piece, normal) && !s.MeetsAtCorner(piece, within) {
 			visit(normal, gap)
 		}
-		return true
 	})
 	return sunk
 }
@@ -118,21 +122,26 @@ func (w *Walls) EachSurface(s Shape, within float64, visit func(normal Vec, gap 
 // MeetsAtCorner reports whether two shapes with sharp corners have only those
 // within a distance of each other, so that neither is in the other's way.
 func (s Shape) MeetsAtCorner(o Shape, within float64) bool {
+	if s.Hull != nil || o.Hull != nil {
+		return s.Radius+o.Radius == 0 && s.hullsMeetAtCorner(o, within)
+	}
 	apart := s.At.Sub(o.At).Abs().Sub(s.Half.Add(o.Half))
 	return s.Radius+o.Radius == 0 && apart.X >= -within && apart.Y >= -within && lesser(s.Half.X, s.Half.Y) > within
 }
 
 // Sweep is Shape.Sweep against the filled cells. A shape that overlaps them from the
-// start gets the normal and depth of the surface that it is deepest in.
+// start gets the normal and depth of the surface that it is deepest in. A one-way
+// cell is met only by a shape that lands on it.
 func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 	// Most paths are short, and have no filled cell near.
 	if step := path.Abs(); step.X <= w.Cell.X && step.Y <= w.Cell.Y && !w.AnyIn(s.Bounds().Along(path)) {
 		return first, false
 	}
-	if first, met, _ = w.overlap(s); met || path == (Vec{}) {
+	if first, met, _ = w.overlap(s, false); met || path == (Vec{}) {
 		return first, met
 	}
-	enter, leave, _ := w.bounds().Grown(s.Reach()).clip(s.At, path)
+	extent := s.Reach().Add(w.overhang)
+	enter, leave, _ := w.bounds().Grown(extent).clip(s.At, path)
 	if enter, leave = greater(enter, 0), lesser(leave, 1); !(enter <= leave) {
 		return first, false
 	}
@@ -143,7 +152,7 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 	}
 	covers := func(axis int, from, to float64) (int, int) {
 		a, b := s.At.axis(axis)+float64(path.axis(axis)*from), s.At.axis(axis)+float64(path.axis(axis)*to)
-		reach := s.Reach().axis(axis) + float64(math.Abs(path.axis(axis))*to*0x1p-48)
+		reach := extent.axis(axis) + float64(math.Abs(path.axis(axis))*to*0x1p-48)
 		return w.cells(axis, lesser(a, b)-reach, greater(a, b)+reach)
 	}
 	low, high := covers(along, enter, leave)
@@ -152,7 +161,7 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 		if at[along] = low + n; path.axis(along) < 0 {
 			at[along] = high - n
 		}
-		strip := w.shape(at).Bounds().Grown(s.Reach())
+		strip := w.shape(at).Bounds().Grown(extent)
 		from, to := slab(s.At.axis(along), path.axis(along), strip.Min.axis(along), strip.Max.axis(along))
 		if met && from > first.Fraction {
 			break
@@ -162,13 +171,20 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 			if !w.filled(at) {
 				continue
 			}
-			// At a seam two cells are met at once, and the one whose side is open wins.
-			m, hit := s.Sweep(path, w.shape(at))
-			if hit && w.covered(at, m.Normal) {
-				m.Fraction += seamDelay
-			}
-			if hit && (!met || m.Fraction < first.Fraction) {
-				first, met = m, true
+			c, pieces := w.pieces(at)
+			for i := range pieces {
+				piece := w.piece(at, c, i)
+				m, hit := s.Sweep(path, piece)
+				if !hit || c.OneWay && !m.Lands(s, path) {
+					continue
+				}
+				// At a seam two cells are met at once, and the one whose side is open wins.
+				if w.covered(at, piece, m.Normal) || c.Whole && w.underSlope(at, m.Normal) {
+					m.Fraction += seamDelay
+				}
+				if !met || m.Fraction < first.Fraction {
+					first, met = m, true
+				}
 			}
 		}
 	}
@@ -179,9 +195,10 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 // Meet is Body.Meet for the walls.
 func (w *Walls) Meet(b *Body) (Meeting, bool) {
 	m, met := w.Sweep(b.Start())
-	if !met && b.Swept { // it may end on them, by no more than a rounding
-		m, met, _ = w.overlap(b.Shape())
-		m.Fraction = 1
+	// A swept body may end on them by no more than a rounding, and any but a bullet in a one-way cell.
+	if !met && (b.Swept || len(w.shapes) > 0) {
+		m, met, _ = w.overlap(b.Shape(), !b.bullet())
+		m.Fraction = float64(Bit(b.Swept))
 	}
 	return m, met
 }
@@ -191,27 +208,30 @@ const seamDelay = 0x1p-40
 
 // overlap returns the side of a cell that s is deepest in. It is open, and so a
 // part of the surface, unless s is nearer to a seam in every cell that it touches.
-func (w *Walls) overlap(s Shape) (deepest Meeting, met, open bool) {
-	w.eachFilled(s.Bounds(), func(at spot) bool {
-		if m, touches := s.Sweep(Vec{}, w.shape(at)); touches {
-			if surface := !w.covered(at, m.Normal); !met || surface && !open || surface == open && m.Depth > deepest.Depth {
+func (w *Walls) overlap(s Shape, oneWayToo bool) (deepest Meeting, met, open bool) {
+	w.eachPiece(s.Bounds(), func(at spot, piece Shape, oneWay bool) {
+		if oneWay && !oneWayToo {
+			return
+		}
+		if m, touches := s.Sweep(Vec{}, piece); touches {
+			if surface := !w.covered(at, piece, m.Normal); !met || surface && !open || surface == open && m.Depth > deepest.Depth {
 				deepest, met, open = m, true, surface
 			}
 		}
-		return true
 	})
 	return deepest, met, open
 }
 
-// WayOut returns a normal and depth that take s clear of all the cells, if it
-// touches any. It costs more than Sweep, whose answer may lead into another cell.
+// WayOut returns a normal and depth that take s clear of all the cells that are not
+// one-way, if it touches any. It costs more than Sweep, whose answer may lead into another cell.
 func (w *Walls) WayOut(s Shape) (Meeting, bool) {
-	m, met, open := w.overlap(s)
+	m, met, open := w.overlap(s, false)
 	if !met {
 		return m, false
 	}
 	slack := float64(greater(w.Cell.X, w.Cell.Y) * 4 * cellSlack)
-	moved := Shape{s.At.Add(m.Normal.Scale(m.Depth)), s.Half, s.Radius}
+	moved := s
+	moved.At = s.At.Add(m.Normal.Scale(m.Depth))
 	if !open || w.EachSurface(moved, slack, func(Vec, float64) {}) {
 		if way := w.Escape(s, slack).Sub(s.At); way != (Vec{}) {
 			m.Normal, m.Depth = Shape{At: way}.Separation(Shape{})
@@ -229,7 +249,7 @@ func (w *Walls) Escape(s Shape, slack float64) Vec {
 	inner := Shape{Half: s.Half.Sub(Vec{slack, slack})}
 	best, least := s.At, math.Inf(1)
 	try := func(at Vec) {
-		if inner.At = at; at.Sub(s.At).Length() < least && !w.AnyIn(inner.Bounds()) {
+		if inner.At = at; at.Sub(s.At).Length() < least && !w.blocks(inner) {
 			best, least = at, at.Sub(s.At).Length()
 		}
 	}
@@ -258,7 +278,7 @@ func (w *Walls) Escape(s Shape, slack float64) Vec {
 			}
 		}
 	}
-	if bounds := w.bounds().Grown(s.Reach()); math.IsInf(least, 1) { // s is wider than the whole grid
+	if bounds := w.bounds().Grown(s.Reach().Add(w.overhang)); math.IsInf(least, 1) { // s is wider than the whole grid
 		return Vec{s.At.X, bounds.Min.Y}
 	}
 	return best

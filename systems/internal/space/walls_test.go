@@ -29,7 +29,7 @@ func TestASweepThroughWallsMeetsWhatTestingEveryCellDoes(t *testing.T) {
 		unit := []float64{1, 1, float64(float32(0.1)), 0x1p-140, 0x1p100}[round%5]
 		f := func(low, high int) float64 { return unit * float64(low+r.IntN(high-low+1)) }
 		w := randomWalls(r, Vec{f(-9, 9), f(-9, 9)}, Vec{f(1, 6), f(1, 6)})
-		s := Shape{Vec{f(-20, 60), f(-20, 60)}, Vec{f(0, 4), f(0, 4)}.Scale(float64(r.IntN(2))), f(0, 4) * float64(r.IntN(2))}
+		s := Shape{At: Vec{f(-20, 60), f(-20, 60)}, Half: Vec{f(0, 4), f(0, 4)}.Scale(float64(r.IntN(2))), Radius: f(0, 4) * float64(r.IntN(2))}
 		path := Vec{f(-9, 9), f(-9, 9)}.Scale([]float64{0.25, 1, 8, 0x1p60}[r.IntN(4)])
 		want := math.Inf(1)
 		w.everyCell(func(cell Shape) {
@@ -48,7 +48,7 @@ func TestAShapeEscapesToAPlaceNearbyThatIsClear(t *testing.T) {
 	const slack = 1e-3
 	for round := range 2000 {
 		w := randomWalls(r, Vec{}, Vec{1 + 9*r.Float64(), 1 + 9*r.Float64()})
-		s := Shape{Vec{40 * r.Float64(), 40 * r.Float64()}, Vec{9 * r.Float64(), 9 * r.Float64()}.Scale(float64(r.IntN(2))), float64(r.IntN(3))}
+		s := Shape{At: Vec{40 * r.Float64(), 40 * r.Float64()}, Half: Vec{9 * r.Float64(), 9 * r.Float64()}.Scale(float64(r.IntN(2))), Radius: float64(r.IntN(3))}
 		if !w.AnyIn(s.Bounds()) {
 			continue
 		}
