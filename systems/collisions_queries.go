@@ -131,7 +131,10 @@ func (c *Collisions) AppendWithin(dst []ecs.Entity, region components.Rect, mask
 	if !(region.MinX <= region.MaxX && region.MinY <= region.MaxY) {
 		return dst
 	}
-	return c.appendNear(dst, space.Box{Min: wide(components.Vec{X: region.MinX, Y: region.MinY}), Max: wide(components.Vec{X: region.MaxX, Y: region.MaxY})}, 0, mask, except)
+	c.prepare()
+	first, area := len(dst), space.Box{Min: wide(components.Vec{X: region.MinX, Y: region.MinY}), Max: wide(components.Vec{X: region.MaxX, Y: region.MaxY})}
+	c.last.index.EachWithin(area, 0, mask, func(b *space.Body) { dst = append(dst, b.Entity) })
+	return c.keepSeen(dst, first, except)
 }
 
 // AppendAround is AppendWithin for a circle.
@@ -139,17 +142,18 @@ func (c *Collisions) AppendAround(dst []ecs.Entity, centre components.Position, 
 	if !wide(centre).Finite() || !(radius >= 0) {
 		return dst
 	}
-	return c.appendNear(dst, space.Box{Min: wide(centre), Max: wide(centre)}, float64(radius), mask, except)
+	c.prepare()
+	return c.keepSeen(c.last.index.AppendAround(dst, centre.X, centre.Y, radius, mask), len(dst), except)
 }
 
-func (c *Collisions) appendNear(dst []ecs.Entity, core space.Box, radius float64, mask uint32, except []ecs.Entity) []ecs.Entity {
-	c.prepare()
-	c.last.index.EachWithin(core, radius, mask, func(b *space.Body) {
-		if c.sees(b.Entity, except) {
-			dst = append(dst, b.Entity)
+// keepSeen filters the entities from first on. It is a loop of its own, so that the cache misses overlap.
+func (c *Collisions) keepSeen(found []ecs.Entity, first int, except []ecs.Entity) []ecs.Entity {
+	for i, e := range found[first:] {
+		if !c.world.Alive(e) || slices.Contains(except, e) {
+			return found[:first+i+len(slices.DeleteFunc(found[first+i:], func(e ecs.Entity) bool { return !c.sees(e, except) }))]
 		}
-	})
-	return dst
+	}
+	return found
 }
 
 // prepare builds the index if a Restore or Load has dropped it, once however many search.

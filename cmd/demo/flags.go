@@ -58,6 +58,7 @@ func (o *options) flags() *flag.FlagSet {
 	number("ticks", "stop after `N` ticks, counted after -load (default 3600 headless, 600 for a screenshot)", 0, math.MaxInt64, func(n uint64) { o.ticks = int64(n) })
 	number("seed", "seed the game's random numbers with `N` (default 1)", 0, math.MaxUint64, func(n uint64) { o.Seed = n })
 	number("entities", "give the swarm `N` entities (default 100000), and the horde as many, up to 50000 (default 5000)", 1, maxEntities, func(n uint64) { o.Entities = int(n) })
+	number("workers", "spread the swarm and the horde over `N` goroutines (default one for each processor)", 1, games.MaxWorkers, func(n uint64) { o.Workers = int(n) })
 	f.StringVar(&o.Level, "level", "", "play horde on the Tiled map in `file`")
 	f.StringVar(&o.Prefabs, "prefabs", "", "play horde with the monsters in a TOML `file`, and read it again when it changes")
 	f.BoolVar(&o.json, "json", false, "print the report as one JSON object")

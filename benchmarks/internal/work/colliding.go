@@ -10,7 +10,7 @@ import (
 )
 
 func physicsPairs() []Pair {
-	const grid, tenth = "a hand-written grid", "10,000"
+	const grid, solver, tenth = "a hand-written grid", "a hand-written solver", "10,000"
 	return []Pair{
 		{"Contacts, 5,000, sparse", grid, contacts(5000, sparse), handGrid(5000, sparse)},
 		{"Contacts, 5,000, dense", grid, contacts(5000, dense), handGrid(5000, dense)},
@@ -23,6 +23,10 @@ func physicsPairs() []Pair {
 		{"Contacts, 100,000, 128 kinds of layer and mask", tenth, contacts(100_000, layered), contacts(10_000, layered)},
 		{"Cast among 100,000", tenth, probing(100_000, cast), probing(10_000, cast)},
 		{"Nearest among 100,000", tenth, probing(100_000, nearest), probing(10_000, nearest)},
+		{"AppendAround for each of 10,000", grid, neighbours(10_000), handNeighbours(10_000)},
+		{"AppendAround for each of 100,000", grid, neighbours(100_000), handNeighbours(100_000)},
+		{"Crowd of 5,000 solids", solver, respawnCrowd(5000), handCrowd(5000)},
+		{"Crowd of 20,000 solids", solver, respawnCrowd(20_000), handCrowd(20_000)},
 		{"Crowd of 5,000 solids", "Chipmunk", respawnCrowd(5000), chipmunkCrowd(5000)},
 	}
 }
@@ -109,10 +113,11 @@ func sumContacts(reader *ecs.Reader[systems.Contact], first int) (sum uint64) {
 	return sum
 }
 
-// uniformGrid is what a game would write for equal circles in known bounds: a
-// counting sort into cells as wide as a circle, and a look at half of the neighbours.
+// uniformGrid is what a game would write for equal circles in known bounds: a counting
+// sort into cells as wide as the distance that it looks, and a look at half of the neighbours.
 type uniformGrid struct {
-	columns       int32 // with a spare one on each side, and a spare row below
+	reach, corner float32
+	columns       int32 // with a spare one on each side, and a spare row above and below
 	starts, cells []int32
 	sorted        []gridItem
 	pairs         [][2]int32
@@ -123,10 +128,17 @@ type gridItem struct {
 	index, cell int32
 }
 
-func (g *uniformGrid) findPairs(places []position) {
+// newUniformGrid covers a square whose X and Y both go from low to high.
+func newUniformGrid(n int, low, high, reach float32) *uniformGrid {
+	columns := int32((high-low)/reach) + 3
+	return &uniformGrid{reach, low, columns, make([]int32, columns*columns+2), make([]int32, n), make([]gridItem, n), make([][2]int32, 0, 4*n)}
+}
+
+func (g *uniformGrid) sort(places []position) {
 	clear(g.starts)
+	corner, scale := g.corner, 1/g.reach
 	for i, at := range places {
-		cell := int32(at.Y/(2*circleRadius))*g.columns + int32(at.X/(2*circleRadius)) + 1
+		cell := (int32((at.Y-corner)*scale)+1)*g.columns + int32((at.X-corner)*scale) + 1
 		g.cells[i] = cell
 		g.starts[cell]++
 	}
@@ -139,12 +151,16 @@ func (g *uniformGrid) findPairs(places []position) {
 		g.starts[cell]--
 		g.sorted[g.starts[cell]] = gridItem{places[i], int32(i), cell}
 	}
-	pairs := g.pairs[:0]
+}
+
+func (g *uniformGrid) findPairs(places []position) {
+	g.sort(places)
+	pairs, limit := g.pairs[:0], g.reach*g.reach
 	for i, a := range g.sorted {
 		below := a.cell + g.columns
 		for _, some := range [...][]gridItem{g.sorted[i+1 : g.starts[a.cell+2]], g.sorted[g.starts[below-1]:g.starts[below+2]]} {
 			for _, b := range some {
-				if dx, dy := a.X-b.X, a.Y-b.Y; dx*dx+dy*dy <= 4*circleRadius*circleRadius {
+				if dx, dy := a.X-b.X, a.Y-b.Y; dx*dx+dy*dy <= limit {
 					pairs = append(pairs, [2]int32{a.index, b.index})
 				}
 			}
@@ -155,8 +171,7 @@ func (g *uniformGrid) findPairs(places []position) {
 
 func handGrid(n int, s scatter) Prepared {
 	return func() Trial {
-		places, columns, sum := randomPlaces(n, s.side(n), 1), int32(s.side(n)/(2*circleRadius))+3, uint64(0)
-		g := uniformGrid{columns, make([]int32, columns*columns+2), make([]int32, n), make([]gridItem, n), make([][2]int32, 0, 4*n)}
+		places, g, sum := randomPlaces(n, s.side(n), 1), newUniformGrid(n, 0, s.side(n), 2*circleRadius), uint64(0)
 		return Trial{Entities: n, Sum: func() uint64 { return sum }, Run: func() {
 			g.findPairs(places)
 			total := uint64(0)
@@ -164,6 +179,52 @@ func handGrid(n int, s scatter) Prepared {
 				total += uint64(p[0]) + uint64(p[1])
 			}
 			sum = total
+		}}
+	}
+}
+
+// Agents are points that do not collide. Each has ten others in sight, on average.
+const sight = 16
+
+var agents = scatter{math.Pi * sight * sight / 10, func(int) components.Collider { return components.Collider{Layer: 1} }}
+
+// neighbours indexes the agents, and lists those in sight of each. Its sum is how many that makes.
+func neighbours(n int) Prepared {
+	return func() Trial {
+		_, c := agents.world(n)
+		places, near, sum := randomPlaces(n, agents.side(n), 1), make([]ecs.Entity, 0, 100), uint64(0)
+		return Trial{Entities: n, Sum: func() uint64 { return sum }, Run: func() {
+			c.Update(ecs.Tick{Dt: dt})
+			sum = 0
+			for _, at := range places {
+				sum += uint64(len(c.AppendAround(near, at, sight, 1)))
+			}
+		}}
+	}
+}
+
+func (g *uniformGrid) appendAround(dst []int32, at position, cell int32) []int32 {
+	limit := g.reach * g.reach
+	for middle := cell - g.columns; middle <= cell+g.columns; middle += g.columns {
+		for _, b := range g.sorted[g.starts[middle-1]:g.starts[middle+2]] {
+			if dx, dy := at.X-b.X, at.Y-b.Y; dx*dx+dy*dy <= limit {
+				dst = append(dst, b.index)
+			}
+		}
+	}
+	return dst
+}
+
+func handNeighbours(n int) Prepared {
+	return func() Trial {
+		places, g := randomPlaces(n, agents.side(n), 1), newUniformGrid(n, 0, agents.side(n), sight)
+		near, sum := make([]int32, 0, 100), uint64(0)
+		return Trial{Entities: n, Sum: func() uint64 { return sum }, Run: func() {
+			g.sort(places)
+			sum = 0
+			for i, at := range places {
+				sum += uint64(len(g.appendAround(near, at, g.cells[i])))
+			}
 		}}
 	}
 }

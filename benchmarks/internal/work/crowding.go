@@ -11,7 +11,7 @@ import (
 )
 
 // A crowd is circles that all steer toward the origin. It starts as a disc with
-// little room to spare, and has packed by the end of its set-up. The two engines
+// little room to spare, and has packed by the end of its set-up. The engines
 // give different places, so the sum is how far the crowd reaches, which shows how
 // far each lets it be crushed.
 const (
@@ -66,6 +66,49 @@ func respawnCrowd(n int) Prepared {
 			for _, row := range crowd.All() {
 				at, _ := row.Get()
 				reach = max(reach, uint64(components.Vec(*at).Length()))
+			}
+			return reach
+		}})
+	}
+}
+
+// handCrowd is what a game would write for equal circles: one list of the pairs that nearly
+// touch, eight pushes in float32, and velocities that lose what the pushes took back.
+func handCrowd(n int) Prepared {
+	return func() Trial {
+		const width, pushes = 2 * circleRadius, 8
+		places, unpushed, velocities := make([]position, n), make([]position, n), make([]velocity, n)
+		for i := range places {
+			x, y := crowdPlace(i)
+			places[i] = position{X: float32(x), Y: float32(y)}
+		}
+		bound := 1.5 * components.Vec(places[n-1]).Length()
+		g := newUniformGrid(n, -bound, bound, 1.25*width)
+		return packed(Trial{Entities: n, Run: func() {
+			for i, at := range places {
+				x, y := steerToOrigin(float64(at.X), float64(at.Y), float64(velocities[i].X), float64(velocities[i].Y))
+				velocities[i] = velocity{X: float32(x), Y: float32(y)}
+				places[i] = position{X: at.X + float32(x)*dt, Y: at.Y + float32(y)*dt}
+			}
+			copy(unpushed, places)
+			g.findPairs(places)
+			for range pushes {
+				for _, p := range g.pairs {
+					a, b := &places[p[0]], &places[p[1]]
+					dx, dy := a.X-b.X, a.Y-b.Y
+					if square := dx*dx + dy*dy; square < width*width && square > 0 {
+						push := width/2/float32(math.Sqrt(float64(square))) - 0.5
+						a.X, a.Y, b.X, b.Y = a.X+dx*push, a.Y+dy*push, b.X-dx*push, b.Y-dy*push
+					}
+				}
+			}
+			for i, at := range places {
+				velocities[i].X += (at.X - unpushed[i].X) * (1 / dt)
+				velocities[i].Y += (at.Y - unpushed[i].Y) * (1 / dt)
+			}
+		}, Sum: func() (reach uint64) {
+			for _, at := range places {
+				reach = max(reach, uint64(components.Vec(at).Length()))
 			}
 			return reach
 		}})

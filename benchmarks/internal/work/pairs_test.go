@@ -41,3 +41,17 @@ func TestOurCrowdIsCrushedNoMoreThanChipmunks(t *testing.T) {
 		t.Errorf("our crowd reaches %d, and Chipmunk's %d", ours, theirs)
 	}
 }
+
+func TestTheHandWrittenGridFindsTheSameNeighbours(t *testing.T) {
+	ours, grid := neighbours(2000)(), handNeighbours(2000)()
+	grid.Run()
+	if n := ecstest.Allocs(ours.Run); n != 0 || ours.Sum() != grid.Sum() || grid.Sum() < 10*2000 {
+		t.Errorf("%d allocations and a sum of %d, want 0 and %d", n, ours.Sum(), grid.Sum())
+	}
+}
+
+func TestTheHandWrittenSolverPacksACrowdAsOursDoes(t *testing.T) {
+	if ours, theirs := respawnCrowd(500)().Sum(), handCrowd(500)().Sum(); ours*100 < theirs*97 || theirs*100 < ours*90 {
+		t.Errorf("our crowd reaches %d, and the hand-written one %d", ours, theirs)
+	}
+}

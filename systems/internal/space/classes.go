@@ -42,14 +42,15 @@ type extent struct {
 	reachX, reachY         float32 // the most that one extends from its centre
 	// If circles is not 0, all are circles that are not swept or one-way, and have its bits in both layer and mask.
 	circles uint32
+	round   uint32 // the same, but for the layer alone
 }
 
-var noExtent = extent{minX: math.MaxFloat32, minY: math.MaxFloat32, maxX: -math.MaxFloat32, maxY: -math.MaxFloat32, circles: math.MaxUint32}
+var noExtent = extent{minX: math.MaxFloat32, minY: math.MaxFloat32, maxX: -math.MaxFloat32, maxY: -math.MaxFloat32, circles: math.MaxUint32, round: math.MaxUint32}
 
 func (e *extent) merge(o *extent) {
 	e.count, e.layer, e.mask, e.circles = e.count+o.count, e.layer|o.layer, e.mask|o.mask, e.circles&o.circles
 	e.minX, e.minY, e.maxX, e.maxY = lesser(e.minX, o.minX), lesser(e.minY, o.minY), greater(e.maxX, o.maxX), greater(e.maxY, o.maxY)
-	e.reachX, e.reachY = greater(e.reachX, o.reachX), greater(e.reachY, o.reachY)
+	e.reachX, e.reachY, e.round = greater(e.reachX, o.reachX), greater(e.reachY, o.reachY), e.round&o.round
 }
 
 func (e *extent) matches(o *extent) bool { return (e.mask&o.layer)|(o.mask&e.layer) != 0 }
@@ -112,9 +113,9 @@ func (x *Index) sortIntoKinds() {
 		e := entryOf(b)
 		e.body, e.cell = int32(first), x.kindOf(keyOf(b, &e))
 		x.unsorted, x.anySwept = append(x.unsorted, e), x.anySwept || b.Swept
-		run := extent{1, b.Layer, b.Mask, e.x, e.y, e.x, e.y, e.reachX, e.reachY, 0}
+		run := extent{1, b.Layer, b.Mask, e.x, e.y, e.x, e.y, e.reachX, e.reachY, 0, 0}
 		if b.HalfWidth == 0 && b.HalfHeight == 0 && !b.Swept && !b.OneWay {
-			run.circles = b.Layer & b.Mask
+			run.circles, run.round = b.Layer&b.Mask, b.Layer
 		}
 		if !b.Swept && max(exponent(e.x), exponent(e.y)) < nearExponent {
 			x.extendRun(&run, e)

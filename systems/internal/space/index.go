@@ -13,6 +13,7 @@ type Index struct {
 	unsorted []entry
 	entries  []entry // sorted by cell, and so by class
 	starts   []int32 // where each cell begins in entries, and the last one ends
+	circles  circles
 	classes  []class
 	anySwept bool
 
@@ -60,6 +61,7 @@ func (x *Index) Reserve(n int) {
 		x.classes = make([]class, 0, usualClasses)
 	}
 	x.unsorted, x.entries = WithRoom(x.unsorted, n), WithRoom(x.entries, n)
+	x.circles.reserve(n)
 	x.starts = WithRoom(x.starts, 2*cellsPerBody*n+spareCells*usualClasses+1)
 }
 
@@ -77,17 +79,25 @@ func (x *Index) Build(bodies []Body) {
 		x.classes[i].chooseScale()
 	}
 	x.entries = x.entries[:len(x.unsorted)]
-	cells := x.entries // lent, to hold the cells in the order of x.unsorted
+	cells := x.circles.body[:len(x.unsorted)] // lent, to hold the cells in the order of x.unsorted
 	for x.count(cells); x.refine(); {
 		x.count(cells)
 	}
-	for i := range x.unsorted {
-		x.unsorted[i].cell = cells[i].cell
+	x.sort(cells)
+	x.listCircles()
+}
+
+// sort puts the entries in their cells. Here and in count, a store's address is worked out
+// by an earlier loop, since on many processors no load goes ahead until that is known.
+func (x *Index) sort(cells []int32) {
+	starts, unsorted, entries := x.starts, x.unsorted[:len(cells)], x.entries
+	for i := len(cells) - 1; i >= 0; i-- {
+		cell := cells[i]
+		place := starts[cell] - 1
+		starts[cell], unsorted[i].cell, cells[i] = place, cell, place
 	}
-	for i := len(x.unsorted) - 1; i >= 0; i-- {
-		e := &x.unsorted[i]
-		x.starts[e.cell]--
-		x.entries[x.starts[e.cell]] = *e
+	for i, place := range cells {
+		entries[place], x.circles.entity[place] = unsorted[i], x.bodies[unsorted[i].body].Entity
 	}
 }
 
@@ -104,7 +114,11 @@ func (c *class) chooseScale() {
 	}
 	c.origin, c.finest = bounds.Min, Vec{finest(c.reach().X), finest(c.reach().Y)}
 	c.scale = c.finest
-	for most := float64(cellsPerBody*c.count + spareCells/2); c.cellsFor(size) > most; {
+	cells := cellsPerBody * c.count
+	if c.round != 0 { // which are tested many at a time
+		cells = c.count
+	}
+	for most := float64(cells + spareCells/2); c.cellsFor(size) > most; {
 		c.scale = c.scale.Scale(lesser(0.97, math.Sqrt(most/c.cellsFor(size))))
 	}
 }
@@ -132,7 +146,7 @@ func (c *class) column(x float64) int64 { return int64(float64((x - c.origin.X) 
 func (c *class) line(y float64) int64   { return int64(float64((y - c.origin.Y) * c.scale.Y)) }
 
 // count notes each entry's cell, and in x.starts how many each cell has.
-func (x *Index) count(cells []entry) {
+func (x *Index) count(cells []int32) {
 	total := int32(0)
 	for i := range x.classes {
 		x.classes[i].layOut(total)
@@ -145,10 +159,11 @@ func (x *Index) count(cells []entry) {
 		kind := unsorted[i].cell
 		c := &x.classes[x.kinds[kind].class]
 		for ; i < len(unsorted) && unsorted[i].cell == kind; i++ {
-			cell := c.first + int32((c.line(float64(unsorted[i].y))*c.row+c.column(float64(unsorted[i].x)))&c.wrap)
-			cells[i].cell = cell
-			starts[cell]++
+			cells[i] = c.first + int32((c.line(float64(unsorted[i].y))*c.row+c.column(float64(unsorted[i].x)))&c.wrap)
 		}
+	}
+	for _, cell := range cells {
+		starts[cell]++
 	}
 }
 

@@ -1,15 +1,12 @@
 package space
 
-import (
-	"math"
-	"math/bits"
-)
+import "math"
 
 // Pair is two bodies, by their places in the list.
 type Pair struct{ A, B int32 }
 
-// nearbyRoom is how many pairs wait for the exact test at a time.
-const nearbyRoom = 1024
+// These are how many pairs, and how many probes, wait for the exact test at a time.
+const nearbyRoom, probeRoom = 1024, 128
 
 // pairFinder tests in two steps, each with no branch that depends on the result,
 // since such a branch would be mispredicted as often as not.
@@ -17,6 +14,7 @@ type pairFinder struct {
 	*Index
 	waiting int
 	found   []Pair
+	probes  [probeRoom]probe
 }
 
 // AppendPairs appends each two bodies that match and that touch, once. A's mask
@@ -76,43 +74,45 @@ func (f *pairFinder) within(c *class) {
 // withinCircles does the work of within in one step, for a class of circles, which
 // need no look at their bodies. It returns the first entry that it leaves to within.
 func (f *pairFinder) withinCircles(i, end, last, row int32) int32 {
-	f.testExactly() // so that the order is the same whichever way an entry goes
-	starts, entries, found := f.starts, f.entries[:end], f.found
-	for ; i < end && entries[i].cell <= last; i++ {
-		e := &entries[i]
-		below := starts[e.cell+row-1]
-		beside, under := entries[i+1:starts[e.cell+2]], entries[below:starts[e.cell+row+2]]
-		if len(beside) > 32 || len(under) > 32 {
-			break
+	starts, entries := f.starts, f.entries[:end]
+	for i < end && entries[i].cell <= last {
+		probes, n := &f.probes, 0
+		for ; n < probeRoom-1 && i < end && entries[i].cell <= last; i, n = i+1, n+2 {
+			e, beside, below := &entries[i], &probes[n], &probes[n+1]
+			beside.x, beside.y, beside.radius, beside.body, beside.from, beside.to = e.x, e.y, e.radius, e.body, i+1, starts[e.cell+2]
+			below.x, below.y, below.radius, below.body, below.from, below.to = e.x, e.y, e.radius, e.body, starts[e.cell+row-1], starts[e.cell+row+2]
 		}
-		// A bit for each that it touches. Storing as it went would hold up the loads.
-		x, y, radius, touched := float64(e.x), float64(e.y), float64(e.radius), uint64(0)
-		for j := range under {
-			touched |= under[j].touchesCircle(x, y, radius) << (j & 31)
-		}
-		touched <<= 32
-		for j := range beside {
-			touched |= beside[j].touchesCircle(x, y, radius) << (j & 31)
-		}
-		for first := [2]int32{i + 1, below - 32}; touched != 0; touched &= touched - 1 {
-			j := int32(bits.TrailingZeros64(touched))
-			found = append(found, Pair{e.body, entries[first[j>>5&1]+j].body})
-		}
+		f.testProbes(probes[:n])
 	}
-	f.found = found
 	return i
 }
 
-// touchesCircle is Shape.Touches for circles, as 1 or 0.
-func (e *entry) touchesCircle(x, y, radius float64) uint64 {
-	dx, dy, reach := x-float64(e.x), y-float64(e.y), radius+float64(e.radius)
-	return uint64(Bit(float64(dx*dx)+float64(dy*dy) <= float64(reach*reach)))
+func (f *pairFinder) testProbes(probes []probe) {
+	f.testExactly() // which frees f.nearby
+	for n := 0; len(probes) > 0; {
+		probes, n = f.circles.touch(probes, f.nearby)
+		found, bodies := f.nearby[:n], f.circles.body
+		for i := range found {
+			found[i].B = bodies[found[i].B]
+		}
+		f.found = append(f.found, found...)
+	}
 }
 
 func (f *pairFinder) between(seekers, sought *class) {
-	entries := f.of(seekers)
+	entries, probes := f.of(seekers), f.probes[:0]
 	for i := range entries {
 		e := &entries[i]
+		if seekers.circles&sought.circles != 0 {
+			if len(probes) > probeRoom-mostLines {
+				f.testProbes(probes)
+				probes = probes[:0]
+			}
+			var ok bool
+			if probes, ok = f.appendProbes(probes, sought, probe{x: e.x, y: e.y, radius: e.radius, body: e.body}); ok {
+				continue
+			}
+		}
 		f.eachSpan(sought, e.box(), func(some []entry, line int64) {
 			if line == anyLine {
 				f.compare(e, some, nil)
@@ -125,6 +125,7 @@ func (f *pairFinder) between(seekers, sought *class) {
 			}
 		})
 	}
+	f.testProbes(probes)
 }
 
 func (e *entry) box() Box {

@@ -2,7 +2,6 @@ package space
 
 import (
 	"math"
-	"math/bits"
 )
 
 // anyLine is for a span in which every entry comes only once.
@@ -64,36 +63,18 @@ func (x *Index) eachInClass(c *class, area Box, mask uint64, visit func(*class, 
 
 // EachWithin visits, once, each body on a layer in mask that ends its path within a distance of a box.
 func (x *Index) EachWithin(core Box, distance float64, mask uint32, visit func(*Body)) {
-	area := core.Grown(Vec{distance, distance})
 	for i := range x.classes {
-		switch c := &x.classes[i]; {
-		case c.layer&mask == 0:
-		case c.circles&mask != 0 && core.Min == core.Max:
-			x.eachCircleAround(c, core.Min, distance, visit)
-		default:
-			x.eachInClass(c, area, uint64(mask), func(c *class, e *entry) {
-				if x.shapeOf(c, e).Near(core, distance) {
-					visit(&x.bodies[e.body])
-				}
-			})
-		}
+		x.eachWithin(&x.classes[i], core, distance, mask, visit)
 	}
 }
 
-// eachCircleAround is EachWithin for a point and a class of circles. It tests many
-// before it visits any, with no branch that depends on the result.
-func (x *Index) eachCircleAround(c *class, at Vec, distance float64, visit func(*Body)) {
-	x.eachSpan(c, Box{at, at}.Grown(Vec{distance, distance}), func(some []entry, line int64) {
-		for ; len(some) > 0; some = some[min(len(some), 64):] {
-			touched := uint64(0)
-			for i := range some[:min(len(some), 64)] {
-				touched |= some[i].touchesCircle(at.X, at.Y, distance) << (i & 63)
-			}
-			for ; touched != 0; touched &= touched - 1 {
-				if e := &some[bits.TrailingZeros64(touched)]; line == anyLine || c.line(float64(e.y)) == line {
-					visit(&x.bodies[e.body])
-				}
-			}
+func (x *Index) eachWithin(c *class, core Box, distance float64, mask uint32, visit func(*Body)) {
+	if c.layer&mask == 0 {
+		return
+	}
+	x.eachInClass(c, core.Grown(Vec{distance, distance}), uint64(mask), func(c *class, e *entry) {
+		if x.shapeOf(c, e).Near(core, distance) {
+			visit(&x.bodies[e.body])
 		}
 	})
 }

@@ -8,7 +8,9 @@
 package games
 
 import (
+	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -18,6 +20,7 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/shooter"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/swarm"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/ecs"
 )
 
 // Names lists the games.
@@ -27,8 +30,12 @@ var Names = []string{"shooter", "match3", "runner", "swarm", "horde"}
 type Options struct {
 	Seed     uint64
 	Entities int // for swarm and horde; 0 is the game's usual number
+	Workers  int // for the same two; 0 is one for each processor. No result depends on it
 	horde.Files
 }
+
+// MaxWorkers is the most that a world takes.
+const MaxWorkers = 1024
 
 // Check returns an error unless name is a game's.
 func Check(name string) error {
@@ -40,6 +47,7 @@ func Check(name string) error {
 
 // Open starts the game of a name.
 func Open(name string, o Options) (*scene.Scene, error) {
+	workers := ecs.WithWorkers(cmp.Or(o.Workers, min(runtime.GOMAXPROCS(0), MaxWorkers)))
 	switch name {
 	case "shooter":
 		return scene.Of(shooter.New(o.Seed)), nil
@@ -48,9 +56,9 @@ func Open(name string, o Options) (*scene.Scene, error) {
 	case "runner":
 		return scene.Of(runner.New(o.Seed)), nil
 	case "swarm":
-		return scene.Of(swarm.New(o.Seed, o.Entities)), nil
+		return scene.Of(swarm.New(o.Seed, o.Entities, workers)), nil
 	case "horde":
-		g, err := horde.New(o.Seed, o.Entities, o.Files)
+		g, err := horde.New(o.Seed, o.Entities, o.Files, workers)
 		if err != nil {
 			return nil, err
 		}

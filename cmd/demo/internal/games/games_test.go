@@ -129,3 +129,10 @@ func TestNoSaveNamesAGamesPackage(t *testing.T) {
 		scenetest.Equal(t, "it names a game's type so", strings.Contains(save.String(), "cmd/demo"), false)
 	})
 }
+
+func TestNoChecksumDependsOnTheWorkers(t *testing.T) {
+	for name, entities := range map[string]int{"swarm": 300_000, "horde": 12_000} {
+		alone := played(name, Options{Entities: entities, Workers: 1}, 20).World.Checksum()
+		scenetest.Equal(t, name, played(name, Options{Entities: entities, Workers: 3}, 20).World.Checksum(), alone)
+	}
+}

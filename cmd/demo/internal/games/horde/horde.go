@@ -102,8 +102,8 @@ type Files struct {
 }
 
 // New starts a game with a crowd of some size, or of the usual one for 0. Only the files can fail.
-func New(seed uint64, size int, files Files) (*Game, error) {
-	s, w := scene.Start("horde", seed, ecs.WithHierarchy(), ecs.WithDisabling())
+func New(seed uint64, size int, files Files, options ...ecs.WorldOption) (*Game, error) {
+	s, w := scene.Start("horde", seed, append(options, ecs.WithHierarchy(), ecs.WithDisabling())...)
 	ecs.Register[health](w, ecs.SaveAs("health"))
 	size = min(cmp.Or(size, defaultMonsters), maxMonsters)
 	g := &Game{

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"image/color"
 	"math"
-	"runtime"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/neon"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
@@ -44,13 +43,9 @@ type Game struct {
 }
 
 // New starts a swarm of some size, or of the usual one for 0.
-func New(seed uint64, size int) *Game {
+func New(seed uint64, size int, options ...ecs.WorldOption) *Game {
 	size = cmp.Or(size, usualSize)
-	workers := 1
-	if size > 2*usualSize {
-		workers = min(runtime.GOMAXPROCS(0), 8)
-	}
-	s, w := scene.Start("swarm", seed, ecs.WithWorkers(workers))
+	s, w := scene.Start("swarm", seed, options...)
 	g := &Game{Base: s, state: scene.State[state](s, "swarm")}
 	g.Size, g.Centre = size, position{X: scene.Width / 2, Y: scene.Height / 2}
 	motes := s.Pool("mote", 0, pools.Reject, ecs.Value(position{}), ecs.Value(velocity{}), ecs.Value(lifetime{}), ecs.Value(sprite{}))
