@@ -282,3 +282,19 @@ func TestALargeCrowdThatSteersInwardsIsNotCrushed(t *testing.T) {
 		t.Errorf("circles 16 wide overlap by %v", overlap)
 	}
 }
+
+func TestACrowdWhoseVelocitiesAreSetAfreshDoesNotCollapse(t *testing.T) {
+	for i, speed := range []float32{200, 120, 60} {
+		a := newArena()
+		crowd := a.crowd(1000, solidShapes[i])
+		for range 200 {
+			for _, e := range crowd {
+				*a.speed.Get(e) = velocity(components.Vec(*a.at.Get(e)).Unit().Scale(-speed))
+			}
+			a.run(1)
+		}
+		if overlap := a.worstOverlap(crowd); overlap >= 8 {
+			t.Errorf("%v, 16 wide, overlap by %v at a speed of %v", solidShapes[i], overlap, speed)
+		}
+	}
+}

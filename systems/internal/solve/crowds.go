@@ -16,41 +16,63 @@ const leastCrowd = 16
 type member struct {
 	unpushed      space.Vec
 	give, leeway  float64 // those of the mover
-	leader, count int32
+	radius, slack float32 // as for a disc
+	squeeze       float32 // see holdJammed
+	count         int32
 	against, push float64
 }
 
 // join makes it a crowd of one.
-func (e *member) join(m *Mover, i int32) {
-	e.unpushed, e.give, e.leeway, e.leader, e.count, e.against, e.push = m.At, m.give, m.leeway, i, 0, 0, 0
+func (e *member) join(m *Mover) {
+	e.unpushed, e.give, e.leeway, e.count, e.against, e.push = m.At, m.give, m.leeway, 0, 0, 0
+	e.radius, e.slack, e.squeeze = -1, float32(m.slack), 0
+	if m.Half == (space.Vec{}) && !m.OneWay && m.Radius < 0x1p126 {
+		e.radius = float32(m.Radius)
+	}
 }
 
-func (s *Step) leaderOf(i int32) int32 {
-	for members := s.members; members[i].leader != i; i = members[i].leader {
-		members[i].leader = members[members[i].leader].leader
+func leaderOf(leaders []int32, i int32) int32 {
+	for ; leaders[i] != i; i = leaders[i] {
+		leaders[i] = leaders[leaders[i]]
 	}
 	return i
 }
 
-func (s *Step) brakeCrowds() {
+// findLeaders gives each mover one that is earlier in its crowd, or itself if it is the first.
+func (s *Step) findLeaders() []int32 {
+	s.leaders = space.WithRoom(s.leaders[:0], len(s.members))[:len(s.members)]
+	leaders := s.leaders
+	for i := range leaders {
+		leaders[i] = int32(i)
+	}
 	for i := range s.pairs {
-		if p := &s.pairs[i]; !s.anyFalling || s.Movers[p.a].down == (space.Vec{}) && s.Movers[p.b].down == (space.Vec{}) {
-			a, b := s.leaderOf(p.a), s.leaderOf(p.b)
-			s.members[max(a, b)].leader = min(a, b)
+		p := &s.pairs[i]
+		if leaders[leaders[p.a]] == leaders[leaders[p.b]] || p.touches == 0 {
+			continue
+		}
+		if !s.anyFalling || s.Movers[p.a].down == (space.Vec{}) && s.Movers[p.b].down == (space.Vec{}) {
+			a, b := leaderOf(leaders, p.a), leaderOf(leaders, p.b)
+			leaders[max(a, b)] = min(a, b)
 		}
 	}
-	for i := range s.members {
-		m := &s.members[i]
-		m.leader = s.members[m.leader].leader // which is earlier, and so names the crowd's by now
-		crowd, push := &s.members[m.leader], s.places[i].Sub(m.unpushed)
-		crowd.count++
-		crowd.against -= s.velocities[i].Dot(push) / m.give
-		crowd.push += push.Dot(push) / m.give
+	return leaders
+}
+
+func (s *Step) brakeCrowds() {
+	leaders, members := s.findLeaders(), s.members
+	for i := range leaders {
+		leaders[i] = leaders[leaders[i]] // which is earlier, and so names the crowd's by now
 	}
-	for i := range s.members {
-		m := &s.members[i]
-		if crowd := &s.members[m.leader]; crowd.count >= leastCrowd && crowd.against > 0 && crowd.push > 0 {
-			s.velocities[i] = s.velocities[i].Add(s.places[i].Sub(m.unpushed).Scale(crowd.against / crowd.push))
+	for i, leader := range leaders {
+		m := &members[i]
+		crowd, push, mass := &members[leader], s.places[i].Sub(m.unpushed), 1/m.give
+		crowd.count++
+		crowd.against -= float64(s.velocities[i].Dot(push) * mass)
+		crowd.push += float64(push.Dot(push) * mass)
+	}
+	for i, leader := range leaders {
+		if crowd := &members[leader]; crowd.count >= leastCrowd && crowd.against > 0 && crowd.push > 0 {
+			s.velocities[i] = s.velocities[i].Add(s.places[i].Sub(members[i].unpushed).Scale(crowd.against / crowd.push))
 		}
 	}
 }

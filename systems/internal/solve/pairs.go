@@ -13,12 +13,26 @@ type pair struct {
 	// sided is set for two flat sides that were apart when the tick began. They
 	// are parted that way again, though another way may be shorter by now.
 	sided   bool
-	touches uint8     // 1 if they have touched, and otherwise 0
-	normal  space.Vec // from b to a
+	touches uint8 // 1 if they have touched, and otherwise 0
+	// grouped is set on the first of a group of pairs of circles in which no mover
+	// comes twice. Those can be parted at once, with the same result as in turn.
+	grouped bool
+	depth   float32   // how far they overlapped before their last push
 	rebound float64   // the speed at which they are to part
+	normal  space.Vec // from b to a
 
-	reach, slack   float64 // the sums of their radii and of their slacks
-	shareA, shareB float64 // the part of a push that each takes
+	reach, slack   float32 // the sums of their radii and of their slacks
+	shareA, shareB float32 // the part of a push that each takes
+}
+
+// group is how many pairs are in one.
+const group = 4
+
+// disc is what deal needs of a mover, in few enough bytes to stay in the cache.
+type disc struct {
+	radius      float32 // negative unless it is a plain circle
+	slack, give float32
+	group       int32 // the last that it was in
 }
 
 // margin is the share of its size by which a mover is enlarged, to find the movers
@@ -32,31 +46,47 @@ func (m *Mover) enlarge(b *space.Body) {
 }
 
 func (s *Step) findPairs() {
+	s.passes = 0
 	s.index.Build(s.bodies)
 	s.found = s.index.AppendPairs(s.found[:0])
-	pairs, n := space.WithRoom(s.pairs[:0], len(s.found))[:len(s.found)], 0
-	// Pairs that were found together share movers, and each would have to wait for
-	// the last one's result. So they are dealt in turn from a few distant stretches.
-	stretch := max(shortestStretch, (len(s.found)+stretches-1)/stretches)
-	for first := range min(stretch, len(s.found)) {
-		for i := first; i < len(s.found); i += stretch {
-			if s.begin(&pairs[n], s.found[i]) {
-				n++
+	s.discs = space.WithRoom(s.discs[:0], len(s.members))[:len(s.members)]
+	for i := range s.discs {
+		d, m := &s.discs[i], &s.members[i]
+		d.radius, d.slack, d.give, d.group = m.radius, m.slack, float32(min(m.give, 0x1p126)), -1
+	}
+	s.deal(s.found)
+}
+
+// A short list stays in its order, in which a push reaches further through a crowd.
+const stretches, shortestStretch = 24, 256
+
+// deal makes the pairs. Those that were found together share movers, and each would have
+// to wait for the last one's result. So they are dealt in turn from a few distant stretches.
+func (s *Step) deal(found []space.Pair) {
+	pairs, discs, n, apart := space.WithRoom(s.pairs[:0], len(found))[:len(found)], s.discs, int32(0), true
+	stretch := max(shortestStretch, (len(found)+stretches-1)/stretches)
+	for first := range min(stretch, len(found)) {
+		for i := first; i < len(found); i += stretch {
+			p, two, leader := &pairs[n], found[i], n&^(group-1)
+			a, b := &discs[two.A], &discs[two.B]
+			p.a, p.b, p.circles, p.sided, p.touches, p.grouped, p.rebound, p.normal = two.A, two.B, true, false, 0, false, 0, space.Vec{}
+			both := a.give + b.give
+			p.reach, p.slack, p.shareA, p.shareB = a.radius+b.radius, a.slack+b.slack, a.give/both, b.give/both
+			if a.radius < 0 || b.radius < 0 {
+				if apart, p.circles = false, false; !p.chooseSide(&s.Movers[p.a], &s.Movers[p.b]) {
+					continue
+				}
+			}
+			if a.group == leader || b.group == leader {
+				apart = false
+			}
+			a.group, b.group = leader, leader
+			if n++; n%group == 0 {
+				pairs[leader].grouped, apart = apart, true
 			}
 		}
 	}
 	s.pairs = pairs[:n]
-}
-
-// A short list stays in its order, in which a push reaches further through a crowd.
-const stretches, shortestStretch = 8, 1024
-
-// begin sets p to a pair that was found, and reports whether the two stop each other at all.
-func (s *Step) begin(p *pair, found space.Pair) bool {
-	a, b := &s.Movers[found.A], &s.Movers[found.B]
-	p.a, p.b, p.circles, p.sided, p.touches, p.normal, p.rebound = found.A, found.B, a.Half.Add(b.Half) == space.Vec{}, false, 0, space.Vec{}, 0
-	p.reach, p.slack, p.shareA, p.shareB = a.Radius+b.Radius, a.slack+b.slack, a.give/(a.give+b.give), b.give/(a.give+b.give)
-	return p.circles && !a.OneWay && !b.OneWay || p.chooseSide(a, b)
 }
 
 // chooseSide reports whether the two stop each other at all.
@@ -87,23 +117,39 @@ func (p *pair) separation(a, b *Mover) (normal space.Vec, gap float64) {
 	return normal, gap
 }
 
-// pushApart parts each pair once, and reports whether any overlapped. For circles
-// no branch depends on whether they do, since it would often be mispredicted.
-func (s *Step) pushApart() bool {
-	places, pushes := s.places, 0
-	for i := range s.pairs {
-		p := &s.pairs[i]
-		a, b := places[p.a], places[p.b]
-		var gap float64
-		if between := a.Sub(b); p.circles && between.Dot(between) > 0 {
-			distance := between.Length()
-			p.normal, gap = between.Scale(1/distance), distance-p.reach
-		} else {
-			gap = s.measure(p)
+// pushApart parts each pair once, and reports whether any overlapped.
+func (s *Step) pushApart() (pushed bool) {
+	if s.passes++; s.passes == jamPass {
+		s.holdJammed()
+	}
+	for pairs := s.pairs; len(pairs) > 0; {
+		done, any := pushGroups(pairs, s.places)
+		next := min(done+group, len(pairs))
+		if !vectors {
+			next = len(pairs)
 		}
-		overlaps := space.Bit(gap < -p.slack)
-		p.touches, pushes = p.touches|uint8(space.Bit(gap <= p.slack)), pushes|overlaps
-		p.part(places, float64(-gap*float64(overlaps)))
+		pushed = s.pushEach(pairs[done:next]) || any || pushed
+		pairs = pairs[next:]
+	}
+	return pushed
+}
+
+// pushEach has no branch that depends on whether circles overlap, since it would often be mispredicted.
+func (s *Step) pushEach(pairs []pair) bool {
+	places, pushes := s.places, 0
+	for i := range pairs {
+		p := &pairs[i]
+		var depth float64
+		if between := places[p.a].Sub(places[p.b]); p.circles && between.Dot(between) > 0 {
+			distance := between.Length()
+			p.normal, depth = between.Scale(1/distance), float64(p.reach)-distance
+		} else {
+			depth = -s.measure(p)
+		}
+		p.depth = float32(depth)
+		overlaps := space.Bit(depth > float64(p.slack))
+		p.touches, pushes = p.touches|uint8(space.Bit(depth >= -float64(p.slack))), pushes|overlaps
+		p.part(places, float64(depth*float64(overlaps)))
 	}
 	return pushes != 0
 }
@@ -114,7 +160,7 @@ func (s *Step) measure(p *pair) (gap float64) {
 	a, b := &s.Movers[p.a], &s.Movers[p.b]
 	a.At, b.At = s.places[p.a], s.places[p.b]
 	normal, gap := p.separation(a, b)
-	if gap > p.slack || !p.circles && a.MeetsAtCorner(b.Shape, p.slack) && gap > -p.slack {
+	if slack := float64(p.slack); gap > slack || !p.circles && a.MeetsAtCorner(b.Shape, slack) && gap > -slack {
 		return math.MaxFloat32
 	}
 	p.normal = normal
@@ -123,7 +169,7 @@ func (s *Step) measure(p *pair) (gap float64) {
 
 // part moves the two places, or velocities, of a pair apart by an amount.
 func (p *pair) part(of []space.Vec, amount float64) {
-	a, b, toA, toB := &of[p.a], &of[p.b], float64(amount*p.shareA), float64(amount*p.shareB)
+	a, b, toA, toB := &of[p.a], &of[p.b], float64(amount*float64(p.shareA)), float64(amount*float64(p.shareB))
 	a.X, a.Y = a.X+float64(p.normal.X*toA), a.Y+float64(p.normal.Y*toA)
 	b.X, b.Y = b.X-float64(p.normal.X*toB), b.Y-float64(p.normal.Y*toB)
 }

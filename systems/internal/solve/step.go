@@ -76,6 +76,9 @@ type Step struct {
 	// which for a large crowd would not fit in the processor's cache.
 	places, velocities []space.Vec
 	members            []member
+	discs              []disc
+	leaders            []int32
+	passes             int // of pushApart, over these pairs
 }
 
 type walls struct {
@@ -89,6 +92,7 @@ func (s *Step) Reserve(solids, contacts, grids int) {
 	s.Movers, s.bodies, s.walls = space.WithRoom(s.Movers, solids), space.WithRoom(s.bodies, solids), space.WithRoom(s.walls, grids)
 	s.fixed, s.surfaces = space.WithRoom(s.fixed, solids), space.WithRoom(s.surfaces, solids)
 	s.members, s.places, s.velocities = space.WithRoom(s.members, solids), space.WithRoom(s.places, solids), space.WithRoom(s.velocities, solids)
+	s.discs, s.leaders = space.WithRoom(s.discs, solids), space.WithRoom(s.leaders, solids)
 	s.index.Reserve(solids)
 	s.fixedIndex.Reserve(solids)
 	pairs := 2*contacts + 4*solids // those that nearly touch count too
@@ -224,7 +228,7 @@ func (s *Step) followPaths(obstacles bool) {
 		}
 		m.enlarge(&s.bodies[i])
 		s.places[i], s.velocities[i] = m.At, m.Velocity
-		s.members[i].join(m, int32(i))
+		s.members[i].join(m)
 	}
 }
 
