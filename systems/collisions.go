@@ -39,10 +39,15 @@ type Overlap struct {
 // within a few of the larger one's lengths. It tests positions, or the paths of
 // those that are [components.Swept], and ignores a collider with a NaN, infinite
 // or negative measure.
+//
+// If the world has a [Solids], it sees each solid where walls and fixed solids
+// let it go, though it is Solids that puts it there.
 type Collisions struct {
 	world    *ecs.World
 	query    *ecs.Query5[components.Position, components.Collider, components.Velocity, components.Swept, components.Solid]
-	walls    *ecs.Query2[components.Position, components.Walls]
+	walls    *ecs.Query3[components.Position, components.Walls, components.Velocity]
+	physics  *physics
+	solids   *Solids // or nil
 	allWalls *ecs.Query1[components.Walls]
 	contacts *ecs.Events[Contact]
 	last     *lastUpdate
@@ -74,15 +79,23 @@ func (r *room) changed() {
 
 // NewCollisions returns the system, with memory for the given number of colliders
 // and as many contacts in a tick. A crowd has more: see [Collisions.Reserve]. It
-// grows past that if it must. A world needs only one.
+// grows past that if it must. It panics if the world has one already.
 func NewCollisions(w *ecs.World, colliders int) *Collisions {
 	mustBeReservable("NewCollisions", "colliders", colliders)
+	p := physicsOf(w)
+	if p.paths != nil {
+		panic("systems: this world already has a Collisions, and can have only one; share that, and tell colliders apart by their layers")
+	}
 	ecs.Register[lastUpdate](w, ecs.SaveAs("respawn.colliders"))
 	c := &Collisions{
 		world: w, contacts: ecs.EventsOf[Contact](w), last: ecs.Resource[lastUpdate](w), room: &room{colliders: colliders, contacts: colliders},
 		query: ecs.NewQuery5[components.Position, components.Collider, components.Velocity, components.Swept, components.Solid](w,
 			ecs.Optional[components.Velocity](), ecs.Optional[components.Swept](), ecs.Optional[components.Solid]()),
-		walls: ecs.NewQuery2[components.Position, components.Walls](w),
+		walls: ecs.NewQuery3[components.Position, components.Walls, components.Velocity](w, ecs.Optional[components.Velocity]()), physics: p,
+	}
+	p.paths = newPaths(w, c.room)
+	for _, m := range p.movements {
+		m.notePathsIn(p.paths)
 	}
 	c.room.follow(func() {
 		c.last.reserve(c.room)
@@ -132,11 +145,20 @@ func (c *Collisions) Update(t ecs.Tick) {
 	last := c.last
 	last.clear()
 	c.updated = true
+	c.physics.paths.beginSearch()
 	c.noteColliders(float32(t.Dt))
 	c.shapes.notePolygons()
 	for e, row := range c.walls.All() {
-		at, walls := row.Get()
-		last.addWalls(e, *at, walls)
+		at, walls, v := row.Get()
+		var path components.Vec
+		if v != nil {
+			_, path = c.physics.pathOf(e, *at, *v, float32(t.Dt))
+		}
+		last.addWalls(e, *at, path, walls)
+	}
+	c.physics.paths.forget()
+	if last.Movers {
+		c.solids.rehearse(t.Dt)
 	}
 	c.send(last.touching())
 }
@@ -169,15 +191,17 @@ func (c *Collisions) noteColliders(dt float32) {
 			b, shape := &bodies[i], &shapes[i]
 			b.Entity, b.X, b.Y, b.HalfWidth, b.HalfHeight, b.Radius = e, at[i].X, at[i].Y, shape.HalfWidth, shape.HalfHeight, shape.Radius
 			b.Layer, b.Mask, b.DX, b.DY, b.Swept, b.Solid = shape.Layer, shape.Mask, 0, 0, swept != nil, solid != nil
-			b.OneWay = solid != nil && solid[i].OneWay
+			if b.OneWay, b.Mover = false, false; solid != nil {
+				b.OneWay, b.Mover = solid[i].OneWay, c.solids != nil && !solid[i].Fixed
+				last.Movers = last.Movers || b.Mover
+			}
 			if shape.Layer|shape.Mask == 0 {
 				b.Layer, b.Mask = 1, math.MaxUint32
 			}
 		}
 		for i := 0; i < len(v) && (swept != nil || solid != nil); i++ {
-			if dx, dy := float32(v[i].X*dt), float32(v[i].Y*dt); wide(components.Vec{X: dx, Y: dy}).Finite() {
-				bodies[i].DX, bodies[i].DY = dx, dy
-			}
+			end, path := c.physics.pathOf(entities[i], at[i], v[i], dt)
+			bodies[i].X, bodies[i].Y, bodies[i].DX, bodies[i].DY = end.X, end.Y, path.X, path.Y
 		}
 	})
 }

@@ -33,13 +33,14 @@ type Emitters struct {
 	locator    locator
 	velocities *ecs.Accessor[components.Velocity]
 	clocks     *clocks
+	physics    *physics
 }
 
 // NewEmitters returns the system.
 func NewEmitters(w *ecs.World) *Emitters {
 	return &Emitters{
 		ecs.NewQuery3[components.Emitter, components.Position, components.Rotation](w, ecs.Optional[components.Rotation]()),
-		newLocator(w), ecs.NewAccessor[components.Velocity](w), clocksOf(w),
+		newLocator(w), ecs.NewAccessor[components.Velocity](w), clocksOf(w), physicsOf(w),
 	}
 }
 
@@ -127,7 +128,9 @@ func (s *Emitters) volley(emitter components.Emitter, from pose, late float32) {
 			}
 			if p := s.locator.Positions.Get(e); p != nil {
 				// Movement will add a whole tick, so take off the part before it left.
-				*p = moved(pose{from.at, angle}.offset(emitter.Offset, 0), v, -late)
+				muzzle := pose{from.at, angle}.offset(emitter.Offset, 0)
+				*p = moved(muzzle, v, -late)
+				s.physics.noteShot(e, muzzle, *p)
 			}
 			if r := s.locator.Rotations.Get(e); r != nil {
 				r.Angle = angle

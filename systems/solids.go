@@ -1,6 +1,10 @@
 package systems
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/systems/internal/solve"
@@ -42,7 +46,9 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 	c.room.follow(func() {
 		s.movers = space.WithRoom(s.movers, c.room.colliders)
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
+		c.last.reserveMovers(c.room)
 	})
+	c.solids = s
 	return s
 }
 
@@ -50,16 +56,11 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 // has never run, since nothing could stop them.
 func (s *Solids) Update(t ecs.Tick) {
 	s.mustHaveCollisions()
+	s.gather(t.Dt, false)
 	for _, row := range s.falling.All() {
 		g, v := row.Get()
-		*v = components.Velocity(components.Vec(*v).Add(components.Vec{X: g.X, Y: g.Y}.Scale(float32(t.Dt))))
+		*v, g.Ground = fallen(*v, g, t.Dt), ecs.Entity{}
 	}
-	s.gather(t.Dt)
-	for _, row := range s.falling.All() { // gather needed the old ground
-		g, _ := row.Get()
-		g.Ground = ecs.Entity{}
-	}
-	s.stopSweptAtFirstMeeting()
 	s.step.Solve()
 	for i := range s.step.Movers {
 		m := &s.step.Movers[i]
@@ -85,82 +86,145 @@ func (s *Solids) mustHaveCollisions() {
 	s.waited = true
 }
 
-func (s *Solids) gather(dt float64) {
-	last, w, step := s.collisions.last, s.collisions.world, s.step
-	last.prepare()
-	step.Reset()
-	for i := range last.grids {
-		if g := &last.grids[i]; w.Enabled(g.entity) {
-			step.AddWalls(&g.Walls, g.layer, solve.Surface{Entity: g.entity, Velocity: s.velocityOf(g.entity)})
+func fallen(v components.Velocity, g *components.Gravity, dt float64) components.Velocity {
+	return components.Velocity(components.Vec(v).Add(components.Vec{X: g.X, Y: g.Y}.Scale(float32(dt))))
+}
+
+// rehearse is the start of the step, for Collisions: it moves the bodies of the movers to
+// where their paths really lead, and notes what they meet. It changes no component. Update
+// follows the paths afresh, since the game may change anything in between.
+func (s *Solids) rehearse(dt float64) {
+	last := s.collisions.last
+	s.gather(dt, true)
+	if len(s.step.Movers) == 0 {
+		return
+	}
+	for _, h := range s.step.Rehearse() {
+		last.Hits = append(last.Hits, hit{h.Mover, h.Other, finite(h.At), narrow(h.Normal), float32(h.Fraction)})
+	}
+	slices.SortStableFunc(last.Hits, func(a, b hit) int { return cmp.Compare(a.A, b.A) })
+	for i := range s.step.Movers {
+		m := &s.step.Movers[i]
+		b, at, path := &last.Bodies[m.Label], finite(m.At), finite(m.Path())
+		if at.X != b.X || at.Y != b.Y {
+			last.Detours = append(last.Detours, detour{m.Label, components.Position{X: b.X, Y: b.Y}, components.Vec{X: b.DX, Y: b.DY}})
+			b.X, b.Y, b.DX, b.DY = at.X, at.Y, path.X, path.Y
 		}
+	}
+}
+
+// finite is narrow for a value that a float32 may not hold.
+func finite(v space.Vec) components.Vec {
+	const most = math.MaxFloat32
+	return narrow(space.Vec{X: max(-most, min(v.X, most)), Y: max(-most, min(v.Y, most))})
+}
+
+// gather fills the step. A rehearsal leaves out the movers that nothing can stop or carry.
+func (s *Solids) gather(dt float64, rehearsal bool) {
+	last, step := s.collisions.last, s.step
+	last.link()
+	step.Reset(dt)
+	s.gatherObstacles(dt)
+	if rehearsal && !step.AnyObstacle() {
+		return
 	}
 	s.movers = space.WithRoom(s.movers[:0], len(last.Bodies))[:len(last.Bodies)]
 	clear(s.movers)
+	detours, listed := last.Detours, last.Movers
 	for i := range last.Bodies {
+		seen := &last.Bodies[i]
+		if !seen.Solid {
+			continue
+		}
+		g := s.gravities.Get(seen.Entity)
+		if rehearsal && (!seen.Mover || g == nil && !step.NearObstacle(seen)) {
+			continue
+		}
+		b := *seen
+		if len(detours) > 0 && int(detours[0].Body) == i {
+			b.X, b.Y, b.DX, b.DY, detours = detours[0].At.X, detours[0].At.Y, detours[0].Path.X, detours[0].Path.Y, detours[1:]
+		}
+		solid := s.solids.Get(b.Entity)
+		if solid == nil || solid.Fixed || !s.locate(&b) {
+			continue
+		}
+		surface := surfaceOf(&b, i, solid)
+		if v := s.velocities.Get(b.Entity); v != nil && g != nil {
+			surface.Velocity = finiteOrZero(fallen(*v, g, dt))
+		} else if v != nil {
+			surface.Velocity = finiteOrZero(*v)
+		}
+		m := step.AddMover(&b, surface, float64(solid.Mass))
+		m.Expect(seen.X, seen.Y)
+		if g != nil {
+			step.Fall(m, wide(components.Vec{X: g.X, Y: g.Y}), g.Ground)
+		}
+		s.movers[i], listed = int32(len(step.Movers)), listed && seen.Mover
+	}
+	if listed && !rehearsal {
+		last.touching()
+		step.ShareNear(last.near, s.movers)
+	}
+}
+
+func (s *Solids) gatherObstacles(dt float64) {
+	last, step := s.collisions.last, s.step
+	for i := range last.grids {
+		if g := &last.grids[i]; s.collisions.world.Enabled(g.entity) {
+			step.AddWalls(&g.Walls, g.layer, g.unlayered, s.moving(solve.Surface{Entity: g.entity, Label: int32(-1 - i)}, g.path, dt))
+		}
+	}
+	for i := 0; i < len(last.Bodies); i++ {
 		if !last.Bodies[i].Solid {
 			continue
 		}
-		b := last.Bodies[i]
-		solid, at := s.solids.Get(b.Entity), s.positions.Get(b.Entity)
-		if solid == nil || at == nil || !w.Enabled(b.Entity) {
-			continue
-		}
-		if at.X != b.X || at.Y != b.Y { // it has been put somewhere else since
-			b.X, b.Y, b.DX, b.DY = at.X, at.Y, 0, 0
-		}
-		surface := solve.Surface{Entity: b.Entity, Velocity: s.velocityOf(b.Entity), OneWay: solid.OneWay}
-		if solid.Bounce > 0 {
-			surface.Bounce = float64(min(solid.Bounce, 1))
-		}
-		switch {
-		case !b.Valid():
-		case solid.Fixed:
-			step.AddFixed(&b, surface)
-		default:
-			step.AddMover(&b, surface, float64(solid.Mass))
-			s.movers[i] = int32(len(step.Movers))
+		if solid := s.solids.Get(last.Bodies[i].Entity); solid != nil && solid.Fixed {
+			if b := last.Bodies[i]; s.locate(&b) {
+				step.AddFixed(&b, s.moving(surfaceOf(&b, i, solid), components.Vec{X: b.DX, Y: b.DY}, dt))
+			}
 		}
 	}
-	for i := range step.Movers {
-		m := &step.Movers[i]
-		if g := s.gravities.Get(m.Entity); g != nil {
-			step.Fall(m, wide(components.Vec{X: g.X, Y: g.Y}), s.platformUnder(g), dt)
-		}
-	}
+	step.IndexObstacles()
 }
 
-// velocityOf returns zero for an entity that has none, or none that is finite.
-func (s *Solids) velocityOf(e ecs.Entity) space.Vec {
-	if v := s.velocities.Get(e); v != nil && wide(*v).Finite() {
-		return wide(*v)
+// locate brings a body up to date with its entity, and reports whether it still counts.
+func (s *Solids) locate(b *space.Body) bool {
+	at := s.positions.Get(b.Entity)
+	if at == nil || !s.collisions.world.Enabled(b.Entity) {
+		return false
 	}
-	return space.Vec{}
+	if at.X != b.X || at.Y != b.Y { // it has been put somewhere else since
+		b.X, b.Y, b.DX, b.DY = at.X, at.Y, 0, 0
+	}
+	return b.Valid()
 }
 
-// maxStack bounds the search for what a stack of solids stands on.
-const maxStack = 256
-
-// platformUnder returns the velocity of the fixed solid or walls that carry g's entity.
-func (s *Solids) platformUnder(g *components.Gravity) space.Vec {
-	for n := 0; s.step.AnyPlatform() && g != nil && s.collisions.world.Enabled(g.Ground) && n < maxStack; n++ {
-		if solid := s.solids.Get(g.Ground); solid == nil || solid.Fixed {
-			return s.velocityOf(g.Ground)
-		}
-		g = s.gravities.Get(g.Ground)
+func surfaceOf(b *space.Body, label int, solid *components.Solid) solve.Surface {
+	surface := solve.Surface{Entity: b.Entity, Label: int32(label), OneWay: solid.OneWay}
+	if solid.Bounce > 0 {
+		surface.Bounce = float64(min(solid.Bounce, 1))
 	}
-	return space.Vec{}
+	return surface
 }
 
-// stopSweptAtFirstMeeting stops a swept solid from passing through another that can move.
-func (s *Solids) stopSweptAtFirstMeeting() {
-	last := s.collisions.last
-	if !last.index.AnySwept() {
-		return
+// moving gives an obstacle the path that it took, and the velocity of that. Its own
+// Velocity is more exact, if that is what moved it.
+func (s *Solids) moving(surface solve.Surface, path components.Vec, dt float64) solve.Surface {
+	if path == (components.Vec{}) || !(dt > 0) || !wide(path).Finite() {
+		return surface
 	}
-	last.touching()
-	for _, p := range last.timed {
-		if p.B >= 0 && p.fraction > 0 && s.movers[p.A] != 0 && s.movers[p.B] != 0 {
-			s.step.StopAt(int(s.movers[p.A]-1), int(s.movers[p.B]-1), p.fraction)
+	surface.Path, surface.Velocity = wide(path), wide(finite(wide(path).Scale(1/dt)))
+	if at, v := s.positions.Get(surface.Entity), s.velocities.Get(surface.Entity); at != nil && v != nil {
+		if rounding := float64((wide(*at).Length() + surface.Path.Length()) * 0x1p-22); wide(*v).Scale(dt).Sub(surface.Path).Length() <= rounding {
+			surface.Velocity = finiteOrZero(*v)
 		}
 	}
+	return surface
+}
+
+func finiteOrZero(v components.Velocity) space.Vec {
+	if !wide(v).Finite() {
+		return space.Vec{}
+	}
+	return wide(v)
 }

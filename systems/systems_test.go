@@ -42,7 +42,9 @@ func wild(t *testing.T, n int, f func() float32) (*ecs.World, *ecs.Schedule) {
 	s.Add("movement", systems.NewMovement(w))
 	s.Add("follow", systems.NewFollow(w))
 	s.Add("bounds", systems.NewBounds(w, components.Rect{MaxX: 100, MaxY: 100}))
-	s.Add("collisions", systems.NewCollisions(w, 0))
+	collisions := systems.NewCollisions(w, 0)
+	s.Add("collisions", collisions)
+	s.Add("search", ecs.SystemFunc(func(ecs.Tick) { collisions.AppendWithin(nil, components.Rect{MinX: -inf, MaxX: 1e38, MaxY: inf}, 1) }))
 	s.Add("animation", systems.NewAnimation(w))
 	s.Add("lifecycle", systems.NewLifecycle(w))
 	return w, s
@@ -55,7 +57,6 @@ func TestNoNumberHangsOrCrashesTheStockSystems(t *testing.T) {
 	contacts, count := ecs.EventsOf[systems.Contact](w).NewReader("test"), 0
 	for range 10 {
 		s.Tick()
-		count += len(systems.NewCollisions(w, 0).AppendWithin(nil, components.Rect{MinX: -inf, MaxX: 1e38, MaxY: inf}, 1))
 		for range contacts.All() {
 			count++
 		}

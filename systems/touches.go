@@ -54,9 +54,13 @@ func (t touch) find(list []touch) *touch {
 }
 
 // NewTouches returns the system, with memory for the contacts that c has reserved.
-// A world needs only one.
+// It panics if the world has one already.
 func NewTouches(w *ecs.World, c *Collisions) *Touches {
 	c.mustBeOf(w)
+	if c.physics.touches {
+		panic("systems: this world already has a Touches, and can have only one; let all that want its events read them")
+	}
+	c.physics.touches = true
 	ecs.Register[touching](w, ecs.SaveAs("respawn.touches"))
 	t := &Touches{collisions: c, began: ecs.EventsOf[TouchBegan](w), ended: ecs.EventsOf[TouchEnded](w), touching: ecs.Resource[touching](w)}
 	c.room.follow(func() {

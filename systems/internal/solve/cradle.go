@@ -23,7 +23,7 @@ func (m *Mover) still() bool {
 
 // lean notes a surface, if m would reach it in about one tick of falling from rest.
 func (m *Mover) lean(normal space.Vec, gap float64, on *Surface) {
-	across := normal.Dot(space.Vec{X: m.down.Y, Y: -m.down.X})
+	across := normal.Dot(m.across())
 	if gap > m.drop || across == 0 {
 		return
 	}

@@ -23,10 +23,27 @@ func (s *Step) eachFixed(m *Mover, area space.Box, visit func(*space.Body, *Surf
 		return
 	}
 	s.fixedIndex.EachInBox(area, func(i int32) {
-		if b := &s.fixed[i]; (b.Mask&m.layer)|(m.mask&b.Layer) != 0 {
+		if b := &s.fixed[i]; m.matches(b.Layer, b.Mask) {
 			visit(b, &s.surfaces[i])
 		}
 	})
+}
+
+// NearObstacle reports whether the path of a body could meet one.
+func (s *Step) NearObstacle(b *space.Body) (near bool) {
+	area := b.Bounds().Along(space.Vec{X: -float64(b.DX), Y: -float64(b.DY)})
+	if Fast(b) {
+		return true // a long path is sooner followed than looked around
+	}
+	for i := range s.walls {
+		if s.walls[i].AnyIn(area) {
+			return true
+		}
+	}
+	if len(s.fixed) > 0 {
+		s.fixedIndex.EachInBox(area, func(int32) { near = true })
+	}
+	return near
 }
 
 // findLeeway looks once for obstacles near a short path, which spares most movers every later look.
@@ -39,7 +56,7 @@ func (s *Step) findLeeway(m *Mover) {
 	around := leeway + float64(4*m.slack)
 	area := space.Box{Min: m.At, Max: m.At}.Grown(reach.Add(space.Vec{X: around, Y: around})).Along(path)
 	for i := range s.walls {
-		if w := &s.walls[i]; m.mask&w.layer != 0 && w.AnyIn(area) {
+		if w := &s.walls[i]; m.meets(w) && w.AnyIn(area) {
 			return
 		}
 	}
@@ -56,10 +73,10 @@ func (s *Step) followPath(m *Mover) {
 	end := m.At
 	m.At = m.start
 	s.leaveWalls(m)
-	m.clear = m.At
+	m.start, m.clear = m.At, m.At
 	s.eachFixed(m, m.Bounds(), func(b *space.Body, surface *Surface) {
 		if push := m.pushBy(b, surface); push != (space.Vec{}) {
-			s.slide(m, m.At.Add(push), onlyWalls)
+			s.slide(m, m.At.Add(push), onlyStill)
 		}
 	})
 	s.slide(m, end, withHits)
@@ -72,7 +89,7 @@ func (s *Step) leaveWalls(m *Mover) {
 		sunk = false
 		for i := range s.walls {
 			w, way, depth := &s.walls[i], space.Vec{}, m.slack
-			if m.mask&w.layer == 0 || !w.EachSurface(m.Shape, m.slack, func(normal space.Vec, gap float64) {
+			if !m.meets(w) || !w.EachSurface(m.Shape, m.slack, func(normal space.Vec, gap float64) {
 				if -gap > depth {
 					way, depth = normal, -gap
 				}
@@ -108,7 +125,7 @@ func (m *Mover) pushBy(b *space.Body, surface *Surface) space.Vec {
 type slideMode uint8
 
 const (
-	onlyWalls slideMode = iota
+	onlyStill slideMode = iota // walls, and the fixed solids that are not moving
 	allObstacles
 	withHits // and what it meets changes its velocity
 )
@@ -117,6 +134,7 @@ const (
 // meets, and reports whether it met anything.
 func (s *Step) slide(m *Mover, goal space.Vec, mode slideMode) (stopped bool) {
 	const turns = 4
+	left := 1.0 // of the tick
 	for range turns {
 		path := goal.Sub(m.clear)
 		met, surface := s.firstInWay(m, path, mode)
@@ -130,6 +148,8 @@ func (s *Step) slide(m *Mover, goal space.Vec, mode slideMode) (stopped bool) {
 		goal = m.clear.Add(across.Scale(float64(path.Dot(across) * (1 - met.Fraction))))
 		if mode == withHits {
 			m.hit(met.Normal, met.Fraction, surface)
+			left = float64(left * (1 - met.Fraction))
+			s.noteHit(m, surface, m.clear, met.Normal, 1-left)
 		}
 	}
 	m.At = m.clear
@@ -142,19 +162,30 @@ func (s *Step) firstInWay(m *Mover, path space.Vec, mode slideMode) (first space
 	}
 	core := m.core(m.clear)
 	for i := range s.walls {
-		if w := &s.walls[i]; m.mask&w.layer != 0 {
+		if w := &s.walls[i]; m.meets(w) {
 			if met, hit := w.Sweep(core, path); hit && (in == nil || met.Fraction < first.Fraction) {
 				first, in = met, &w.Surface
 			}
 		}
 	}
-	if mode == onlyWalls {
-		return first, in
-	}
 	s.eachFixed(m, core.Bounds().Along(path), func(b *space.Body, surface *Surface) {
-		// One that m is in already is one-way, or is crushing it against another.
 		met, hit := core.Sweep(path, b.Shape())
-		if hit && met.Depth == 0 && met.Normal.Dot(path) < 0 && (!surface.OneWay || fromAbove(met.Normal)) && (in == nil || met.Fraction < first.Fraction) {
+		if !hit || mode == onlyStill && b.Swept || in != nil && met.Fraction >= first.Fraction {
+			return
+		}
+		// It may go no deeper into one that it is in already, or it could creep through a gap
+		// in which each side nudges it into the other.
+		stops := met.Normal.Dot(path) < float64(-0x1p-30*path.Length())
+		switch {
+		case surface.OneWay:
+			stops = stops && met.Depth == 0 && fromAbove(met.Normal)
+		case met.Depth <= 8*m.slack:
+		case b.Swept: // it is being crushed, and must not be nudged into what it is crushed against
+			met.Depth = -m.slack
+		default: // it was put there, and pushBy is taking it out
+			stops, met.Depth = stops && mode != onlyStill, 8*m.slack
+		}
+		if stops {
 			first, in = met, surface
 		}
 	})
@@ -190,7 +221,7 @@ func (s *Step) eachObstacle(m *Mover, within float64, visit func(normal space.Ve
 		visit(normal, gap, surface)
 	}
 	for i := range s.walls {
-		if w := &s.walls[i]; m.mask&w.layer != 0 {
+		if w := &s.walls[i]; m.meets(w) {
 			w.EachSurface(m.Shape, within, func(normal space.Vec, gap float64) {
 				m.blocked = true
 				note(normal, gap, &w.Surface)
@@ -221,6 +252,8 @@ func (s *Step) touchObstacles(m *Mover) {
 	var shift space.Vec
 	s.eachObstacle(m, m.slack, func(normal space.Vec, gap float64, surface *Surface) {
 		m.hit(normal, 1, surface)
+		s.braces[m.index].add(normal, surface.Velocity)
+		s.tracks[m.index].backed = s.tracks[m.index].backed || !m.standsOn(normal)
 		if gap += shift.Dot(normal); (m.land(normal, surface) || gap < 0) && math.Abs(gap) <= 2*m.slack {
 			shift = shift.Sub(normal.Scale(gap))
 		}
@@ -239,7 +272,7 @@ func (s *Step) roundOutwards(m *Mover) {
 	}
 	var out space.Vec
 	for i := range s.walls {
-		if w := &s.walls[i]; m.mask&w.layer != 0 {
+		if w := &s.walls[i]; m.meets(w) {
 			w.EachSurface(m.Shape, m.slack, func(normal space.Vec, gap float64) {
 				if gap < 0 {
 					out = out.Add(normal)

@@ -39,16 +39,8 @@ type disc struct {
 // and obstacles that a push may bring it to.
 const margin = 0.25
 
-// enlarge sets b to the body by which m's pairs are found.
-func (m *Mover) enlarge(b *space.Body) {
-	b.X, b.Y, b.HalfWidth, b.HalfHeight, b.Layer, b.Mask = float32(m.At.X), float32(m.At.Y), float32(m.Half.X), float32(m.Half.Y), m.layer, m.mask
-	b.Radius = float32(m.Radius + float64(margin*(min(m.Half.X, m.Half.Y)+m.Radius)))
-}
-
 func (s *Step) findPairs() {
 	s.passes = 0
-	s.index.Build(s.bodies)
-	s.found = s.index.AppendPairs(s.found[:0])
 	s.discs = space.WithRoom(s.discs[:0], len(s.members))[:len(s.members)]
 	for i := range s.discs {
 		d, m := &s.discs[i], &s.members[i]

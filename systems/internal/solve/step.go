@@ -21,7 +21,9 @@ import (
 type Surface struct {
 	Entity   ecs.Entity
 	Velocity space.Vec
+	Path     space.Vec // of an obstacle, in this tick
 	Bounce   float64
+	Label    int32 // the caller's own
 	OneWay   bool
 }
 
@@ -35,16 +37,19 @@ type Mover struct {
 	// Ground is what it ends up standing on, or zero.
 	Ground ecs.Entity
 
-	layer, mask   uint32
-	swept, halted bool
-	start         space.Vec // where its path began
-	clear         space.Vec // the last place that it reached past no obstacle
-	leeway        float64   // how far it can be pushed from the end of its path, and still be near no obstacle
-	blocked       bool      // it is beside walls
+	layer, mask uint32
+	index       int32 // in Movers
+	expected    [2]float32
+	start       space.Vec // where its path began
+	followed    space.Vec // where that ended, before any push
+	listed      space.Box // the places for which its pairs were found
+	clear       space.Vec // the last place that it reached past no obstacle
+	leeway      float64   // how far it can be pushed from the end of its path, and still be near no obstacle
+	blocked     bool      // it is beside walls
 
 	down         space.Vec // the way of its gravity, if it has any
 	fall         float64   // the speed that gravity gave it in this tick
-	carried      space.Vec // the velocity of the platform that it stood on
+	carried      space.Vec // the velocity of what it stood on
 	groundNormal space.Vec
 	borne        bool      // it touches what can bear it, though it may be bouncing off that
 	drop         float64   // how near a support must be
@@ -61,16 +66,17 @@ type Step struct {
 	fixed       []space.Body
 	surfaces    []Surface // of the fixed
 	fixedIndex  space.Index
-	anyPlatform bool
-	anySwept    bool
+	dt          float64
 	anyFalling  bool
 	anyBouncing bool
 
-	bodies []space.Body // of the movers, a little enlarged
-	index  space.Index
-	found  []space.Pair
-	pairs  []pair
-	rests  []rest
+	bodies    []space.Body // of the movers, a little enlarged
+	index     space.Index
+	found     []space.Pair // the movers that are near each other
+	nearKnown bool
+	thinnest  float64 // the least reach of a mover
+	pairs     []pair
+	rests     []rest
 
 	// These go by mover. The loops over pairs work on them in place of Movers,
 	// which for a large crowd would not fit in the processor's cache.
@@ -79,13 +85,32 @@ type Step struct {
 	discs              []disc
 	leaders            []int32
 	passes             int // of pushApart, over these pairs
+	tracks             []track
+	riders             []rider // if any falls
+	braces             []brace // if there are obstacles
+
+	grounds    Lookup
+	hits       []Hit
+	rehearsing bool
 }
 
 type walls struct {
 	*space.Walls
 	Surface
-	layer uint32
+	layer     uint32
+	unlayered bool
 }
+
+// meets lets a mover with no mask meet walls with no layer.
+func (m *Mover) meets(w *walls) bool { return m.mask&w.layer != 0 || m.mask == 0 && w.unlayered }
+
+func (m *Mover) matches(layer, mask uint32) bool { return (mask&m.layer)|(m.mask&layer) != 0 }
+
+// PairsFor returns how many pairs to expect, with those that only nearly touch.
+func PairsFor(solids, contacts int) int { return 2*contacts + 4*solids }
+
+// HitsFor returns how many hits to expect.
+func HitsFor(solids, contacts int) int { return 2*solids + contacts }
 
 // Reserve makes room for some solids, with some contacts among them, and some grids of walls.
 func (s *Step) Reserve(solids, contacts, grids int) {
@@ -95,52 +120,62 @@ func (s *Step) Reserve(solids, contacts, grids int) {
 	s.discs, s.leaders = space.WithRoom(s.discs, solids), space.WithRoom(s.leaders, solids)
 	s.index.Reserve(solids)
 	s.fixedIndex.Reserve(solids)
-	pairs := 2*contacts + 4*solids // those that nearly touch count too
+	s.tracks, s.riders, s.braces = space.WithRoom(s.tracks, solids), space.WithRoom(s.riders, solids), space.WithRoom(s.braces, solids)
+	s.hits = space.WithRoom(s.hits, HitsFor(solids, contacts))
+	s.grounds.Reserve(solids)
+	pairs := PairsFor(solids, contacts)
 	s.found, s.pairs, s.rests = space.WithRoom(s.found, pairs), space.WithRoom(s.pairs, pairs), space.WithRoom(s.rests, pairs)
 }
 
-// Reset forgets the solids.
-func (s *Step) Reset() {
-	s.Movers, s.walls, s.fixed, s.surfaces, s.anyPlatform = s.Movers[:0], s.walls[:0], s.fixed[:0], s.surfaces[:0], false
-	s.anySwept, s.anyFalling, s.anyBouncing = false, false, false
+// Reset begins a tick of some seconds. Add the obstacles, index them, and then add the movers.
+func (s *Step) Reset(dt float64) {
+	s.Movers, s.walls, s.fixed, s.surfaces, s.riders = s.Movers[:0], s.walls[:0], s.fixed[:0], s.surfaces[:0], s.riders[:0]
+	s.dt, s.nearKnown, s.anyFalling, s.anyBouncing = dt, false, false, false
 }
 
 // AddWalls adds a grid.
-func (s *Step) AddWalls(w *space.Walls, layer uint32, surface Surface) {
-	s.walls = append(s.walls, walls{w, surface, layer})
-	s.anyPlatform = s.anyPlatform || surface.Velocity != space.Vec{}
+func (s *Step) AddWalls(w *space.Walls, layer uint32, unlayered bool, surface Surface) {
+	s.walls = append(s.walls, walls{w, surface, layer, unlayered})
 }
 
 // AddFixed adds a valid body that never gives way.
 func (s *Step) AddFixed(b *space.Body, surface Surface) {
 	s.fixed, s.surfaces = append(s.fixed, *b), append(s.surfaces, surface)
 	s.fixed[len(s.fixed)-1].Swept = b.DX != 0 || b.DY != 0
-	s.anyPlatform = s.anyPlatform || surface.Velocity != space.Vec{}
 }
 
-// AnyPlatform reports whether an obstacle is moving.
-func (s *Step) AnyPlatform() bool { return s.anyPlatform }
+// IndexObstacles follows the last of them.
+func (s *Step) IndexObstacles() { s.fixedIndex.Build(s.fixed) }
+
+// AnyObstacle reports whether there is one.
+func (s *Step) AnyObstacle() bool { return len(s.walls)+len(s.fixed) > 0 }
 
 // AddMover adds a valid body. A mass that is not positive is 1. It sets the fields
 // one by one, since copying a struct that has just been written stalls the processor.
-func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) {
+func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) *Mover {
 	s.Movers = slices.Grow(s.Movers, 1)[:len(s.Movers)+1]
 	m := &s.Movers[len(s.Movers)-1]
 	*m = Mover{}
 	at, half, radius := space.Vec{X: float64(b.X), Y: float64(b.Y)}, space.Vec{X: float64(b.HalfWidth), Y: float64(b.HalfHeight)}, float64(b.Radius)
-	m.At, m.Half, m.Radius, m.give, m.layer, m.mask, m.swept = at, half, radius, 1, b.Layer, b.Mask, b.Swept
+	m.At, m.Half, m.Radius, m.give, m.layer, m.mask, m.index = at, half, radius, 1, b.Layer, b.Mask, int32(len(s.Movers)-1)
 	m.Entity, m.Velocity, m.Bounce, m.OneWay = surface.Entity, surface.Velocity, surface.Bounce, surface.OneWay
-	s.anySwept, s.anyBouncing = s.anySwept || b.Swept, s.anyBouncing || surface.Bounce > 0
+	m.Label, s.anyBouncing = surface.Label, s.anyBouncing || surface.Bounce > 0
 	if mass > 0 {
 		m.give = 1 / min(mass, math.MaxFloat32)
 	}
 	start := at.Sub(space.Vec{X: float64(b.DX), Y: float64(b.DY)})
-	far, reach := start.Abs(), half.Add(space.Vec{X: radius, Y: radius})
-	m.slack = float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
+	reach := half.Add(space.Vec{X: radius, Y: radius})
+	m.slack = slackAt(start, reach)
 	m.start = space.Vec{X: m.noLater(start.X, at.X), Y: m.noLater(start.Y, at.Y)}
 	if reach.X < m.slack+m.slack || reach.Y < m.slack+m.slack {
 		m.Shape = widened(m.Shape, m.slack)
 	}
+	return m
+}
+
+func slackAt(at, reach space.Vec) float64 {
+	far := at.Abs()
+	return float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
 }
 
 // widened gives a shape a reach of at least twice some slack. With no width, it would slip between two cells.
@@ -158,14 +193,14 @@ func (m *Mover) noLater(start, end float64) float64 {
 	return start
 }
 
-// Fall tells a mover its gravity, which its velocity already includes, and the
-// velocity of the platform that carries it.
-func (s *Step) Fall(m *Mover, gravity, platform space.Vec, dt float64) {
-	if pull := gravity.Length(); pull > 0 && gravity.Finite() && platform.Scale(dt).Finite() {
+// Fall tells the last mover its gravity, which its velocity already includes, and the ground that it had.
+func (s *Step) Fall(m *Mover, gravity space.Vec, ground ecs.Entity) {
+	if pull := gravity.Length(); pull > 0 && gravity.Finite() {
 		s.anyFalling = true
-		m.down, m.fall, m.carried = space.Vec{X: gravity.X / pull, Y: gravity.Y / pull}, float64(pull*dt), platform
-		m.At, m.Velocity = m.At.Add(platform.Scale(dt)), m.Velocity.Add(platform)
-		m.drop, m.idle = float64(2*m.fall*dt)+m.slack, m.start.Add(platform.Scale(dt))
+		m.down, m.fall = space.Vec{X: gravity.X / pull, Y: gravity.Y / pull}, float64(pull*s.dt)
+		m.drop, m.idle = float64(2*m.fall*s.dt)+m.slack, m.start
+		s.riders = space.WithRoom(s.riders, len(s.Movers))[:len(s.Movers)]
+		s.riders[m.index] = rider{ground: ground, own: m.Velocity}
 	}
 }
 
@@ -178,12 +213,15 @@ func (s *Step) Solve() {
 	if len(s.Movers) == 0 {
 		return
 	}
-	if s.anySwept {
+	obstacles := s.AnyObstacle()
+	s.followPaths(obstacles)
+	anyFast := s.enterAll()
+	if !s.nearKnown {
+		s.findNear()
+	}
+	if anyFast {
 		s.keepPathsApart()
 	}
-	s.fixedIndex.Build(s.fixed)
-	obstacles := len(s.walls)+len(s.fixed) > 0
-	s.followPaths(obstacles)
 	s.findPairs()
 	for round, pushed := 0, true; round < rounds && pushed; round++ {
 		for n := 0; n < pushesInRound && pushed; n++ {
@@ -196,6 +234,10 @@ func (s *Step) Solve() {
 		s.findCradled()
 	}
 	s.shareVelocities()
+	if obstacles {
+		s.braces = space.WithRoom(s.braces[:0], len(s.Movers))[:len(s.Movers)]
+		clear(s.braces)
+	}
 	for i := range s.Movers {
 		m := &s.Movers[i]
 		m.At, m.clear, m.Velocity = s.places[i], s.places[i], s.velocities[i]
@@ -204,32 +246,59 @@ func (s *Step) Solve() {
 		}
 		if standing {
 			m.stayCradled()
-		} else {
-			s.finish(m)
 		}
 	}
+	if obstacles {
+		s.pushBack()
+	}
 	if standing {
+		s.keepRidersUp()
 		s.stack()
-		for i := range s.Movers {
-			s.finish(&s.Movers[i])
+	}
+	s.keepPushesApart()
+	for i := 0; standing && i < len(s.Movers); i++ {
+		if m := &s.Movers[i]; m.falls() {
+			s.keepFooting(m)
 		}
+	}
+	for i := range s.Movers {
+		s.finish(&s.Movers[i])
 	}
 }
 
-// followPaths moves each mover along its path, and fills the lists that go by mover.
+// followPaths moves each mover along its path.
 func (s *Step) followPaths(obstacles bool) {
+	if !obstacles {
+		return
+	}
+	if s.anyFalling {
+		s.listGrounds()
+	}
+	for i := range s.Movers {
+		s.carryAndFollow(&s.Movers[i])
+	}
+}
+
+// enterAll fills the lists that go by mover, and reports whether any is fast.
+func (s *Step) enterAll() (anyFast bool) {
 	n := len(s.Movers)
-	s.bodies, s.members = space.WithRoom(s.bodies[:0], n)[:n], space.WithRoom(s.members[:0], n)[:n]
+	s.tracks, s.members = space.WithRoom(s.tracks[:0], n)[:n], space.WithRoom(s.members[:0], n)[:n]
 	s.places, s.velocities = space.WithRoom(s.places[:0], n)[:n], space.WithRoom(s.velocities[:0], n)[:n]
 	for i := range s.Movers {
-		m := &s.Movers[i]
-		if obstacles {
-			s.followPath(m)
+		m, t := &s.Movers[i], &s.tracks[i]
+		s.enter(m)
+		t.fast, t.backed = m.noteListed(), false
+		if thin := m.thinnest(); i == 0 || thin < s.thinnest {
+			s.thinnest = thin
 		}
-		m.enlarge(&s.bodies[i])
-		s.places[i], s.velocities[i] = m.At, m.Velocity
-		s.members[i].join(m)
+		anyFast, s.nearKnown = anyFast || t.fast, s.nearKnown && m.asExpected()
 	}
+	return anyFast
+}
+
+func (s *Step) enter(m *Mover) {
+	s.places[m.index], s.velocities[m.index], m.followed = m.At, m.Velocity, m.At
+	s.members[m.index].join(m)
 }
 
 func (s *Step) finish(m *Mover) {

@@ -13,6 +13,8 @@ type Body struct {
 	Swept, Solid bool `cbor:",omitempty"`
 	// A OneWay body is met by casts and bullets only from above.
 	OneWay bool `cbor:",omitempty"`
+	// A Mover is a solid that gives way, and whose path has been followed past the obstacles.
+	Mover bool `cbor:",omitempty"`
 	// Hull is as for a Shape. Whoever keeps bodies as state links it again.
 	Hull *Hull `cbor:"-"`
 }

@@ -39,6 +39,11 @@ type Box struct{ Min, Max Vec }
 // Grown returns b with each side moved outwards.
 func (b Box) Grown(by Vec) Box { return Box{b.Min.Sub(by), b.Max.Add(by)} }
 
+// With returns the least box around b and a point.
+func (b Box) With(p Vec) Box {
+	return Box{Vec{lesser(b.Min.X, p.X), lesser(b.Min.Y, p.Y)}, Vec{greater(b.Max.X, p.X), greater(b.Max.Y, p.Y)}}
+}
+
 // Along returns the region that b covers as it moves.
 func (b Box) Along(path Vec) Box {
 	return Box{b.Min.Add(Vec{lesser(path.X, 0), lesser(path.Y, 0)}), b.Max.Add(Vec{greater(path.X, 0), greater(path.Y, 0)})}

@@ -1,0 +1,186 @@
+package systems
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/respawn-ecs/respawn/systems/internal/solve"
+	"github.com/respawn-ecs/respawn/systems/internal/space"
+)
+
+// contactList is the contacts of a lastUpdate, and what it takes to work them out.
+type contactList struct {
+	paired bool
+	pairs  []space.Pair // a negative B stands for grids[-1-B]
+	timed  []timedPair
+
+	// With movers, one search among enlarged bodies serves both the contacts and Solids.
+	enlarged  []space.Body
+	nearIndex space.Index
+	near      []space.Pair
+	thinnest  float64 // the least thickness of a mover
+	held      []held  // by body
+}
+
+type timedPair struct {
+	space.Pair
+	fraction float64
+}
+
+// touching returns the pairs that make contacts, in the order that those are sent.
+func (u *lastUpdate) touching() []space.Pair {
+	if u.paired {
+		return u.pairs
+	}
+	u.paired = true
+	var anySwept bool
+	if u.Movers {
+		u.link()
+		anySwept = u.pairMovers()
+	} else {
+		u.prepare()
+		u.pairs, anySwept = u.index.AppendPairs(u.pairs[:0]), u.index.AnySwept()
+	}
+	for i := range u.grids {
+		u.addWallPairs(int32(-1 - i))
+	}
+	if u.Movers {
+		u.dropUnreached()
+	}
+	if anySwept {
+		u.putSweptInOrder()
+	}
+	return u.pairs
+}
+
+// pairMovers fills near and pairs, and reports whether any body is swept.
+func (u *lastUpdate) pairMovers() (anySwept bool) {
+	u.enlarged, u.thinnest = append(u.enlarged[:0], u.Bodies...), math.Inf(1)
+	hits := u.Hits
+	for i := range u.enlarged {
+		b := &u.enlarged[i]
+		if anySwept = anySwept || b.Swept; !b.Mover || !b.Valid() {
+			continue
+		}
+		if t := thickness(b); t < u.thinnest {
+			u.thinnest = t
+		}
+		been := solve.Been(b)
+		for ; len(hits) > 0 && int(hits[0].A) <= i; hits = hits[1:] {
+			been = been.With(wide(hits[0].At))
+		}
+		solve.Enlarge(b, been)
+	}
+	u.nearIndex.Build(u.enlarged)
+	u.near = u.nearIndex.AppendPairs(u.near[:0])
+	bodies, pairs := u.Bodies, u.pairs[:0]
+	for _, p := range u.near {
+		a, b := &bodies[p.A], &bodies[p.B]
+		if a.Mover && b.Mover && a.HalfWidth+a.HalfHeight+b.HalfWidth+b.HalfHeight == 0 && !a.Swept && !b.Swept {
+			// Most of a crowd's pairs plainly touch, or plainly do not.
+			between, reach := space.Vec{X: float64(a.X) - float64(b.X), Y: float64(a.Y) - float64(b.Y)}, float64(a.Radius)+float64(b.Radius)
+			if between.Dot(between) <= float64(reach*reach) {
+				pairs = append(pairs, p)
+				continue
+			}
+			if reach += solve.Tolerance(a) + solve.Tolerance(b); between.Dot(between) > float64(reach*reach) && len(u.Hits) == 0 && !solve.Fast(a) && !solve.Fast(b) {
+				continue
+			}
+		}
+		if _, met := u.meet(p); met {
+			pairs = append(pairs, p)
+		}
+	}
+	u.pairs = pairs
+	return anySwept
+}
+
+func thickness(b *space.Body) float64 {
+	return float64(2 * (float64(min(b.HalfWidth, b.HalfHeight)) + float64(b.Radius)))
+}
+
+func (u *lastUpdate) addWallPairs(walls int32) {
+	g := &u.grids[-1-walls]
+	own := int32(slices.IndexFunc(u.Bodies, func(b space.Body) bool { return b.Entity == g.entity }))
+	for i := range u.Bodies {
+		b, p := &u.Bodies[i], space.Pair{A: int32(i), B: walls}
+		if !g.matches(b) || !b.Swept && !b.Mover && !g.AnyIn(b.Bounds()) {
+			continue
+		}
+		if u.meetsWalls(p) && (own < 0 || p.A != own && !u.pairedAlready(p, own)) {
+			u.pairs = append(u.pairs, p)
+		}
+	}
+}
+
+// matches lets a mover with no mask meet walls with no layer, as it does a collider with none.
+func (g *grid) matches(b *space.Body) bool {
+	return b.Mask&g.layer != 0 || g.unlayered && b.Mover && b.Mask == 0
+}
+
+func (u *lastUpdate) meetsWalls(p space.Pair) bool {
+	b, g := &u.Bodies[p.A], &u.grids[-1-p.B]
+	if !g.matches(b) || !b.Valid() {
+		return false
+	}
+	if b.Mover && !b.Swept {
+		if t := solve.Tolerance(b); !g.AnyIn(b.Bounds().Grown(space.Vec{X: t, Y: t})) {
+			return u.hitOf(p.A, p.B) != nil
+		}
+	}
+	_, met := u.meet(p)
+	return met
+}
+
+// pairedAlready is for walls whose entity also has a collider, own. It reports whether
+// that collider meets p.A, or walls of p.A's entity among the earlier grids.
+func (u *lastUpdate) pairedAlready(p space.Pair, own int32) bool {
+	if b := &u.Bodies[own]; b.Matches(&u.Bodies[p.A]) && b.Valid() {
+		if _, met := u.meet(space.Pair{A: p.A, B: own}); met {
+			return true
+		}
+	}
+	i := slices.IndexFunc(u.grids[:-1-p.B], func(g grid) bool { return g.entity == u.Bodies[p.A].Entity })
+	return i >= 0 && u.meetsWalls(space.Pair{A: own, B: int32(-1 - i)})
+}
+
+func (u *lastUpdate) swept(p space.Pair) bool {
+	return u.Bodies[p.A].Swept || p.B >= 0 && u.Bodies[p.B].Swept
+}
+
+func (u *lastUpdate) putSweptInOrder() {
+	u.timed = u.timed[:0]
+	u.pairs = slices.DeleteFunc(u.pairs, func(p space.Pair) bool {
+		swept := u.swept(p)
+		if swept {
+			m, _ := u.meet(p)
+			u.timed = append(u.timed, timedPair{p, m.Fraction})
+		}
+		return swept
+	})
+	slices.SortFunc(u.timed, func(a, b timedPair) int {
+		if a.fraction != b.fraction {
+			return cmp.Compare(a.fraction, b.fraction)
+		}
+		return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
+	})
+	for _, p := range u.timed {
+		u.pairs = append(u.pairs, p.Pair)
+	}
+}
+
+func (u *lastUpdate) overlap(p space.Pair) Overlap {
+	a := &u.Bodies[p.A]
+	m, _ := u.meet(p)
+	if p.B < 0 && m.Fraction == 0 && !a.Mover {
+		start, _ := a.Start()
+		if out, inside := u.grids[-1-p.B].WayOut(start); inside {
+			m = out
+		}
+	}
+	if !u.swept(p) {
+		m.Fraction = 0
+	}
+	return Overlap{A: a.Entity, B: u.entity(p.B), Normal: narrow(m.Normal), Depth: float32(m.Depth), Fraction: float32(m.Fraction)}
+}

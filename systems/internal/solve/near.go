@@ -1,0 +1,97 @@
+package solve
+
+import (
+	"math"
+
+	"github.com/respawn-ecs/respawn/systems/internal/space"
+)
+
+// farShare is the share of its least reach past which a path or a push is far.
+const farShare = 0.5
+
+// Enlarge makes the body of a mover cover all that a short push may bring it to, from
+// anywhere that its centre has been in an area. Pairs of such bodies are those near each other.
+func Enlarge(b *space.Body, been space.Box) {
+	if been.Min != been.Max {
+		middle, half := been.Min.Add(been.Max).Scale(0.5), been.Max.Sub(been.Min).Scale(0.5)
+		b.X, b.Y = float32(rounded(middle.X)), float32(rounded(middle.Y))
+		extra := float32(rounded(float64(margin*(float64(min(b.HalfWidth, b.HalfHeight))+float64(b.Radius))) + Tolerance(b) + float64(half.Length()*0x1p-20)))
+		if length := half.Length(); b.HalfWidth+b.HalfHeight == 0 && length <= float64(2*b.Radius) { // circles are paired fastest
+			b.Radius += float32(length)
+		} else {
+			b.HalfWidth, b.HalfHeight = float32(rounded(float64(b.HalfWidth)+half.X)), float32(rounded(float64(b.HalfHeight)+half.Y))
+		}
+		b.Radius += extra
+	} else {
+		extra := float32(margin * (min(b.HalfWidth, b.HalfHeight) + b.Radius))
+		// The test spares most bodies the sum, and keeps equal ones equal.
+		if far := math.Abs(float64(b.X)) + math.Abs(float64(b.Y)) + float64(b.HalfWidth) + float64(b.HalfHeight) + 1; far > float64(extra)*0x1p17 {
+			extra += float32(Tolerance(b))
+		}
+		b.Radius += extra
+	}
+	b.DX, b.DY, b.Swept, b.OneWay, b.Hull = 0, 0, false, false, nil
+}
+
+// Been returns the area that Enlarge needs for a body with a straight path.
+func Been(b *space.Body) space.Box {
+	at := space.Vec{X: float64(b.X), Y: float64(b.Y)}
+	if b.Swept || Fast(b) {
+		return space.Box{Min: at, Max: at}.Along(space.Vec{X: -float64(b.DX), Y: -float64(b.DY)})
+	}
+	return space.Box{Min: at, Max: at}
+}
+
+// ShareNear tells the step which bodies are near each other, by their labels, so that it
+// need not look. movers has 1 + the index of each body's mover, or 0. The step looks all
+// the same if a mover's path does not end where Expect said.
+func (s *Step) ShareNear(near []space.Pair, movers []int32) {
+	found, n := space.WithRoom(s.found[:0], len(near))[:len(near)], 0
+	for _, p := range near {
+		a, b := movers[p.A], movers[p.B]
+		found[n] = space.Pair{A: a - 1, B: b - 1}
+		n += space.Bit(a != 0) & space.Bit(b != 0)
+	}
+	s.found, s.nearKnown = found[:n], true
+}
+
+// Expect tells a mover where its body was when the pairs for ShareNear were found.
+func (m *Mover) Expect(x, y float32) { m.expected = [2]float32{x, y} }
+
+func (m *Mover) asExpected() bool {
+	return math.Abs(m.At.X-float64(m.expected[0]))+math.Abs(m.At.Y-float64(m.expected[1])) <= 4*m.slack
+}
+
+// findNear lists the pairs of movers that are near each other, where they are or on their ways there.
+func (s *Step) findNear() {
+	s.bodies = space.WithRoom(s.bodies[:0], len(s.Movers))[:len(s.Movers)]
+	for i := range s.Movers {
+		m, b := &s.Movers[i], &s.bodies[i]
+		*b = space.Body{X: float32(rounded(m.At.X)), Y: float32(rounded(m.At.Y)), HalfWidth: float32(m.Half.X), HalfHeight: float32(m.Half.Y), Radius: float32(m.Radius), Layer: m.layer, Mask: m.mask}
+		m.noteListed()
+		Enlarge(b, m.listed)
+	}
+	s.index.Build(s.bodies)
+	s.found = s.index.AppendPairs(s.found[:0])
+}
+
+// noteListed notes the area for which m's pairs are known, and reports whether it is fast.
+func (m *Mover) noteListed() (fast bool) {
+	if m.listed, fast = (space.Box{Min: m.At, Max: m.At}), m.far(m.Path()); fast {
+		m.listed = m.listed.With(m.start)
+	}
+	return fast
+}
+
+// strayed reports whether m may be deep in a mover that it is not paired with, given the least reach of any.
+func (m *Mover) strayed(thinnest float64) bool {
+	return !m.listed.Within(space.Box{Min: m.At, Max: m.At}, float64(margin*m.thinnest())+float64(loose/2*thinnest))
+}
+
+// thinnest returns m's reach along the axis where that is least.
+func (m *Mover) thinnest() float64 { return min(m.Half.X, m.Half.Y) + m.Radius }
+
+func (m *Mover) far(way space.Vec) bool {
+	far := float64(farShare * m.thinnest())
+	return way.Dot(way) > float64(far*far)
+}
