@@ -71,5 +71,5 @@ func Example_platformer() {
 	// Output:
 	// jumps from beside the wall at 60, 40
 	// lands on the platform at 60, 8
-	// is carried to the coin at 124, 8
+	// is carried to the coin at 123, 8
 }

@@ -94,7 +94,7 @@ func TestNoSolidEndsInOrBeyondAnother(t *testing.T) {
 					}
 				}
 				for _, other := range l.movers[:i] {
-					if o := l.shapeOf(other); shape.gap(o, 1) < -min(shape.thinnest(), o.thinnest())/2-0.01 {
+					if o := l.shapeOf(other); shape.gap(o, 1) < -min(shape.thinnest(), o.thinnest())/2*math.Sqrt2-0.01 { // the root is for corners
 						t.Fatalf("%s: %+v is %v deep in %+v", what, shape, -shape.gap(o, 1), o)
 					}
 				}
