@@ -50,7 +50,7 @@ func (s *Step) findPairs() {
 }
 
 // A short list stays in its order, in which a push reaches further through a crowd.
-const stretches, shortestStretch = 24, 256
+const stretches, shortestStretch = 24, 1024
 
 // deal makes the pairs. Those that were found together share movers, and each would have
 // to wait for the last one's result. So they are dealt in turn from a few distant stretches.

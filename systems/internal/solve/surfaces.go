@@ -10,10 +10,14 @@ func (m *Mover) standsOn(normal space.Vec) bool { return normal.Dot(m.down) < -s
 
 // rebound returns the speed at which m leaves a surface that it closes on at some
 // speed. That includes some ticks of gravity from after they met, which would make
-// each bounce higher than the last. A slow meeting is no bounce, or nothing would rest.
+// each bounce higher than the last. A slow meeting is no bounce, and one a little
+// faster loses some speed, or nothing would rest.
 func (m *Mover) rebound(closing, ticks float64, normal space.Vec, other *Surface) float64 {
 	if closing <= m.fall+m.fall {
 		return 0
+	}
+	if closing < 8*m.fall {
+		ticks += 0.25
 	}
 	return float64((closing + float64(ticks*m.fall*normal.Dot(m.down))) * max(m.Bounce, other.Bounce))
 }
