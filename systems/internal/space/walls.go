@@ -92,7 +92,11 @@ func (w *Walls) AnyIn(area Box) bool {
 	}
 	first, last := int64(greater(left, 0)), int64(lesser(right, columns-1))
 	step, cells := int64(columns), int64(len(w.Filled))
-	for row, end := step*int64(greater(top, 0)), min(cells-1, step*int64(lesser(bottom, float64(cells)))); row <= end; row += step {
+	row, end := step*int64(greater(top, 0)), step*int64(lesser(bottom, float64(cells)))
+	if uint64(last-first) <= 1 && uint64(end-row) <= uint64(step) && end+last < cells { // the loops would often be mispredicted
+		return Bit(w.Filled[row+first])|Bit(w.Filled[row+last])|Bit(w.Filled[end+first])|Bit(w.Filled[end+last]) != 0
+	}
+	for end = min(end, cells-1); row <= end; row += step {
 		for i := row + first; i <= min(row+last, cells-1); i++ {
 			if w.Filled[i] {
 				return true

@@ -74,11 +74,12 @@ type Game struct {
 	monsters
 	weapons
 	pickups
-	heroes *ecs.Pool
-	sparks neon.Sparks
-	flow   flowField
-	bars   healthBars
-	camera *components.Camera
+	heroes  *ecs.Pool
+	sparks  neon.Sparks
+	flow    flowField
+	pursuit pursuit
+	bars    healthBars
+	camera  *components.Camera
 
 	tiles   map[string]components.Picture
 	watcher *prefabs.Watcher                               // nil with no file of monsters
@@ -114,7 +115,7 @@ func New(seed uint64, size int, files Files, options ...ecs.WorldOption) (*Game,
 		collisions: systems.NewCollisions(w, size+maxBolts+2), contacts: ecs.EventsOf[systems.Contact](w).NewReader("hits"),
 		nearby: make([]ecs.Entity, 0, size+1), camera: ecs.Resource[components.Camera](w), tiles: map[string]components.Picture{},
 	}
-	g.Size = size
+	g.Size, g.pursuit.steer = size, g.steerMonsters
 	err := g.readKinds(files.Prefabs)
 	if err == nil {
 		err = g.loadLevels(files.Level)

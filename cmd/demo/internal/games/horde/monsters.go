@@ -2,6 +2,7 @@ package horde
 
 import (
 	"cmp"
+	"sync/atomic"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/neon"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
@@ -107,30 +108,42 @@ func (g *Game) shamble() float32 {
 	return min(max(float32(due-g.Hunters)/400, 0.05), 0.6)
 }
 
+// pursuit is what the workers share while they steer the monsters.
+type pursuit struct {
+	hero          vec
+	pace, shamble float32
+	hunters       atomic.Int64
+	steer         func([]ecs.Entity, []position, []velocity, []monster, []sprite) // made once, or each tick would allocate it
+}
+
 func (g *Game) chase(ecs.Tick) {
-	hero := g.at(g.Hero)
-	g.leadTo(hero)
-	pace, shamble := 1+float32(min(g.Stage, 8))/10, g.shamble()
-	g.Hunters = 0
-	g.chasers.Chunks(func(_ []ecs.Entity, at []position, v []velocity, m []monster, look []sprite) {
-		for i := range at {
-			way, path := g.flow.from(at[i])
-			if way == (vec{}) {
-				way = hero.Sub(vec(at[i])).Unit()
-			}
-			speed := m[i].Speed * pace
-			if path <= huntingRange {
-				g.Hunters++
-			} else if !m[i].Boss {
-				speed *= shamble
-			}
-			ease(&v[i], vec{X: float32(way.X * speed), Y: float32(way.Y * speed)}, 0.06)
-			if look[i].FlipX, look[i].Tint = hero.X < at[i].X, cmp.Or(m[i].Tint, neon.RGB(0xffffff)); m[i].Flash > 0 {
-				m[i].Flash--
-				look[i].Tint = neon.RGB(0xff5050)
-			}
+	p := &g.pursuit
+	p.hero, p.pace, p.shamble = g.at(g.Hero), 1+float32(min(g.Stage, 8))/10, g.shamble()
+	g.leadTo(p.hero)
+	g.chasers.ParallelChunks(p.steer)
+	g.Hunters = int(p.hunters.Swap(0))
+}
+
+func (g *Game) steerMonsters(_ []ecs.Entity, at []position, v []velocity, m []monster, look []sprite) {
+	p, hunters := &g.pursuit, int64(0)
+	for i := range at {
+		way, path := g.flow.from(at[i])
+		if way == (vec{}) {
+			way = p.hero.Sub(vec(at[i])).Unit()
 		}
-	})
+		speed := m[i].Speed * p.pace
+		if path <= huntingRange {
+			hunters++
+		} else if !m[i].Boss {
+			speed *= p.shamble
+		}
+		ease(&v[i], vec{X: float32(way.X * speed), Y: float32(way.Y * speed)}, 0.06)
+		if look[i].FlipX, look[i].Tint = p.hero.X < at[i].X, cmp.Or(m[i].Tint, neon.RGB(0xffffff)); m[i].Flash > 0 {
+			m[i].Flash--
+			look[i].Tint = neon.RGB(0xff5050)
+		}
+	}
+	p.hunters.Add(hunters)
 }
 
 func (g *Game) afflict(ecs.Tick) {
