@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/internal/crew"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
 
@@ -53,6 +54,7 @@ type Collisions struct {
 	last     *lastUpdate
 	room     *room
 	shapes   *shapeReader
+	crew     *crew.Crew[lastUpdate]
 	indexing sync.Mutex
 	updated  bool // ever, in this process
 }
@@ -88,6 +90,7 @@ func NewCollisions(w *ecs.World, colliders int) *Collisions {
 	}
 	ecs.Register[lastUpdate](w, ecs.SaveAs("respawn.colliders"))
 	c := &Collisions{
+		crew:  crew.New[lastUpdate](w),
 		world: w, contacts: ecs.EventsOf[Contact](w), last: ecs.Resource[lastUpdate](w), room: &room{colliders: colliders, contacts: colliders},
 		query: ecs.NewQuery5[components.Position, components.Collider, components.Velocity, components.Swept, components.Solid](w,
 			ecs.Optional[components.Velocity](), ecs.Optional[components.Swept](), ecs.Optional[components.Solid]()),
@@ -144,7 +147,7 @@ func mustBeReservable(call, what string, n int) {
 func (c *Collisions) Update(t ecs.Tick) {
 	last := c.last
 	last.clear()
-	c.updated = true
+	c.updated, last.crew = true, c.crew
 	c.physics.paths.beginSearch()
 	c.noteColliders(float32(t.Dt))
 	c.shapes.notePolygons()

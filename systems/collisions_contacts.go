@@ -2,9 +2,9 @@ package systems
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
+	"github.com/respawn-ecs/respawn/systems/internal/crew"
 	"github.com/respawn-ecs/respawn/systems/internal/solve"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
@@ -21,6 +21,11 @@ type contactList struct {
 	near      []space.Pair
 	thinnest  float64 // the least thickness of a mover
 	held      []held  // by body
+	spots     []spot  // likewise
+
+	crew    *crew.Crew[lastUpdate]
+	met     []bool // what the crew found for each near pair, or for each body and some walls
+	testing int32  // those walls, as in a pair
 }
 
 type timedPair struct {
@@ -54,63 +59,27 @@ func (u *lastUpdate) touching() []space.Pair {
 	return u.pairs
 }
 
-// pairMovers fills near and pairs, and reports whether any body is swept.
-func (u *lastUpdate) pairMovers() (anySwept bool) {
-	u.enlarged, u.thinnest = append(u.enlarged[:0], u.Bodies...), math.Inf(1)
-	hits := u.Hits
-	for i := range u.enlarged {
-		b := &u.enlarged[i]
-		if anySwept = anySwept || b.Swept; !b.Mover || !b.Valid() {
-			continue
-		}
-		if t := thickness(b); t < u.thinnest {
-			u.thinnest = t
-		}
-		been := solve.Been(b)
-		for ; len(hits) > 0 && int(hits[0].A) <= i; hits = hits[1:] {
-			been = been.With(wide(hits[0].At))
-		}
-		solve.Enlarge(b, been)
-	}
-	u.nearIndex.Build(u.enlarged)
-	u.near = u.nearIndex.AppendPairs(u.near[:0])
-	bodies, pairs := u.Bodies, u.pairs[:0]
-	for _, p := range u.near {
-		a, b := &bodies[p.A], &bodies[p.B]
-		if a.Mover && b.Mover && a.HalfWidth+a.HalfHeight+b.HalfWidth+b.HalfHeight == 0 && !a.Swept && !b.Swept {
-			// Most of a crowd's pairs plainly touch, or plainly do not.
-			between, reach := space.Vec{X: float64(a.X) - float64(b.X), Y: float64(a.Y) - float64(b.Y)}, float64(a.Radius)+float64(b.Radius)
-			if between.Dot(between) <= float64(reach*reach) {
-				pairs = append(pairs, p)
-				continue
-			}
-			if reach += solve.Tolerance(a) + solve.Tolerance(b); between.Dot(between) > float64(reach*reach) && len(u.Hits) == 0 && !solve.Fast(a) && !solve.Fast(b) {
-				continue
-			}
-		}
-		if _, met := u.meet(p); met {
-			pairs = append(pairs, p)
-		}
-	}
-	u.pairs = pairs
-	return anySwept
-}
-
 func thickness(b *space.Body) float64 {
 	return float64(2 * (float64(min(b.HalfWidth, b.HalfHeight)) + float64(b.Radius)))
 }
 
 func (u *lastUpdate) addWallPairs(walls int32) {
 	g := &u.grids[-1-walls]
+	u.met, u.testing = space.WithRoom(u.met[:0], len(u.Bodies))[:len(u.Bodies)], walls
+	u.crew.Each(u, len(u.Bodies), (*lastUpdate).testWalls)
 	own := int32(slices.IndexFunc(u.Bodies, func(b space.Body) bool { return b.Entity == g.entity }))
-	for i := range u.Bodies {
-		b, p := &u.Bodies[i], space.Pair{A: int32(i), B: walls}
-		if !g.matches(b) || !b.Swept && !b.Mover && !g.AnyIn(b.Bounds()) {
-			continue
-		}
-		if u.meetsWalls(p) && (own < 0 || p.A != own && !u.pairedAlready(p, own)) {
+	for i, met := range u.met {
+		if p := (space.Pair{A: int32(i), B: walls}); met && (own < 0 || p.A != own && !u.pairedAlready(p, own)) {
 			u.pairs = append(u.pairs, p)
 		}
+	}
+}
+
+func (u *lastUpdate) testWalls(from, to int) {
+	g := &u.grids[-1-u.testing]
+	for i := from; i < to; i++ {
+		b := &u.Bodies[i]
+		u.met[i] = g.matches(b) && (b.Swept || b.Mover || g.AnyIn(b.Bounds())) && u.meetsWalls(space.Pair{A: int32(i), B: u.testing})
 	}
 }
 

@@ -26,9 +26,18 @@ type hit struct {
 	Fraction   float32
 }
 
+// firstHit returns where the hits of a body begin, or would.
+func (u *lastUpdate) firstHit(body int32) int {
+	first, _ := slices.BinarySearchFunc(u.Hits, body, func(h hit, body int32) int { return cmp.Compare(h.A, body) })
+	return first
+}
+
 // hitsOf returns the hits of a body, in order.
 func (u *lastUpdate) hitsOf(body int32) []hit {
-	first, _ := slices.BinarySearchFunc(u.Hits, body, func(h hit, body int32) int { return cmp.Compare(h.A, body) })
+	if !u.Movers || !u.spots[body].hit {
+		return nil
+	}
+	first := u.firstHit(body)
 	end := first
 	for end < len(u.Hits) && u.Hits[end].A == body {
 		end++

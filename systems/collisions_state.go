@@ -64,7 +64,7 @@ func (u *lastUpdate) clear() {
 func (u *lastUpdate) reserve(r *room) {
 	u.Bodies, u.pairs, u.timed = space.WithRoom(u.Bodies, r.colliders), space.WithRoom(u.pairs, r.contacts), space.WithRoom(u.timed, r.contacts)
 	u.Walls, u.grids, u.Cells = space.WithRoom(u.Walls, r.grids), space.WithRoom(u.grids, r.grids), space.WithRoom(u.Cells, r.cells)
-	u.entities = space.WithRoom(u.entities, r.colliders)
+	u.entities, u.met = space.WithRoom(u.entities, r.colliders), space.WithRoom(u.met, r.colliders)
 	u.index.Reserve(r.colliders)
 }
 
@@ -111,6 +111,7 @@ func (u *lastUpdate) entity(b int32) ecs.Entity {
 func (u *lastUpdate) reserveMovers(r *room) {
 	u.Detours, u.Hits = space.WithRoom(u.Detours, r.colliders), space.WithRoom(u.Hits, solve.HitsFor(r.colliders, r.contacts))
 	u.enlarged, u.held = space.WithRoom(u.enlarged, r.colliders), space.WithRoom(u.held, r.colliders)
-	u.near = space.WithRoom(u.near, solve.PairsFor(r.colliders, r.contacts))
+	near := solve.PairsFor(r.colliders, r.contacts)
+	u.near, u.pairs, u.met, u.spots = space.WithRoom(u.near, near), space.WithRoom(u.pairs, near), space.WithRoom(u.met, near), space.WithRoom(u.spots, r.colliders)
 	u.nearIndex.Reserve(r.colliders)
 }

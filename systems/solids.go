@@ -7,6 +7,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/crew"
 	"github.com/respawn-ecs/respawn/systems/internal/solve"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
@@ -32,19 +33,24 @@ type Solids struct {
 
 	step   *solve.Step
 	movers []int32 // by body: 1 + its index in step.Movers, or 0
+	roles  []role  // by body
+
+	crew      *crew.Crew[Solids]
+	dt        float64
+	rehearsal bool
 }
 
 // NewSolids returns the system, with memory for the colliders and contacts that c has reserved.
 func NewSolids(w *ecs.World, c *Collisions) *Solids {
 	c.mustBeOf(w)
 	s := &Solids{
-		collisions: c, falling: ecs.NewQuery2[components.Gravity, components.Velocity](w), step: &solve.Step{},
+		collisions: c, falling: ecs.NewQuery2[components.Gravity, components.Velocity](w), step: &solve.Step{Crew: crew.New[solve.Step](w)}, crew: crew.New[Solids](w),
 		positions: ecs.NewAccessor[components.Position](w), velocities: ecs.NewAccessor[components.Velocity](w),
 		solids: ecs.NewAccessor[components.Solid](w), gravities: ecs.NewAccessor[components.Gravity](w),
 		fallingSolids: ecs.NewQuery0(w, ecs.With[components.Gravity](), ecs.With[components.Solid]()),
 	}
 	c.room.follow(func() {
-		s.movers = space.WithRoom(s.movers, c.room.colliders)
+		s.movers, s.roles = space.WithRoom(s.movers, c.room.colliders), space.WithRoom(s.roles, c.room.colliders)
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
 		c.last.reserveMovers(c.room)
 	})
@@ -62,7 +68,11 @@ func (s *Solids) Update(t ecs.Tick) {
 		*v, g.Ground = fallen(*v, g, t.Dt), ecs.Entity{}
 	}
 	s.step.Solve()
-	for i := range s.step.Movers {
+	s.crew.Each(s, len(s.step.Movers), (*Solids).store)
+}
+
+func (s *Solids) store(from, to int) {
+	for i := from; i < to; i++ {
 		m := &s.step.Movers[i]
 		*s.positions.Get(m.Entity) = components.Position(narrow(m.At))
 		if v := s.velocities.Get(m.Entity); v != nil && wide(*v).Finite() {
@@ -119,52 +129,121 @@ func finite(v space.Vec) components.Vec {
 	return narrow(space.Vec{X: max(-most, min(v.X, most)), Y: max(-most, min(v.Y, most))})
 }
 
+// role is what a body is to the step.
+type role uint8
+
+const (
+	absent role = iota
+	obstacle
+	plainMover // which the crew can add, since it neither falls nor bounces
+	otherMover
+)
+
 // gather fills the step. A rehearsal leaves out the movers that nothing can stop or carry.
 func (s *Solids) gather(dt float64, rehearsal bool) {
 	last, step := s.collisions.last, s.step
 	last.link()
 	step.Reset(dt)
-	s.gatherObstacles(dt)
-	if rehearsal && !step.AnyObstacle() {
-		return
+	n := len(last.Bodies)
+	s.dt, s.rehearsal, s.roles, s.movers = dt, rehearsal, space.WithRoom(s.roles[:0], n)[:n], space.WithRoom(s.movers[:0], n)[:n]
+	if !rehearsal {
+		s.crew.Each(s, n, (*Solids).findRoles)
 	}
-	s.movers = space.WithRoom(s.movers[:0], len(last.Bodies))[:len(last.Bodies)]
-	clear(s.movers)
-	detours, listed := last.Detours, last.Movers
-	for i := range last.Bodies {
-		seen := &last.Bodies[i]
-		if !seen.Solid {
-			continue
+	s.gatherObstacles(dt)
+	if rehearsal {
+		if !step.AnyObstacle() {
+			return
 		}
-		g := s.gravities.Get(seen.Entity)
-		if rehearsal && (!seen.Mover || g == nil && !step.NearObstacle(seen)) {
-			continue
+		s.crew.Each(s, n, (*Solids).findRoles)
+	}
+	movers, listed := int32(0), last.Movers
+	for i, r := range s.roles {
+		if s.movers[i] = 0; r >= plainMover {
+			movers++
+			s.movers[i], listed = movers, listed && (r == plainMover || last.Bodies[i].Mover)
 		}
-		b := *seen
-		if len(detours) > 0 && int(detours[0].Body) == i {
-			b.X, b.Y, b.DX, b.DY, detours = detours[0].At.X, detours[0].At.Y, detours[0].Path.X, detours[0].Path.Y, detours[1:]
+	}
+	step.SetMovers(int(movers))
+	s.crew.Each(s, n, (*Solids).addPlainMovers)
+	for i, r := range s.roles {
+		if r == otherMover {
+			s.addMover(i, s.detoursFrom(i))
 		}
-		solid := s.solids.Get(b.Entity)
-		if solid == nil || solid.Fixed || !s.locate(&b) {
-			continue
-		}
-		surface := surfaceOf(&b, i, solid)
-		if v := s.velocities.Get(b.Entity); v != nil && g != nil {
-			surface.Velocity = finiteOrZero(fallen(*v, g, dt))
-		} else if v != nil {
-			surface.Velocity = finiteOrZero(*v)
-		}
-		m := step.AddMover(&b, surface, float64(solid.Mass))
-		m.Expect(seen.X, seen.Y)
-		if g != nil {
-			step.Fall(m, wide(components.Vec{X: g.X, Y: g.Y}), g.Ground)
-		}
-		s.movers[i], listed = int32(len(step.Movers)), listed && seen.Mover
 	}
 	if listed && !rehearsal {
 		last.touching()
 		step.ShareNear(last.near, s.movers)
 	}
+}
+
+// detoursFrom returns those of a body and the later ones.
+func (s *Solids) detoursFrom(body int) []detour {
+	detours := s.collisions.last.Detours
+	first, _ := slices.BinarySearchFunc(detours, int32(body), func(d detour, body int32) int { return cmp.Compare(d.Body, body) })
+	return detours[first:]
+}
+
+// undetour sets b to a body as Movement left it. It takes and returns the detours that are to come.
+func (s *Solids) undetour(b *space.Body, i int, detours []detour) []detour {
+	*b = s.collisions.last.Bodies[i]
+	for ; len(detours) > 0 && int(detours[0].Body) <= i; detours = detours[1:] {
+		if d := &detours[0]; int(d.Body) == i {
+			b.X, b.Y, b.DX, b.DY = d.At.X, d.At.Y, d.Path.X, d.Path.Y
+		}
+	}
+	return detours
+}
+
+func (s *Solids) findRoles(from, to int) {
+	var b space.Body
+	for i, detours := from, s.detoursFrom(from); i < to; i++ {
+		seen := &s.collisions.last.Bodies[i]
+		if s.roles[i] = absent; !seen.Solid {
+			continue
+		}
+		falls := s.gravities.Has(seen.Entity)
+		if s.rehearsal && (!seen.Mover || !falls && !s.step.NearObstacle(seen)) {
+			continue
+		}
+		detours = s.undetour(&b, i, detours)
+		switch solid := s.solids.Get(b.Entity); {
+		case solid != nil && solid.Fixed:
+			s.roles[i] = obstacle
+		case solid == nil || !s.locate(&b):
+		case falls || solid.Bounce > 0 || !seen.Mover:
+			s.roles[i] = otherMover
+		default:
+			s.roles[i] = plainMover
+		}
+	}
+}
+
+func (s *Solids) addPlainMovers(from, to int) {
+	for i, detours := from, s.detoursFrom(from); i < to; i++ {
+		if s.roles[i] == plainMover {
+			detours = s.addMover(i, detours)
+		}
+	}
+}
+
+// addMover takes and returns the detours that are to come.
+func (s *Solids) addMover(i int, detours []detour) []detour {
+	var b space.Body
+	detours = s.undetour(&b, i, detours)
+	s.locate(&b)
+	solid, g, seen := s.solids.Get(b.Entity), s.gravities.Get(b.Entity), &s.collisions.last.Bodies[i]
+	surface := surfaceOf(&b, i, solid)
+	if v := s.velocities.Get(b.Entity); v != nil && g != nil {
+		surface.Velocity = finiteOrZero(fallen(*v, g, s.dt))
+	} else if v != nil {
+		surface.Velocity = finiteOrZero(*v)
+	}
+	m := s.step.SetMover(s.movers[i]-1, &b, surface, float64(solid.Mass))
+	m.Expect(seen.X, seen.Y)
+	if g != nil {
+		s.step.Fall(m, wide(components.Vec{X: g.X, Y: g.Y}), g.Ground)
+	}
+	return detours
 }
 
 func (s *Solids) gatherObstacles(dt float64) {
@@ -175,7 +254,7 @@ func (s *Solids) gatherObstacles(dt float64) {
 		}
 	}
 	for i := 0; i < len(last.Bodies); i++ {
-		if !last.Bodies[i].Solid {
+		if b := &last.Bodies[i]; s.rehearsal && (!b.Solid || b.Mover) || !s.rehearsal && s.roles[i] != obstacle {
 			continue
 		}
 		if solid := s.solids.Get(last.Bodies[i].Entity); solid != nil && solid.Fixed {

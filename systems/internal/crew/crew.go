@@ -20,8 +20,10 @@ type Crew[T any] struct {
 
 	owner *T
 	job   func(owner *T, from, to int)
-	n     int64
-	next  atomic.Int64
+	n     int
+	// These count the calls of work, the shares taken, and those taken from each end.
+	arrived, taken atomic.Int32
+	ends           [2]atomic.Int32
 }
 
 // New returns a crew of w's workers.
@@ -31,21 +33,29 @@ func New[T any](w *ecs.World) *Crew[T] {
 	return c
 }
 
-// Each calls job, in any order or at once, for stretches that cover 0 to n. They are
-// the same for any number of workers.
+// Each calls job, in any order or at once, for stretches that cover 0 to n.
 func (c *Crew[T]) Each(owner *T, n int, job func(owner *T, from, to int)) {
 	if c == nil || n <= 2*Share {
 		job(owner, 0, n)
 		return
 	}
-	c.owner, c.job, c.n = owner, job, int64(n)
-	c.next.Store(0)
+	c.owner, c.job, c.n = owner, job, n
+	for _, count := range [...]*atomic.Int32{&c.arrived, &c.taken, &c.ends[0], &c.ends[1]} {
+		count.Store(0)
+	}
 	c.colliders.ParallelChunks(c.turnOut)
 	c.work() // in case there are no colliders left
 }
 
+// work takes shares from alternate ends, so that from one loop to the next a
+// worker tends to get those that are in its own cache.
 func (c *Crew[T]) work() {
-	for end := c.next.Add(Share); end-Share < c.n; end = c.next.Add(Share) {
-		c.job(c.owner, int(end-Share), int(min(end, c.n)))
+	shares, end := (c.n+Share-1)/Share, c.arrived.Add(1)%2
+	for int(c.taken.Add(1)) <= shares {
+		share := int(c.ends[end].Add(1)) - 1
+		if end == 0 {
+			share = shares - 1 - share
+		}
+		c.job(c.owner, share*Share, min((share+1)*Share, c.n))
 	}
 }

@@ -17,6 +17,7 @@ const backings = 12
 // track is as much of a mover as it takes to see that most pairs keep the rule.
 type track struct {
 	x, y, radius float32
+	thinnest     float32
 	plain        bool // it is a circle that has not gone far, and that nothing backs
 	fast, backed bool
 	moved        uint8 // bit 0 if it was moved back in the last pass, and bit 1 in this one
@@ -43,19 +44,23 @@ func (s *Step) keepPathsApart() {
 func (s *Step) keepPushesApart() {
 	const searches = 8 // moving back may bring a mover near yet others
 	for search, moved := 0, true; moved && search < searches; search++ {
-		strayed := false
-		for i := range s.Movers {
-			m, t := &s.Movers[i], &s.tracks[i]
-			t.x, t.y, t.radius, t.moved = float32(m.At.X), float32(m.At.Y), float32(m.Radius), 1
-			t.plain, strayed = m.Half == space.Vec{} && !t.backed && !m.far(m.Path()), strayed || m.strayed(s.thinnest)
-		}
-		if strayed {
+		if s.Crew.Each(s, len(s.Movers), (*Step).noteTracks); s.anyAstray.Swap(false) {
 			s.findNear()
 		} else if search > 0 {
 			return
 		}
 		moved = s.keepApart(true)
 	}
+}
+
+func (s *Step) noteTracks(from, to int) {
+	strayed := false
+	for i := from; i < to; i++ {
+		m, t := &s.Movers[i], &s.tracks[i]
+		t.x, t.y, t.radius, t.moved = float32(m.At.X), float32(m.At.Y), float32(m.Radius), 1
+		t.plain, strayed = m.Half == space.Vec{} && !t.backed && !m.far(m.Path()), strayed || m.strayed(s.thinnest)
+	}
+	raise(&s.anyAstray, strayed)
 }
 
 // keepApart goes over the pairs with a mover that is marked as moved until all keep the

@@ -16,7 +16,6 @@ const leastCrowd = 16
 type member struct {
 	unpushed      space.Vec
 	give, leeway  float64 // those of the mover
-	radius, slack float32 // as for a disc
 	squeeze       float32 // see holdJammed
 	count         int32
 	against, push float64
@@ -25,10 +24,7 @@ type member struct {
 // join makes it a crowd of one.
 func (e *member) join(m *Mover) {
 	e.unpushed, e.give, e.leeway, e.count, e.against, e.push = m.At, m.give, m.leeway, 0, 0, 0
-	e.radius, e.slack, e.squeeze = -1, float32(m.slack), 0
-	if m.Half == (space.Vec{}) && !m.OneWay && m.Radius < 0x1p126 {
-		e.radius = float32(m.Radius)
-	}
+	e.squeeze = 0
 }
 
 func leaderOf(leaders []int32, i int32) int32 {

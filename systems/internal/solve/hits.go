@@ -30,8 +30,8 @@ func (m *Mover) Path() space.Vec { return m.At.Sub(m.start) }
 // Tolerance returns the gap within which a body that gives way touches another solid,
 // since a float32 cannot hold the place where it exactly would.
 func Tolerance(b *space.Body) float64 {
-	shape := b.Shape()
-	return float64(4 * slackAt(shape.At, shape.Reach()))
+	radius := float64(b.Radius)
+	return float64(4 * slackAt(space.Vec{X: float64(b.X), Y: float64(b.Y)}, space.Vec{X: float64(b.HalfWidth) + radius, Y: float64(b.HalfHeight) + radius}))
 }
 
 // Fast reports whether a body that gives way goes so far that other movers must heed its whole path.

@@ -29,7 +29,7 @@ func (s *Step) holdJammed() {
 	}
 	for i := 0; squeezed && i < len(members); i++ {
 		e := &members[i]
-		if !(float64(e.squeeze) > max(0, float64(unhindered*float64(e.radius)))) {
+		if !(float64(e.squeeze) > max(0, float64(unhindered*float64(s.discs[i].radius)))) {
 			continue
 		}
 		m := &s.Movers[i]

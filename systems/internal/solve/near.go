@@ -65,14 +65,18 @@ func (m *Mover) asExpected() bool {
 // findNear lists the pairs of movers that are near each other, where they are or on their ways there.
 func (s *Step) findNear() {
 	s.bodies = space.WithRoom(s.bodies[:0], len(s.Movers))[:len(s.Movers)]
-	for i := range s.Movers {
+	s.Crew.Each(s, len(s.Movers), (*Step).enlarge)
+	s.index.Build(s.bodies)
+	s.found = s.index.AppendPairs(s.found[:0])
+}
+
+func (s *Step) enlarge(from, to int) {
+	for i := from; i < to; i++ {
 		m, b := &s.Movers[i], &s.bodies[i]
 		*b = space.Body{X: float32(rounded(m.At.X)), Y: float32(rounded(m.At.Y)), HalfWidth: float32(m.Half.X), HalfHeight: float32(m.Half.Y), Radius: float32(m.Radius), Layer: m.layer, Mask: m.mask}
 		m.noteListed()
 		Enlarge(b, m.listed)
 	}
-	s.index.Build(s.bodies)
-	s.found = s.index.AppendPairs(s.found[:0])
 }
 
 // noteListed notes the area for which m's pairs are known, and reports whether it is fast.

@@ -193,9 +193,15 @@ func (s *Step) firstInWay(m *Mover, path space.Vec, mode slideMode) (first space
 }
 
 // holdBack takes back as much of the pushes as obstacles forbid, and reports whether that was any.
-func (s *Step) holdBack() (held bool) {
-	for i, at := range s.places {
-		member := &s.members[i]
+func (s *Step) holdBack() bool {
+	s.Crew.Each(s, len(s.Movers), (*Step).holdSomeBack)
+	return s.anyHeld.Swap(false)
+}
+
+func (s *Step) holdSomeBack(from, to int) {
+	held := false
+	for i := from; i < to; i++ {
+		at, member := s.places[i], &s.members[i]
 		if push := at.Sub(member.unpushed); push.Dot(push) < float64(member.leeway*member.leeway) {
 			continue
 		}
@@ -206,7 +212,7 @@ func (s *Step) holdBack() (held bool) {
 			s.places[i] = m.At
 		}
 	}
-	return held
+	raise(&s.anyHeld, held)
 }
 
 // eachObstacle visits the surfaces of obstacles that are within a distance of m. It

@@ -35,17 +35,19 @@ type disc struct {
 	group       int32 // the last that it was in
 }
 
+func (d *disc) set(m *Mover) {
+	d.radius, d.slack, d.give, d.group = -1, float32(m.slack), float32(min(m.give, 0x1p126)), -1
+	if m.Half == (space.Vec{}) && !m.OneWay && m.Radius < 0x1p126 {
+		d.radius = float32(m.Radius)
+	}
+}
+
 // margin is the share of its size by which a mover is enlarged, to find the movers
 // and obstacles that a push may bring it to.
 const margin = 0.25
 
 func (s *Step) findPairs() {
 	s.passes = 0
-	s.discs = space.WithRoom(s.discs[:0], len(s.members))[:len(s.members)]
-	for i := range s.discs {
-		d, m := &s.discs[i], &s.members[i]
-		d.radius, d.slack, d.give, d.group = m.radius, m.slack, float32(min(m.give, 0x1p126)), -1
-	}
 	s.deal(s.found)
 }
 

@@ -11,9 +11,10 @@ package solve
 
 import (
 	"math"
-	"slices"
+	"sync/atomic"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/crew"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
 
@@ -61,6 +62,8 @@ type Mover struct {
 // Step is one tick's solids.
 type Step struct {
 	Movers []Mover
+	// Crew takes the loops in which no mover affects another. It may be nil.
+	Crew *crew.Crew[Step]
 
 	walls       []walls
 	fixed       []space.Body
@@ -92,6 +95,8 @@ type Step struct {
 	grounds    Lookup
 	hits       []Hit
 	rehearsing bool
+	// These are what the crew found.
+	anyFast, anyAstray, anyHeld atomic.Bool
 }
 
 type walls struct {
@@ -150,16 +155,20 @@ func (s *Step) IndexObstacles() { s.fixedIndex.Build(s.fixed) }
 // AnyObstacle reports whether there is one.
 func (s *Step) AnyObstacle() bool { return len(s.walls)+len(s.fixed) > 0 }
 
-// AddMover adds a valid body. A mass that is not positive is 1. It sets the fields
+// SetMovers says how many there are. Each must then be set, and those that bounce in turn.
+func (s *Step) SetMovers(n int) { s.Movers = space.WithRoom(s.Movers[:0], n)[:n] }
+
+// SetMover takes a valid body. A mass that is not positive is 1. It sets the fields
 // one by one, since copying a struct that has just been written stalls the processor.
-func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) *Mover {
-	s.Movers = slices.Grow(s.Movers, 1)[:len(s.Movers)+1]
-	m := &s.Movers[len(s.Movers)-1]
+func (s *Step) SetMover(i int32, b *space.Body, surface Surface, mass float64) *Mover {
+	m := &s.Movers[i]
 	*m = Mover{}
 	at, half, radius := space.Vec{X: float64(b.X), Y: float64(b.Y)}, space.Vec{X: float64(b.HalfWidth), Y: float64(b.HalfHeight)}, float64(b.Radius)
-	m.At, m.Half, m.Radius, m.give, m.layer, m.mask, m.index = at, half, radius, 1, b.Layer, b.Mask, int32(len(s.Movers)-1)
+	m.At, m.Half, m.Radius, m.give, m.layer, m.mask, m.index = at, half, radius, 1, b.Layer, b.Mask, i
 	m.Entity, m.Velocity, m.Bounce, m.OneWay = surface.Entity, surface.Velocity, surface.Bounce, surface.OneWay
-	m.Label, s.anyBouncing = surface.Label, s.anyBouncing || surface.Bounce > 0
+	if m.Label = surface.Label; surface.Bounce > 0 {
+		s.anyBouncing = true
+	}
 	if mass > 0 {
 		m.give = 1 / min(mass, math.MaxFloat32)
 	}
@@ -175,7 +184,12 @@ func (s *Step) AddMover(b *space.Body, surface Surface, mass float64) *Mover {
 
 func slackAt(at, reach space.Vec) float64 {
 	far := at.Abs()
-	return float64((max(far.X, far.Y) + max(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
+	return float64((larger(far.X, far.Y) + larger(reach.X, reach.Y) + 0x1p-10) * 0x1p-20)
+}
+
+// larger is max for numbers that are not negative, with no branch and no care for NaN.
+func larger(a, b float64) float64 {
+	return math.Float64frombits(max(math.Float64bits(a), math.Float64bits(b)))
 }
 
 // widened gives a shape a reach of at least twice some slack. With no width, it would slip between two cells.
@@ -193,7 +207,7 @@ func (m *Mover) noLater(start, end float64) float64 {
 	return start
 }
 
-// Fall tells the last mover its gravity, which its velocity already includes, and the ground that it had.
+// Fall tells a mover its gravity, which its velocity already includes, and the ground that it had.
 func (s *Step) Fall(m *Mover, gravity space.Vec, ground ecs.Entity) {
 	if pull := gravity.Length(); pull > 0 && gravity.Finite() {
 		s.anyFalling = true
@@ -238,16 +252,7 @@ func (s *Step) Solve() {
 		s.braces = space.WithRoom(s.braces[:0], len(s.Movers))[:len(s.Movers)]
 		clear(s.braces)
 	}
-	for i := range s.Movers {
-		m := &s.Movers[i]
-		m.At, m.clear, m.Velocity = s.places[i], s.places[i], s.velocities[i]
-		if obstacles && m.leeway == 0 {
-			s.touchObstacles(m)
-		}
-		if standing {
-			m.stayCradled()
-		}
-	}
+	s.Crew.Each(s, len(s.Movers), (*Step).settle)
 	if obstacles {
 		s.pushBack()
 	}
@@ -261,7 +266,26 @@ func (s *Step) Solve() {
 			s.keepFooting(m)
 		}
 	}
-	for i := range s.Movers {
+	s.Crew.Each(s, len(s.Movers), (*Step).finishSome)
+}
+
+// settle gives the movers what the pairs have made of them.
+func (s *Step) settle(from, to int) {
+	obstacles := s.AnyObstacle()
+	for i := from; i < to; i++ {
+		m := &s.Movers[i]
+		m.At, m.clear, m.Velocity = s.places[i], s.places[i], s.velocities[i]
+		if obstacles && m.leeway == 0 {
+			s.touchObstacles(m)
+		}
+		if obstacles && s.anyFalling {
+			m.stayCradled()
+		}
+	}
+}
+
+func (s *Step) finishSome(from, to int) {
+	for i := from; i < to; i++ {
 		s.finish(&s.Movers[i])
 	}
 }
@@ -274,7 +298,15 @@ func (s *Step) followPaths(obstacles bool) {
 	if s.anyFalling {
 		s.listGrounds()
 	}
-	for i := range s.Movers {
+	if s.anyFalling || s.rehearsing { // riders wait for their grounds, and hits go in one list
+		s.followSome(0, len(s.Movers))
+	} else {
+		s.Crew.Each(s, len(s.Movers), (*Step).followSome)
+	}
+}
+
+func (s *Step) followSome(from, to int) {
+	for i := from; i < to; i++ {
 		s.carryAndFollow(&s.Movers[i])
 	}
 }
@@ -284,16 +316,35 @@ func (s *Step) enterAll() (anyFast bool) {
 	n := len(s.Movers)
 	s.tracks, s.members = space.WithRoom(s.tracks[:0], n)[:n], space.WithRoom(s.members[:0], n)[:n]
 	s.places, s.velocities = space.WithRoom(s.places[:0], n)[:n], space.WithRoom(s.velocities[:0], n)[:n]
-	for i := range s.Movers {
-		m, t := &s.Movers[i], &s.tracks[i]
-		s.enter(m)
-		t.fast, t.backed = m.noteListed(), false
-		if thin := m.thinnest(); i == 0 || thin < s.thinnest {
+	s.discs = space.WithRoom(s.discs[:0], n)[:n]
+	s.Crew.Each(s, n, (*Step).enterSome)
+	s.thinnest = math.Inf(1)
+	for i := range s.tracks {
+		if thin := float64(s.tracks[i].thinnest); thin < s.thinnest {
 			s.thinnest = thin
 		}
-		anyFast, s.nearKnown = anyFast || t.fast, s.nearKnown && m.asExpected()
 	}
-	return anyFast
+	s.nearKnown = !s.anyAstray.Swap(false) && s.nearKnown
+	return s.anyFast.Swap(false)
+}
+
+func (s *Step) enterSome(from, to int) {
+	fast, astray := false, false
+	for i := from; i < to; i++ {
+		m, t := &s.Movers[i], &s.tracks[i]
+		s.enter(m)
+		s.discs[i].set(m)
+		t.fast, t.backed, t.thinnest = m.noteListed(), false, float32(rounded(m.thinnest()))
+		fast, astray = fast || t.fast, astray || !m.asExpected()
+	}
+	raise(&s.anyFast, fast)
+	raise(&s.anyAstray, astray)
+}
+
+func raise(flag *atomic.Bool, when bool) {
+	if when {
+		flag.Store(true)
+	}
 }
 
 func (s *Step) enter(m *Mover) {
