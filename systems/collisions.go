@@ -163,7 +163,9 @@ func (c *Collisions) Update(t ecs.Tick) {
 	if last.Movers {
 		c.solids.rehearse(t.Dt)
 	}
-	c.send(last.touching())
+	pairs := last.touching()
+	last.rehearsed = nil
+	c.send(pairs)
 }
 
 // send looks up many entities before it sends any, so that the cache misses overlap.

@@ -23,9 +23,10 @@ type contactList struct {
 	held      []held  // by body
 	spots     []spot  // likewise
 
-	crew    *crew.Crew[lastUpdate]
-	met     []bool // what the crew found for each near pair, or for each body and some walls
-	testing int32  // those walls, as in a pair
+	rehearsed []role // by body, or empty; it is good until the contacts are known
+	crew      *crew.Crew[lastUpdate]
+	met       []bool // what the crew found for each near pair, or for each body and some walls
+	testing   int32  // those walls, as in a pair
 }
 
 type timedPair struct {
@@ -79,6 +80,10 @@ func (u *lastUpdate) testWalls(from, to int) {
 	g := &u.grids[-1-u.testing]
 	for i := from; i < to; i++ {
 		b := &u.Bodies[i]
+		if len(u.rehearsed) > 0 && u.rehearsed[i] == inTheOpen {
+			u.met[i] = false
+			continue
+		}
 		u.met[i] = g.matches(b) && (b.Swept || b.Mover || g.AnyIn(b.Bounds())) && u.meetsWalls(space.Pair{A: int32(i), B: u.testing})
 	}
 }

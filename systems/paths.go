@@ -36,6 +36,9 @@ type moves struct {
 	Tick uint64 // in which Movement noted them
 }
 
+// CopyFrom keeps the room that has been reserved.
+func (m *moves) CopyFrom(src *moves) { m.List, m.Tick = append(m.List[:0], src.List...), src.Tick }
+
 func movesOf(w *ecs.World) *moves {
 	ecs.Register[moves](w, ecs.SaveAs("respawn.moves"))
 	return ecs.Resource[moves](w)

@@ -133,7 +133,8 @@ func finite(v space.Vec) components.Vec {
 type role uint8
 
 const (
-	absent role = iota
+	absent    role = iota
+	inTheOpen      // a mover that a rehearsal leaves out, since no obstacle is near
 	obstacle
 	plainMover // which the crew can add, since it neither falls nor bounces
 	otherMover
@@ -155,6 +156,7 @@ func (s *Solids) gather(dt float64, rehearsal bool) {
 			return
 		}
 		s.crew.Each(s, n, (*Solids).findRoles)
+		last.rehearsed = s.roles
 	}
 	movers, listed := int32(0), last.Movers
 	for i, r := range s.roles {
@@ -203,6 +205,9 @@ func (s *Solids) findRoles(from, to int) {
 		}
 		falls := s.gravities.Has(seen.Entity)
 		if s.rehearsal && (!seen.Mover || !falls && !s.step.NearObstacle(seen)) {
+			if seen.Mover {
+				s.roles[i] = inTheOpen
+			}
 			continue
 		}
 		detours = s.undetour(&b, i, detours)

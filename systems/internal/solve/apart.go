@@ -16,11 +16,12 @@ const backings = 12
 
 // track is as much of a mover as it takes to see that most pairs keep the rule.
 type track struct {
-	x, y, radius float32
-	thinnest     float32
-	plain        bool // it is a circle that has not gone far, and that nothing backs
-	fast, backed bool
-	moved        uint8 // bit 0 if it was moved back in the last pass, and bit 1 in this one
+	x, y, radius          float32
+	cover                 float32 // how far from x and y, along either axis, it could reach from where it is listed
+	thinnest              float32
+	plain                 bool // it is a circle that has not gone far, and that nothing backs
+	fast, backed, strayed bool
+	moved                 uint8 // bit 0 if it was moved back in the last pass, and bit 1 in this one
 }
 
 // keepPathsApart applies the rule to the fast movers, before any push.
@@ -45,7 +46,7 @@ func (s *Step) keepPushesApart() {
 	const searches = 8 // moving back may bring a mover near yet others
 	for search, moved := 0, true; moved && search < searches; search++ {
 		if s.Crew.Each(s, len(s.Movers), (*Step).noteTracks); s.anyAstray.Swap(false) {
-			s.findNear()
+			s.pairStrays()
 		} else if search > 0 {
 			return
 		}
@@ -58,7 +59,8 @@ func (s *Step) noteTracks(from, to int) {
 	for i := from; i < to; i++ {
 		m, t := &s.Movers[i], &s.tracks[i]
 		t.x, t.y, t.radius, t.moved = float32(m.At.X), float32(m.At.Y), float32(m.Radius), 1
-		t.plain, strayed = m.Half == space.Vec{} && !t.backed && !m.far(m.Path()), strayed || m.strayed(s.thinnest)
+		t.plain, t.strayed, t.cover = m.Half == space.Vec{} && !t.backed && !m.far(m.Path()), m.strayed(s.thinnest), m.cover()
+		strayed = strayed || t.strayed
 	}
 	raise(&s.anyAstray, strayed)
 }

@@ -66,9 +66,13 @@ func (s *Step) brakeCrowds() {
 		crowd.against -= float64(s.velocities[i].Dot(push) * mass)
 		crowd.push += float64(push.Dot(push) * mass)
 	}
-	for i, leader := range leaders {
-		if crowd := &members[leader]; crowd.count >= leastCrowd && crowd.against > 0 && crowd.push > 0 {
-			s.velocities[i] = s.velocities[i].Add(s.places[i].Sub(members[i].unpushed).Scale(crowd.against / crowd.push))
+	s.Crew.Each(s, len(leaders), (*Step).brakeSome)
+}
+
+func (s *Step) brakeSome(from, to int) {
+	for i := from; i < to; i++ {
+		if crowd := &s.members[s.leaders[i]]; crowd.count >= leastCrowd && crowd.against > 0 && crowd.push > 0 {
+			s.velocities[i] = s.velocities[i].Add(s.places[i].Sub(s.members[i].unpushed).Scale(crowd.against / crowd.push))
 		}
 	}
 }

@@ -99,3 +99,46 @@ func (m *Mover) far(way space.Vec) bool {
 	far := float64(farShare * m.thinnest())
 	return way.Dot(way) > float64(far*far)
 }
+
+// Among at least manyMovers, up to fewStrays are sooner compared with all the others than all are indexed again.
+const manyMovers, fewStrays = 256, 24
+
+// pairStrays adds the pairs of the movers that have strayed. Some may then be listed twice.
+func (s *Step) pairStrays() {
+	tracks, strays := s.tracks, 0
+	for i := range tracks {
+		strays += space.Bit(tracks[i].strayed)
+	}
+	most := len(s.found) + len(tracks)/16
+	if strays > fewStrays || len(tracks) < manyMovers {
+		s.findNear()
+		return
+	}
+	for i := range tracks {
+		if !tracks[i].strayed {
+			continue
+		}
+		m := &s.Movers[i]
+		m.noteListed()
+		tracks[i].cover = m.cover()
+		x, y, cover := tracks[i].x, tracks[i].y, tracks[i].cover
+		for j := range tracks {
+			t := &tracks[j]
+			if dx, reach := t.x-x, t.cover+cover; float32(dx*dx) > float32(reach*reach) || t.y-y > reach || y-t.y > reach || i == j || !m.matches(s.Movers[j].layer, s.Movers[j].mask) {
+				continue
+			}
+			if len(s.found) == most {
+				s.findNear()
+				return
+			}
+			s.found = append(s.found, space.Pair{A: int32(i), B: int32(j)})
+		}
+	}
+}
+
+// cover is as for a track, with some to spare.
+func (m *Mover) cover() float32 {
+	low, high := m.At.Sub(m.listed.Min).Abs(), m.listed.Max.Sub(m.At).Abs()
+	reach := larger(m.Half.X, m.Half.Y) + m.Radius
+	return float32(rounded(larger(low.X, high.X) + larger(low.Y, high.Y) + float64((1+2*margin)*reach) + float64(8*m.slack)))
+}

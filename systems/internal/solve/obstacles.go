@@ -29,9 +29,10 @@ func (s *Step) eachFixed(m *Mover, area space.Box, visit func(*space.Body, *Surf
 	})
 }
 
-// NearObstacle reports whether the path of a body could meet one.
+// NearObstacle reports whether the path of a body could meet one, or come within its Tolerance.
 func (s *Step) NearObstacle(b *space.Body) (near bool) {
-	area := b.Bounds().Along(space.Vec{X: -float64(b.DX), Y: -float64(b.DY)})
+	t := Tolerance(b)
+	area := b.Bounds().Grown(space.Vec{X: t, Y: t}).Along(space.Vec{X: -float64(b.DX), Y: -float64(b.DY)})
 	if Fast(b) {
 		return true // a long path is sooner followed than looked around
 	}
