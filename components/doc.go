@@ -8,7 +8,7 @@
 //   - Keep on a parent: [Attachment] (Follow). Keep in a region: [Bounded] (Bounds).
 //   - Fire other entities: [Emitter] (Emitters). Expire: [Lifetime] (Lifecycle).
 //   - Collide: [Collider], [Polygon], [Swept] (Collisions).
-//   - Fall and stand: [Solid], [Gravity], [Walls] (Collisions and Solids).
+//   - Fall and stand: [Solid], [Gravity], [Walls], [Character] (Collisions and Solids).
 //   - Be drawn by package render: [Sprite], [TileLayer]. Change frames:
 //     [Animation] (Animation).
 //   - Choose what is on screen: [Camera], [CameraTarget] (CameraFollow).

@@ -15,6 +15,7 @@ func Register(w *ecs.World) {
 	ecs.Register[Bounded](w)
 	ecs.Register[Camera](w)
 	ecs.Register[CameraTarget](w)
+	ecs.Register[Character](w)
 	ecs.Register[Collider](w)
 	ecs.Register[Emitter](w)
 	ecs.Register[Gravity](w)

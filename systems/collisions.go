@@ -65,6 +65,7 @@ type room struct {
 	grids, cells        int // of the walls that there are
 	shapes              shapeRoom
 	followers           []func()
+	expecting           []func() // see whenExpected
 }
 
 // follow calls reserve now, and whenever the game reserves more.
@@ -133,7 +134,9 @@ func (c *Collisions) Reserve(contacts int) {
 		r.grids, r.cells = r.grids+1, r.cells+len(row.Get().Filled)
 		r.shapes.add(row.Get(), 1)
 	}
-	c.shapes.expectPolygons()
+	for _, look := range r.expecting {
+		look()
+	}
 	r.changed()
 }
 

@@ -2,7 +2,6 @@ package systems
 
 import (
 	"math"
-	"reflect"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -116,26 +115,12 @@ type shapeReader struct {
 func newShapeReader(c *Collisions) *shapeReader {
 	w := c.world
 	r := &shapeReader{
-		Collisions: c, all: ecs.NewQuery0(w, ecs.With[components.Polygon](), ecs.IncludeDisabled()),
+		Collisions: c, all: ecs.NewQuery0(w, ecs.With[components.Polygon]()),
 		polygons: ecs.NewAccessor[components.Polygon](w), rotations: ecs.NewAccessor[components.Rotation](w),
 	}
-	r.polygons.OnAdd(func(ecs.Entity) { r.reservePolygons() })
+	whenExpected[components.Polygon](c, r.reservePolygons)
 	c.room.follow(r.reserveCells)
 	return r
-}
-
-// expectPolygons makes room for polygons if an entity has one, or a pool's prefab.
-func (r *shapeReader) expectPolygons() {
-	if r.all.Count() > 0 {
-		r.reservePolygons()
-	}
-	for pool := range r.world.Pools() {
-		for _, value := range pool.Prefab() {
-			if value.Type() == reflect.TypeFor[components.Polygon]() {
-				r.reservePolygons()
-			}
-		}
-	}
 }
 
 // reservePolygons makes room for every collider to be one.

@@ -35,6 +35,8 @@ type Solids struct {
 	movers []int32 // by body: 1 + its index in step.Movers, or 0
 	roles  []role  // by body
 
+	characters *characters
+
 	crew      *crew.Crew[Solids]
 	dt        float64
 	rehearsal bool
@@ -54,7 +56,7 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
 		c.last.reserveMovers(c.room)
 	})
-	c.solids = s
+	c.solids, s.characters = s, newCharacters(c, s.step)
 	return s
 }
 
@@ -68,6 +70,7 @@ func (s *Solids) Update(t ecs.Tick) {
 		*v, g.Ground = fallen(*v, g, t.Dt), ecs.Entity{}
 	}
 	s.step.Solve()
+	s.characters.writeTouches()
 	s.crew.Each(s, len(s.step.Movers), (*Solids).store)
 }
 
@@ -172,6 +175,7 @@ func (s *Solids) gather(dt float64, rehearsal bool) {
 			s.addMover(i, s.detoursFrom(i))
 		}
 	}
+	s.characters.gather(s.gravities)
 	if listed && !rehearsal {
 		last.touching()
 		step.ShareNear(last.near, s.movers)

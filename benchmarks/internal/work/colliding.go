@@ -21,6 +21,7 @@ func physicsPairs() []Pair {
 		{"Contacts, 100,000, long and thin", tenth, contacts(100_000, thin), contacts(10_000, thin)},
 		{"Contacts, 100,000, mixed sizes", tenth, contacts(100_000, mixedSizes), contacts(10_000, mixedSizes)},
 		{"Contacts, 100,000, 128 kinds of layer and mask", tenth, contacts(100_000, layered), contacts(10_000, layered)},
+		{"Characters on slopes, 1,000", "100", characters(1000), characters(100)},
 		{"Cast among 100,000", tenth, probing(100_000, cast), probing(10_000, cast)},
 		{"Nearest among 100,000", tenth, probing(100_000, nearest), probing(10_000, nearest)},
 		{"AppendAround for each of 10,000", grid, neighbours(10_000), handNeighbours(10_000)},

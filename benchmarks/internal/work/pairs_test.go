@@ -55,3 +55,10 @@ func TestTheHandWrittenSolverPacksACrowdAsOursDoes(t *testing.T) {
 		t.Errorf("our crowd reaches %d, and the hand-written one %d", ours, theirs)
 	}
 }
+
+func TestMostCharactersAreOnTheGroundAndNoneAllocates(t *testing.T) {
+	trial := characters(100)()
+	if n := ecstest.Allocs(trial.Run); n != 0 || trial.Sum() < 70 || trial.Sum() == 100 {
+		t.Errorf("%d allocations, and %d of 100 on the ground", n, trial.Sum())
+	}
+}

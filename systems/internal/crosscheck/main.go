@@ -179,6 +179,9 @@ func populateSolids(w *ecs.World, d dice) {
 		if !fixed && i%4 != 0 {
 			values = append(values, ecs.Value(components.Gravity{X: d.in(-50, 50), Y: d.in(300, 900)}))
 		}
+		if i%6 == 1 || i%9 == 2 {
+			values = append(values, ecs.Value(components.Character{StepUp: d.in(-2, 9), DropThrough: i%5 == 0}))
+		}
 		w.Spawn(append(values, ecs.Value(components.Velocity{X: d.in(-speed, speed), Y: d.in(-speed, speed)}))...)
 	}
 }

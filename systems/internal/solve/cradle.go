@@ -51,7 +51,7 @@ func (s *Step) findCradled() {
 	}
 	for i := range s.Movers {
 		m := &s.Movers[i]
-		if !m.still() {
+		if !m.still() || m.character != nil {
 			continue
 		}
 		s.eachObstacle(m, m.drop, m.lean)

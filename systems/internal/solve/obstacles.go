@@ -67,6 +67,10 @@ func (s *Step) findLeeway(m *Mover) {
 
 // followPath takes m from the start of its path as far towards the end as it can go.
 func (s *Step) followPath(m *Mover) {
+	if m.character != nil {
+		s.walker(m).followPath()
+		return
+	}
 	if s.findLeeway(m); m.leeway > 0 {
 		m.clear = m.At
 		return
@@ -134,6 +138,9 @@ const (
 // slide moves m from its last clear place towards a goal, along whatever it
 // meets, and reports whether it met anything.
 func (s *Step) slide(m *Mover, goal space.Vec, mode slideMode) (stopped bool) {
+	if m.character != nil && mode == allObstacles {
+		return s.walker(m).slide(goal)
+	}
 	const turns = 4
 	left := 1.0 // of the tick
 	for range turns {
@@ -256,6 +263,10 @@ func (s *Step) eachObstacle(m *Mover, within float64, visit func(normal space.Ve
 // touchObstacles sets m exactly on the obstacles that it is within its slack of,
 // stops it from moving into them, and finds its ground.
 func (s *Step) touchObstacles(m *Mover) {
+	if m.character != nil {
+		s.walker(m).settle()
+		return
+	}
 	var shift space.Vec
 	s.eachObstacle(m, m.slack, func(normal space.Vec, gap float64, surface *Surface) {
 		m.hit(normal, 1, surface)

@@ -90,7 +90,7 @@ func (p *pair) chooseSide(a, b *Mover) bool {
 	normal, gap := before.Separation(other)
 	apart := gap >= -(a.slack + b.slack)
 	p.normal, p.sided = normal, apart && (normal.X == 0 || normal.Y == 0)
-	return !a.OneWay && !b.OneWay || apart && (b.OneWay && fromAbove(normal) || a.OneWay && fromAbove(normal.Scale(-1)))
+	return !a.OneWay && !b.OneWay || apart && (b.OneWay && fromAbove(normal) && !a.dropsThrough() || a.OneWay && fromAbove(normal.Scale(-1)) && !b.dropsThrough())
 }
 
 // separation is Shape.Separation for a pair.

@@ -9,7 +9,8 @@ import (
 
 // A mover rides the ground that it had, if its path still begins on that. An obstacle
 // carries it every way, and so whatever is stacked on it. A mover with a level top
-// carries it sideways and down, and lifts it only by pushing.
+// carries it sideways and down, and lifts it only by pushing. Where either is a
+// character, it lifts it too, and a character needs no level top.
 
 // rider is what a mover with gravity has besides.
 type rider struct {
@@ -63,9 +64,12 @@ func (s *Step) ride(m *Mover, r *rider) {
 	if i, found := s.grounds.Get(r.ground); found && i >= 0 && ground == &s.Movers[i].Surface {
 		lower := &s.Movers[i]
 		s.carryAndFollow(lower)
-		if r.platform = s.riders[i].platform; normal.Dot(m.down) < -level && s.dt > 0 {
+		if r.platform = s.riders[i].platform; (normal.Dot(m.down) < -level || m.character != nil) && s.dt > 0 {
 			r.on, shift = lower, lower.At.Sub(lower.start).Sub(pathOf(r.platform))
-			if shift = shift.Sub(m.down.Scale(min(0, shift.Dot(m.down)))); shift.Length() <= 2*lower.slack {
+			if m.character == nil && lower.character == nil {
+				shift = shift.Sub(m.down.Scale(min(0, shift.Dot(m.down))))
+			}
+			if shift.Length() <= 2*lower.slack {
 				shift = space.Vec{}
 			}
 			m.carried = m.across().Scale(shift.Dot(m.across()) / s.dt)

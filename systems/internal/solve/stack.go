@@ -44,6 +44,9 @@ func (s *Step) stack() {
 		if lower.Ground.IsZero() || normal.Dot(upper.down) > -level { // what it gained would count twice
 			under.Velocity, rebound = lower.carried, 0
 		}
+		if upper.character != nil { // to which every floor is level
+			normal, gap = upper.down.Scale(-1), -gap/normal.Dot(upper.down)
+		}
 		upper.leave(normal, &under, rebound)
 		if landed := upper.land(normal, &under); gap < -upper.slack || landed && gap > upper.slack && !upper.cradled {
 			upper.blocked = s.slide(upper, upper.At.Sub(normal.Scale(gap)), allObstacles) || upper.blocked

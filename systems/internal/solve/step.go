@@ -57,6 +57,8 @@ type Mover struct {
 	idle         space.Vec // where it would be with no velocity of its own
 	supports     [2]support
 	cradled      bool
+
+	character *Character // or nil
 }
 
 // Step is one tick's solids.
@@ -65,13 +67,14 @@ type Step struct {
 	// Crew takes the loops in which no mover affects another. It may be nil.
 	Crew *crew.Crew[Step]
 
-	walls       []walls
-	fixed       []space.Body
-	surfaces    []Surface // of the fixed
-	fixedIndex  space.Index
-	dt          float64
-	anyFalling  bool
-	anyBouncing bool
+	walls        []walls
+	fixed        []space.Body
+	surfaces     []Surface // of the fixed
+	fixedIndex   space.Index
+	dt           float64
+	anyFalling   bool
+	anyBouncing  bool
+	anyCharacter bool
 
 	bodies    []space.Body // of the movers, a little enlarged
 	index     space.Index
@@ -135,7 +138,7 @@ func (s *Step) Reserve(solids, contacts, grids int) {
 // Reset begins a tick of some seconds. Add the obstacles, index them, and then add the movers.
 func (s *Step) Reset(dt float64) {
 	s.Movers, s.walls, s.fixed, s.surfaces, s.riders = s.Movers[:0], s.walls[:0], s.fixed[:0], s.surfaces[:0], s.riders[:0]
-	s.dt, s.nearKnown, s.anyFalling, s.anyBouncing = dt, false, false, false
+	s.dt, s.nearKnown, s.anyFalling, s.anyBouncing, s.anyCharacter = dt, false, false, false, false
 }
 
 // AddWalls adds a grid.
@@ -261,6 +264,9 @@ func (s *Step) Solve() {
 		s.stack()
 	}
 	s.keepPushesApart()
+	if s.anyCharacter {
+		s.finishCharacters(obstacles)
+	}
 	for i := 0; standing && i < len(s.Movers); i++ {
 		if m := &s.Movers[i]; m.falls() {
 			s.keepFooting(m)

@@ -179,7 +179,7 @@ func (w *Walls) Sweep(s Shape, path Vec) (first Meeting, met bool) {
 			for i := range pieces {
 				piece := w.piece(at, c, i)
 				m, hit := s.Sweep(path, piece)
-				if !hit || c.OneWay && !m.Lands(s, path) {
+				if !hit || c.OneWay && !w.lands(m, s, path, piece) {
 					continue
 				}
 				// At a seam two cells are met at once, and the one whose side is open wins.
