@@ -61,7 +61,7 @@ func (u *lastUpdate) touching() []space.Pair {
 }
 
 func thickness(b *space.Body) float64 {
-	return float64(2 * (float64(min(b.HalfWidth, b.HalfHeight)) + float64(b.Radius)))
+	return float64(2 * b.Thinnest())
 }
 
 func (u *lastUpdate) addWallPairs(walls int32) {

@@ -100,17 +100,14 @@ func (u *lastUpdate) moverMeets(mover, other int32) (space.Meeting, bool) {
 }
 
 // asTested returns a mover and another body as they are tested against each other. Two
-// movers follow their paths if either is fast, and to solids a mover with a polygon is its box.
+// movers follow their paths if either is fast.
 func (u *lastUpdate) asTested(mover, other int32) (a, b space.Body) {
 	if a = u.Bodies[mover]; other >= 0 {
 		b = u.Bodies[other]
 	}
-	if other < 0 || b.Solid {
-		a.Hull = nil
-	}
 	if b.Mover {
 		swept := a.Swept || b.Swept || solve.Fast(&a) || solve.Fast(&b)
-		a.Swept, b.Swept, b.Hull = swept, swept, nil
+		a.Swept, b.Swept = swept, swept
 	} else if b.Solid && a.Swept { // a rider does not sweep through its lift
 		b.Swept = true
 	}
@@ -180,7 +177,7 @@ func (u *lastUpdate) hold(mover, by int32) {
 	if !h.asked || !a.Mover || !b.Mover || a.OneWay || b.OneWay {
 		return
 	}
-	a.Swept, b.Swept, a.Hull, b.Hull = true, true, nil, nil
+	a.Swept, b.Swept = true, true
 	from, path := a.Start()
 	other, otherPath := b.Start()
 	// Shrunk, it is not held by the corner of the next in a row that it slides along.

@@ -409,3 +409,45 @@ func TestARayDownOnTheJoinOfTwoSlopesMeetsTheSlope(t *testing.T) {
 	near(t, "point", hit.Point, position{X: 16, Y: 16})
 	near(t, "normal", position(hit.Normal), position{X: -math.Sqrt2 / 2, Y: -math.Sqrt2 / 2})
 }
+
+func TestLoosePolygonsComeToRestOnTheirOwnEdges(t *testing.T) {
+	a := newArena()
+	floor := a.room(10, 10)
+	table := a.add(collider{}, position{X: 40, Y: 100}, velocity{}, solidFalls, ecs.Value(polygon(0, 0, 40, 0, 30, 10, 10, 10)))
+	spike := a.add(collider{}, position{X: 60, Y: 40}, velocity{Y: 3000}, solidFalls, ecs.Value(polygon(0, -4, 0, 4, 20, 0)), ecs.Value(rotation{Angle: math.Pi / 2}))
+	hero := a.add(collider{}, position{X: 20, Y: 40}, velocity{}, solidFalls, ecs.Value(polygon(-4, -9, 4, -9, 0, 3)), ecs.Value(components.Character{}))
+	a.run(90)
+	contacts := ecs.EventsOf[systems.Contact](a.World).NewReader("test")
+	a.run(1)
+	equal(t, "contacts", len(slices.Collect(contacts.All())), 3)
+	for e, want := range map[ecs.Entity]struct {
+		at     position
+		ground ecs.Entity
+	}{table: {position{X: 40, Y: 150}, floor}, spike: {position{X: 60, Y: 130}, table}, hero: {position{X: 20, Y: 157}, floor}} {
+		near(t, "place", *a.at.Get(e), want.at)
+		equal(t, "ground", a.gravity.Get(e).Ground, want.ground)
+	}
+}
+
+func TestLoosePolygonsThatAreThrownAboutStayInTheirRoom(t *testing.T) {
+	for seed := range uint64(6) {
+		a, s := newArena(), &figureScene{Rand: rand.New(rand.NewPCG(seed, 2))}
+		a.room(10, 10)
+		for i := range 16 {
+			at, v := position{X: float32(20 + i%4*40), Y: float32(20 + i/4*40)}, velocity{X: s.in(-3000, 3000), Y: s.in(-3000, 3000)}
+			a.add(collider{}, at, v, solidFalls, solidMass(s.in(1, 20)), ecs.Value(s.polygon(0, 12)), ecs.Value(rotation{Angle: s.in(-7, 7)}))
+		}
+		all := ecs.NewQuery3[position, components.Polygon, rotation](a.World)
+		for n := range 150 {
+			a.run(1)
+			for e, row := range all.All() {
+				at, p, turn := row.Get()
+				for _, corner := range polygonFigure(spot(*at), *p, turn.Angle).corners {
+					if !(max(math.Abs(real(corner)-80), math.Abs(imag(corner)-80)) < 80.01) {
+						t.Fatalf("seed %d, tick %d: %v has a corner at %v", seed, n, e, corner)
+					}
+				}
+			}
+		}
+	}
+}

@@ -36,6 +36,6 @@ func Tolerance(b *space.Body) float64 {
 
 // Fast reports whether a body that gives way goes so far that other movers must heed its whole path.
 func Fast(b *space.Body) bool {
-	dx, dy, far := float64(b.DX), float64(b.DY), float64(farShare*(float64(min(b.HalfWidth, b.HalfHeight))+float64(b.Radius)))
+	dx, dy, far := float64(b.DX), float64(b.DY), float64(farShare*b.Thinnest())
 	return float64(dx*dx)+float64(dy*dy) > float64(far*far)
 }

@@ -92,8 +92,13 @@ func (m *Mover) strayed(thinnest float64) bool {
 	return !m.listed.Within(space.Box{Min: m.At, Max: m.At}, float64(margin*m.thinnest())+float64(loose/2*thinnest))
 }
 
-// thinnest returns m's reach along the axis where that is least.
-func (m *Mover) thinnest() float64 { return min(m.Half.X, m.Half.Y) + m.Radius }
+// thinnest returns half of m's least width.
+func (m *Mover) thinnest() float64 {
+	if m.Hull != nil {
+		return m.Hull.Thinnest()
+	}
+	return min(m.Half.X, m.Half.Y) + m.Radius
+}
 
 func (m *Mover) far(way space.Vec) bool {
 	far := float64(farShare * m.thinnest())

@@ -89,7 +89,7 @@ func (p *pair) chooseSide(a, b *Mover) bool {
 	before.At, other.At = a.start, b.start
 	normal, gap := before.Separation(other)
 	apart := gap >= -(a.slack + b.slack)
-	p.normal, p.sided = normal, apart && (normal.X == 0 || normal.Y == 0)
+	p.normal, p.sided = normal, apart && (normal.X == 0 || normal.Y == 0) && a.Hull == nil && b.Hull == nil
 	return !a.OneWay && !b.OneWay || apart && (b.OneWay && fromAbove(normal) && !a.dropsThrough() || a.OneWay && fromAbove(normal.Scale(-1)) && !b.dropsThrough())
 }
 

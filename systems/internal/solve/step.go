@@ -168,6 +168,9 @@ func (s *Step) SetMover(i int32, b *space.Body, surface Surface, mass float64) *
 	*m = Mover{}
 	at, half, radius := space.Vec{X: float64(b.X), Y: float64(b.Y)}, space.Vec{X: float64(b.HalfWidth), Y: float64(b.HalfHeight)}, float64(b.Radius)
 	m.At, m.Half, m.Radius, m.give, m.layer, m.mask, m.index = at, half, radius, 1, b.Layer, b.Mask, i
+	if b.Hull != nil {
+		m.Hull = b.Hull
+	}
 	m.Entity, m.Velocity, m.Bounce, m.OneWay = surface.Entity, surface.Velocity, surface.Bounce, surface.OneWay
 	if m.Label = surface.Label; surface.Bounce > 0 {
 		s.anyBouncing = true

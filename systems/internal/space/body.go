@@ -36,6 +36,14 @@ func (b *Body) Bounds() Box {
 	return Box{Vec{x - reachX, y - reachY}, Vec{x + reachX, y + reachY}}
 }
 
+// Thinnest returns half of the body's least width.
+func (b *Body) Thinnest() float64 {
+	if b.Hull != nil {
+		return b.Hull.thinnest
+	}
+	return float64(min(b.HalfWidth, b.HalfHeight)) + float64(b.Radius)
+}
+
 // Matches reports whether either body's mask has a bit of the other's layer.
 func (b *Body) Matches(o *Body) bool { return (b.Mask&o.Layer)|(o.Mask&b.Layer) != 0 }
 

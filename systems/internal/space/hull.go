@@ -11,6 +11,7 @@ type Hull struct {
 	points, normals [MaxCorners]Vec
 	count           int
 	bottom          int // the rightmost of the bottom points
+	thinnest        float64
 }
 
 func (v Vec) cross(o Vec) float64 { return float64(v.X*o.Y) - float64(v.Y*o.X) }
@@ -51,8 +52,19 @@ func (h *Hull) Wrap(points []Vec) bool {
 		}
 		at = next
 	}
+	h.thinnest = math.Inf(1)
+	for i, normal := range h.normals[:h.count] {
+		width := 0.0
+		for _, p := range h.points[:h.count] {
+			width = greater(width, h.points[i].Sub(p).Dot(normal))
+		}
+		h.thinnest = lesser(h.thinnest, width/2)
+	}
 	return h.count >= 3
 }
+
+// Thinnest returns half of h's least width.
+func (h *Hull) Thinnest() float64 { return h.thinnest }
 
 // Bounds returns the least box around h.
 func (h *Hull) Bounds() Box {
