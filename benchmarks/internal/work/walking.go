@@ -28,8 +28,25 @@ func hills() components.Walls {
 	return walls
 }
 
-// characters run over the hills, through each other. They turn at walls, and jump now
-// and then. The sum is how many are on the ground.
+// steerCharacters turns them at walls, and has them jump now and then.
+func steerCharacters(all *ecs.Query3[components.Character, components.Gravity, velocity], tick uint64) (grounded uint64) {
+	for e, row := range all.All() {
+		c, g, v := row.Get()
+		if !c.Left.IsZero() {
+			v.X = 120
+		} else if !c.Right.IsZero() {
+			v.X = -120
+		}
+		if !g.Ground.IsZero() {
+			if grounded++; (tick+uint64(7*e.Index()))%200 == 0 {
+				v.Y = -200
+			}
+		}
+	}
+	return grounded
+}
+
+// characters run over the hills, through each other. The sum is how many are on the ground.
 func characters(n int) Prepared {
 	return func() Trial {
 		w, p := colliderPool(n, value[velocity](), value[components.Solid](), ecs.Value(components.Gravity{Y: 900}), ecs.Value(components.Character{StepUp: 4}))
@@ -43,20 +60,8 @@ func characters(n int) Prepared {
 		movement, collisions := systems.NewMovement(w), systems.NewCollisions(w, n)
 		solids, tick, grounded := systems.NewSolids(w, collisions), ecs.Tick{Dt: dt}, uint64(0)
 		return packed(Trial{Entities: n, Sum: func() uint64 { return grounded }, Run: func() {
-			tick.N, grounded = tick.N+1, 0
-			for e, row := range all.All() {
-				c, g, v := row.Get()
-				if !c.Left.IsZero() {
-					v.X = 120
-				} else if !c.Right.IsZero() {
-					v.X = -120
-				}
-				if !g.Ground.IsZero() {
-					if grounded++; (tick.N+uint64(7*e.Index()))%200 == 0 {
-						v.Y = -200
-					}
-				}
-			}
+			tick.N++
+			grounded = steerCharacters(all, tick.N)
 			movement.Update(tick)
 			collisions.Update(tick)
 			solids.Update(tick)
