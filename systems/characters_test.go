@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -604,4 +605,27 @@ func TestAPlainSolidJumpsUpThroughOneWayCellsAndStandsOnThem(t *testing.T) {
 			equal(c, "its ground", c.gravity.Get(c.hero).Ground, ledge)
 		}
 	})
+}
+
+func TestCharactersMoveAlikeWithAnyNumberOfWorkers(t *testing.T) {
+	play := func(workers int) uint64 {
+		w := ecs.NewWorld(ecs.WithWorkers(workers))
+		defer w.Close()
+		collisions := systems.NewCollisions(w, 0)
+		movement, solids := systems.NewMovement(w), systems.NewSolids(w, collisions)
+		slope := components.CellShape{Polygons: []components.Polygon{polygon(0, 16, 16, 8, 16, 16)}}
+		w.Spawn(ecs.Value(position{}), ecs.Value(components.Walls{
+			Columns: 2200, CellWidth: 16, CellHeight: 16, Filled: slices.Repeat([]bool{true}, 2200), ShapeOf: slices.Repeat([]uint16{1}, 2200), Shapes: []components.CellShape{slope},
+		}))
+		for i := range 2200 {
+			w.Spawn(ecs.Value(position{X: float32(16 * i)}), ecs.Value(velocity{X: float32(i%3*90 - 90)}), ecs.Value(solidShapes[i%3]), solidMass(0), solidFalls, ecs.Value(components.Character{StepUp: 9}))
+		}
+		for range 3 {
+			movement.Update(tick)
+			collisions.Update(tick)
+			solids.Update(tick)
+		}
+		return w.Checksum()
+	}
+	equal(t, "checksum", play(3), play(1))
 }
