@@ -6,8 +6,8 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-// Swept makes a [Collider] count along the whole of this tick's path, which ends at
-// its Position and is Velocity × Dt long. So a fast bullet cannot skip a thin target.
+// Swept makes a [Collider] count along the whole of the path that Movement took it
+// in this tick. So a fast bullet cannot skip a thin target.
 type Swept struct{}
 
 // Solid makes a [Collider] an obstacle: the Solids system pushes it apart from the
@@ -37,7 +37,8 @@ type Gravity struct {
 type Walls struct {
 	Columns               int
 	CellWidth, CellHeight float32
-	// Layer is what a collider's Mask needs a bit of to meet the walls; 0 is 1.
+	// Layer is what a collider's Mask needs a bit of to meet the walls. 0 is 1, and
+	// also stops every solid that has no Mask.
 	Layer uint32
 	// Filled goes row by row.
 	Filled []bool

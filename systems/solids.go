@@ -18,8 +18,8 @@ import (
 //
 // Solids that overlap are pushed apart by their masses, and lose the part of their
 // velocities that closes the gap. A solid follows its path until it meets a wall or
-// a fixed solid, and slides along that, so it passes through neither, up to a million
-// times its size in a tick. Shapes do not turn, and there is no friction.
+// a fixed solid, and slides along that. No speed or push gets one through another, up
+// to a million times its size in a tick. Shapes do not turn, and there is no friction.
 type Solids struct {
 	collisions *Collisions
 	falling    *ecs.Query2[components.Gravity, components.Velocity]

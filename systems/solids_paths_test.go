@@ -301,6 +301,21 @@ func TestNothingGetsThroughAGapThatItDoesNotFit(t *testing.T) {
 	}
 }
 
+func TestNothingCreepsThroughAGapThatItNearlyFits(t *testing.T) {
+	a := newArena()
+	a.room(20, 6)
+	a.add(collider{Radius: 200}, position{X: 160, Y: 96 - 31.9 - 200}, velocity{}, solidFixed)
+	disc := a.add(collider{Radius: 16}, position{X: 16, Y: 80}, velocity{})
+	var stopped position
+	for n := range 3000 {
+		a.speed.Get(disc).X = 300
+		if a.run(1); n == 100 {
+			stopped = *a.at.Get(disc)
+		}
+	}
+	equal(t, fmt.Sprint("from ", stopped, " to ", *a.at.Get(disc)), stopped.X < 155 && solidDistance(stopped, *a.at.Get(disc)) < 0.05, true)
+}
+
 func TestAPistonCrushesNothingThroughAnything(t *testing.T) {
 	for name, build := range thinWalls {
 		for _, speed := range []float32{60, 500, 3000} {

@@ -7,6 +7,7 @@
 // overlap alone, a few times over, and a crowd is braked as a whole. Lastly those
 // that stand on something are set exactly on it, from the bottom up, so that a stack
 // does not sink, and those cradled in a heap are stopped, so that it does not shake.
+// Any two that would have sunk too far into each other are then moved back.
 package solve
 
 import (
