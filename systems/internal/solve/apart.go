@@ -30,7 +30,7 @@ func (s *Step) keepPathsApart() {
 		t := &s.tracks[i]
 		t.plain, t.moved = false, uint8(space.Bit(t.fast))
 	}
-	if !s.keepApart(false) {
+	if !s.keepApart(false, backings) {
 		return
 	}
 	if s.anyFalling {
@@ -43,14 +43,14 @@ func (s *Step) keepPathsApart() {
 
 // keepPushesApart applies the rule to where the movers end.
 func (s *Step) keepPushesApart() {
-	const searches = 8 // moving back may bring a mover near yet others
-	for search, moved := 0, true; moved && search < searches; search++ {
+	// Moving back may bring a mover near yet others. Late searches only send movers to their starts, so they end.
+	for search, moved := 0, true; moved; search++ {
 		if s.Crew.Each(s, len(s.Movers), (*Step).noteTracks); s.anyAstray.Swap(false) {
 			s.pairStrays()
 		} else if search > 0 {
 			return
 		}
-		moved = s.keepApart(true)
+		moved = s.keepApart(true, backings-search)
 	}
 }
 
@@ -67,7 +67,7 @@ func (s *Step) noteTracks(from, to int) {
 
 // keepApart goes over the pairs with a mover that is marked as moved until all keep the
 // rule, and reports whether any did not.
-func (s *Step) keepApart(pushed bool) (broken bool) {
+func (s *Step) keepApart(pushed bool, tries int) (broken bool) {
 	tracks := s.tracks
 	for pass := 0; ; pass++ {
 		again := false
@@ -81,7 +81,7 @@ func (s *Step) keepApart(pushed bool) (broken bool) {
 			if a.plain && b.plain && float32(x*x)+float32(y*y) > float32(least*least) {
 				continue
 			}
-			if s.moveBack(&s.Movers[p.A], &s.Movers[p.B], !pushed || a.backed || b.backed, pass >= backings, pushed) {
+			if s.moveBack(&s.Movers[p.A], &s.Movers[p.B], !pushed || a.backed || b.backed, pass >= tries, pushed) {
 				a.moved, b.moved, a.plain, b.plain, again = a.moved|2, b.moved|2, false, false, true
 			}
 		}
