@@ -153,6 +153,9 @@ func (u *lastUpdate) overlap(p space.Pair) Overlap {
 			m = out
 		}
 	}
+	if sum := m.Normal.X + m.Normal.Y + m.Depth + m.Fraction; sum != sum { // its path is too long for a float32
+		m = space.Meeting{Normal: space.Vec{Y: -1}}
+	}
 	if !u.swept(p) {
 		m.Fraction = 0
 	}

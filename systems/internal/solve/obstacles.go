@@ -103,7 +103,8 @@ func (s *Step) leaveWalls(m *Mover) {
 			}
 			if sunk = true; try < nudges && way != (space.Vec{}) {
 				m.At = m.At.Add(way.Scale(depth))
-			} else {
+			} else if wedged := min(float64(16*m.slack), m.thinnest()/2); w.EachSurface(m.Shape, wedged, func(space.Vec, float64) {}) {
+				// One that is only wedged between two corners stays there, and does not jump.
 				// Near the origin, m's own slack is less than the rounding of a cell.
 				slack := max(m.slack, float64(max(w.Cell.X, w.Cell.Y)*0x1p-22))
 				m.At = w.Escape(widened(m.Shape, slack), slack)
