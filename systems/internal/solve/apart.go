@@ -21,6 +21,7 @@ type track struct {
 	thinnest              float32
 	plain                 bool // it is a circle that has not gone far, and that nothing backs
 	fast, backed, strayed bool
+	braced                bool  // its brace is not empty
 	moved                 uint8 // bit 0 if it was moved back in the last pass, and bit 1 in this one
 }
 

@@ -29,7 +29,7 @@ func (s *Step) pushBack() {
 	s.rests = s.rests[:0]
 	for i := range s.pairs {
 		if p := &s.pairs[i]; p.touches != 0 && (!p.circles || p.shareA != p.shareB) {
-			s.rests = append(s.rests, rest{pair: int32(i)})
+			s.rests = append(s.rests, rest{pair: int32(i), a: p.a, b: p.b})
 		}
 	}
 	const passes = 16
@@ -39,9 +39,8 @@ func (s *Step) pushBack() {
 			if pass%2 == 1 {
 				i = len(s.rests) - 1 - i
 			}
-			p := &s.pairs[s.rests[i].pair]
-			if s.braces[p.a].normals != (space.Box{}) || s.braces[p.b].normals != (space.Box{}) {
-				again = s.passBrace(p) || again
+			if r := &s.rests[i]; s.tracks[r.a].braced || s.tracks[r.b].braced {
+				again = s.passBrace(&s.pairs[r.pair]) || again
 			}
 		}
 	}
@@ -66,6 +65,6 @@ func (s *Step) passBrace(p *pair) bool {
 		return false
 	}
 	own.add(normal, behind.velocity)
-	s.tracks[free.index].backed = true
+	s.tracks[free.index].backed, s.tracks[free.index].braced = true, true
 	return true
 }

@@ -272,6 +272,7 @@ func (s *Step) touchObstacles(m *Mover) {
 	s.eachObstacle(m, m.slack, func(normal space.Vec, gap float64, surface *Surface) {
 		m.hit(normal, 1, surface)
 		s.braces[m.index].add(normal, surface.Velocity)
+		s.tracks[m.index].braced = true
 		s.tracks[m.index].backed = s.tracks[m.index].backed || !m.standsOn(normal)
 		if gap += shift.Dot(normal); (m.land(normal, surface) || gap < 0) && math.Abs(gap) <= 2*m.slack {
 			shift = shift.Sub(normal.Scale(gap))

@@ -12,6 +12,7 @@ const level = 0.999
 type rest struct {
 	depth float64 // how far down the upper one is
 	pair  int32
+	a, b  int32 // its movers, for pushBack
 }
 
 // stack sets each mover that lies on one that stands on something exactly on that
@@ -24,7 +25,7 @@ func (s *Step) stack() {
 			p.a, p.b, p.normal = p.b, p.a, p.normal.Scale(-1)
 		}
 		if upper := &s.Movers[p.a]; upper.standsOn(p.normal) {
-			s.rests = append(s.rests, rest{upper.At.Dot(upper.down), int32(i)})
+			s.rests = append(s.rests, rest{depth: upper.At.Dot(upper.down), pair: int32(i)})
 		}
 	}
 	slices.SortFunc(s.rests, func(a, b rest) int {

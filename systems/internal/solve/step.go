@@ -344,7 +344,7 @@ func (s *Step) enterSome(from, to int) {
 		m, t := &s.Movers[i], &s.tracks[i]
 		s.enter(m)
 		s.discs[i].set(m)
-		t.fast, t.backed, t.thinnest = m.noteListed(), false, float32(rounded(m.thinnest()))
+		t.fast, t.backed, t.braced, t.thinnest = m.noteListed(), false, false, float32(rounded(m.thinnest()))
 		fast, astray = fast || t.fast, astray || !m.asExpected()
 	}
 	raise(&s.anyFast, fast)
