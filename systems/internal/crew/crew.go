@@ -9,7 +9,7 @@ import (
 )
 
 // Share is how many rounds of a loop a worker takes at a time.
-const Share = 1024
+const Share = 512
 
 // Crew runs methods of T, and not closures, which would be allocated. Workers come only
 // through ParallelChunks, so a query of the colliders calls them out, if there are enough
@@ -35,7 +35,7 @@ func New[T any](w *ecs.World) *Crew[T] {
 
 // Each calls job, in any order or at once, for stretches that cover 0 to n.
 func (c *Crew[T]) Each(owner *T, n int, job func(owner *T, from, to int)) {
-	if c == nil || n <= 2*Share {
+	if c == nil || n <= 4*Share {
 		job(owner, 0, n)
 		return
 	}

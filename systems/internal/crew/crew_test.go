@@ -25,7 +25,7 @@ func TestEachRoundRunsOnceAndNothingIsAllocated(t *testing.T) {
 			w.Spawn(ecs.Value(components.Collider{}))
 		}
 		for _, c := range []*Crew[tally]{nil, New[tally](w)} {
-			for _, n := range []int{0, 1, 2*Share + 1, 9 * Share} {
+			for _, n := range []int{0, 1, 4*Share + 1, 9 * Share} {
 				rounds := make(tally, n)
 				allocs := ecstest.Allocs(func() { c.Each(&rounds, n, (*tally).count) })
 				if allocs != 0 || !slices.Equal(rounds, slices.Repeat(tally{1}, n)) {
