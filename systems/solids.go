@@ -51,6 +51,7 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 		solids: ecs.NewAccessor[components.Solid](w), gravities: ecs.NewAccessor[components.Gravity](w),
 		fallingSolids: ecs.NewQuery0(w, ecs.With[components.Gravity](), ecs.With[components.Solid]()),
 	}
+	s.step.Store = s.store
 	c.room.follow(func() {
 		s.movers, s.roles = space.WithRoom(s.movers, c.room.colliders), space.WithRoom(s.roles, c.room.colliders)
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
@@ -71,7 +72,6 @@ func (s *Solids) Update(t ecs.Tick) {
 	}
 	s.step.Solve()
 	s.characters.writeTouches()
-	s.crew.Each(s, len(s.step.Movers), (*Solids).store)
 }
 
 func (s *Solids) store(from, to int) {

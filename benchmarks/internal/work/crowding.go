@@ -48,28 +48,33 @@ func steerCrowd(crowd *ecs.Query2[position, velocity]) {
 
 func respawnCrowd(n int) Prepared {
 	return func() Trial {
-		w, p := colliderPool(n, value[velocity](), value[components.Solid]())
-		spawner, crowd := ecs.NewSpawner1[position](p), ecs.NewQuery2[position, velocity](w)
-		for i := range n {
-			x, y := crowdPlace(i)
-			spawner.Spawn(position{X: float32(x), Y: float32(y)})
-		}
-		movement, collisions := systems.NewMovement(w), systems.NewCollisions(w, n)
-		collisions.Reserve(8 * n)
-		solids, tick := systems.NewSolids(w, collisions), ecs.Tick{Dt: dt}
-		return packed(Trial{Entities: n, Run: func() {
-			steerCrowd(crowd)
-			movement.Update(tick)
-			collisions.Update(tick)
-			solids.Update(tick)
-		}, Sum: func() (reach uint64) {
-			for _, row := range crowd.All() {
-				at, _ := row.Get()
-				reach = max(reach, uint64(components.Vec(*at).Length()))
-			}
-			return reach
-		}})
+		trial, _ := packedCrowd(n)
+		return trial
 	}
+}
+
+func packedCrowd(n int) (Trial, *systems.Collisions) {
+	w, p := colliderPool(n, value[velocity](), value[components.Solid]())
+	spawner, crowd := ecs.NewSpawner1[position](p), ecs.NewQuery2[position, velocity](w)
+	for i := range n {
+		x, y := crowdPlace(i)
+		spawner.Spawn(position{X: float32(x), Y: float32(y)})
+	}
+	movement, collisions := systems.NewMovement(w), systems.NewCollisions(w, n)
+	collisions.Reserve(8 * n)
+	solids, tick := systems.NewSolids(w, collisions), ecs.Tick{Dt: dt}
+	return packed(Trial{Entities: n, Run: func() {
+		steerCrowd(crowd)
+		movement.Update(tick)
+		collisions.Update(tick)
+		solids.Update(tick)
+	}, Sum: func() (reach uint64) {
+		for _, row := range crowd.All() {
+			at, _ := row.Get()
+			reach = max(reach, uint64(components.Vec(*at).Length()))
+		}
+		return reach
+	}}), collisions
 }
 
 // handCrowd is what a game would write for equal circles: one list of the pairs that nearly

@@ -3,6 +3,7 @@ package work
 import (
 	"testing"
 
+	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 )
 
@@ -60,5 +61,19 @@ func TestMostCharactersAreOnTheGroundAndNoneAllocates(t *testing.T) {
 	trial := characters(100)()
 	if n := ecstest.Allocs(trial.Run); n != 0 || trial.Sum() < 70 || trial.Sum() == 100 {
 		t.Errorf("%d allocations, and %d of 100 on the ground", n, trial.Sum())
+	}
+}
+
+func TestOurCrowdsOverlapByUnderATenthOfAWidth(t *testing.T) {
+	for _, n := range []int{5000, 20_000} {
+		_, collisions := packedCrowd(n)
+		collisions.Update(ecs.Tick{Dt: dt}) // to see them as the step left them
+		deepest := float32(0)
+		for overlap := range collisions.Overlaps() {
+			deepest = max(deepest, overlap.Depth)
+		}
+		if t.Log(n, "circles overlap by", deepest); deepest == 0 || deepest >= 2*circleRadius/10.0 {
+			t.Fail()
+		}
 	}
 }

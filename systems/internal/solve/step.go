@@ -67,6 +67,8 @@ type Step struct {
 	Movers []Mover
 	// Crew takes the loops in which no mover affects another. It may be nil.
 	Crew *crew.Crew[Step]
+	// Store is told of each stretch of Movers that is solved, while that is in the cache. It may be nil.
+	Store func(from, to int)
 
 	walls        []walls
 	fixed        []space.Body
@@ -235,7 +237,9 @@ func (s *Step) Solve() {
 		return
 	}
 	obstacles := s.AnyObstacle()
-	s.followPaths(obstacles)
+	if s.anyFalling { // or else enterAll does it
+		s.followPaths(obstacles)
+	}
 	anyFast := s.enterAll()
 	if !s.nearKnown {
 		s.findNear()
@@ -298,6 +302,9 @@ func (s *Step) finishSome(from, to int) {
 	for i := from; i < to; i++ {
 		s.finish(&s.Movers[i])
 	}
+	if s.Store != nil {
+		s.Store(from, to)
+	}
 }
 
 // followPaths moves each mover along its path.
@@ -308,11 +315,7 @@ func (s *Step) followPaths(obstacles bool) {
 	if s.anyFalling {
 		s.listGrounds()
 	}
-	if s.anyFalling || s.rehearsing { // riders wait for their grounds, and hits go in one list
-		s.followSome(0, len(s.Movers))
-	} else {
-		s.Crew.Each(s, len(s.Movers), (*Step).followSome)
-	}
+	s.followSome(0, len(s.Movers)) // in turn, since riders wait for their grounds, and hits go in one list
 }
 
 func (s *Step) followSome(from, to int) {
@@ -339,6 +342,9 @@ func (s *Step) enterAll() (anyFast bool) {
 }
 
 func (s *Step) enterSome(from, to int) {
+	if !s.anyFalling && s.AnyObstacle() {
+		s.followSome(from, to)
+	}
 	fast, astray := false, false
 	for i := from; i < to; i++ {
 		m, t := &s.Movers[i], &s.tracks[i]
