@@ -1,8 +1,13 @@
 package systems
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/crew"
 	"github.com/respawn-ecs/respawn/systems/internal/solve"
 	"github.com/respawn-ecs/respawn/systems/internal/space"
 )
@@ -13,8 +18,8 @@ import (
 //
 // Solids that overlap are pushed apart by their masses, and lose the part of their
 // velocities that closes the gap. A solid follows its path until it meets a wall or
-// a fixed solid, and slides along that, so it passes through neither, up to a million
-// times its size in a tick. Shapes do not turn, and there is no friction.
+// a fixed solid, and slides along that. No speed or push gets one through another, up
+// to a million times its size in a tick. Shapes do not turn, and there is no friction.
 type Solids struct {
 	collisions *Collisions
 	falling    *ecs.Query2[components.Gravity, components.Velocity]
@@ -28,21 +33,31 @@ type Solids struct {
 
 	step   *solve.Step
 	movers []int32 // by body: 1 + its index in step.Movers, or 0
+	roles  []role  // by body
+
+	characters *characters
+
+	crew      *crew.Crew[Solids]
+	dt        float64
+	rehearsal bool
 }
 
 // NewSolids returns the system, with memory for the colliders and contacts that c has reserved.
 func NewSolids(w *ecs.World, c *Collisions) *Solids {
 	c.mustBeOf(w)
 	s := &Solids{
-		collisions: c, falling: ecs.NewQuery2[components.Gravity, components.Velocity](w), step: &solve.Step{},
+		collisions: c, falling: ecs.NewQuery2[components.Gravity, components.Velocity](w), step: &solve.Step{Crew: crew.New[solve.Step](w)}, crew: crew.New[Solids](w),
 		positions: ecs.NewAccessor[components.Position](w), velocities: ecs.NewAccessor[components.Velocity](w),
 		solids: ecs.NewAccessor[components.Solid](w), gravities: ecs.NewAccessor[components.Gravity](w),
 		fallingSolids: ecs.NewQuery0(w, ecs.With[components.Gravity](), ecs.With[components.Solid]()),
 	}
+	s.step.Store = s.store
 	c.room.follow(func() {
-		s.movers = space.WithRoom(s.movers, c.room.colliders)
+		s.movers, s.roles = space.WithRoom(s.movers, c.room.colliders), space.WithRoom(s.roles, c.room.colliders)
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
+		c.last.reserveMovers(c.room)
 	})
+	c.solids, s.characters = s, newCharacters(c, s.step)
 	return s
 }
 
@@ -50,18 +65,17 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 // has never run, since nothing could stop them.
 func (s *Solids) Update(t ecs.Tick) {
 	s.mustHaveCollisions()
+	s.gather(t.Dt, false)
 	for _, row := range s.falling.All() {
 		g, v := row.Get()
-		*v = components.Velocity(components.Vec(*v).Add(components.Vec{X: g.X, Y: g.Y}.Scale(float32(t.Dt))))
+		*v, g.Ground = fallen(*v, g, t.Dt), ecs.Entity{}
 	}
-	s.gather(t.Dt)
-	for _, row := range s.falling.All() { // gather needed the old ground
-		g, _ := row.Get()
-		g.Ground = ecs.Entity{}
-	}
-	s.stopSweptAtFirstMeeting()
 	s.step.Solve()
-	for i := range s.step.Movers {
+	s.characters.writeTouches()
+}
+
+func (s *Solids) store(from, to int) {
+	for i := from; i < to; i++ {
 		m := &s.step.Movers[i]
 		*s.positions.Get(m.Entity) = components.Position(narrow(m.At))
 		if v := s.velocities.Get(m.Entity); v != nil && wide(*v).Finite() {
@@ -85,82 +99,220 @@ func (s *Solids) mustHaveCollisions() {
 	s.waited = true
 }
 
-func (s *Solids) gather(dt float64) {
-	last, w, step := s.collisions.last, s.collisions.world, s.step
-	last.prepare()
-	step.Reset()
-	for i := range last.grids {
-		if g := &last.grids[i]; w.Enabled(g.entity) {
-			step.AddWalls(&g.Walls, g.layer, solve.Surface{Entity: g.entity, Velocity: s.velocityOf(g.entity)})
-		}
-	}
-	s.movers = space.WithRoom(s.movers[:0], len(last.Bodies))[:len(last.Bodies)]
-	clear(s.movers)
-	for i := range last.Bodies {
-		if !last.Bodies[i].Solid {
-			continue
-		}
-		b := last.Bodies[i]
-		solid, at := s.solids.Get(b.Entity), s.positions.Get(b.Entity)
-		if solid == nil || at == nil || !w.Enabled(b.Entity) {
-			continue
-		}
-		if at.X != b.X || at.Y != b.Y { // it has been put somewhere else since
-			b.X, b.Y, b.DX, b.DY = at.X, at.Y, 0, 0
-		}
-		surface := solve.Surface{Entity: b.Entity, Velocity: s.velocityOf(b.Entity), OneWay: solid.OneWay}
-		if solid.Bounce > 0 {
-			surface.Bounce = float64(min(solid.Bounce, 1))
-		}
-		switch {
-		case !b.Valid():
-		case solid.Fixed:
-			step.AddFixed(&b, surface)
-		default:
-			step.AddMover(&b, surface, float64(solid.Mass))
-			s.movers[i] = int32(len(step.Movers))
-		}
-	}
-	for i := range step.Movers {
-		m := &step.Movers[i]
-		if g := s.gravities.Get(m.Entity); g != nil {
-			step.Fall(m, wide(components.Vec{X: g.X, Y: g.Y}), s.platformUnder(g), dt)
-		}
-	}
+func fallen(v components.Velocity, g *components.Gravity, dt float64) components.Velocity {
+	return components.Velocity(components.Vec(v).Add(components.Vec{X: g.X, Y: g.Y}.Scale(float32(dt))))
 }
 
-// velocityOf returns zero for an entity that has none, or none that is finite.
-func (s *Solids) velocityOf(e ecs.Entity) space.Vec {
-	if v := s.velocities.Get(e); v != nil && wide(*v).Finite() {
-		return wide(*v)
-	}
-	return space.Vec{}
-}
-
-// maxStack bounds the search for what a stack of solids stands on.
-const maxStack = 256
-
-// platformUnder returns the velocity of the fixed solid or walls that carry g's entity.
-func (s *Solids) platformUnder(g *components.Gravity) space.Vec {
-	for n := 0; s.step.AnyPlatform() && g != nil && s.collisions.world.Enabled(g.Ground) && n < maxStack; n++ {
-		if solid := s.solids.Get(g.Ground); solid == nil || solid.Fixed {
-			return s.velocityOf(g.Ground)
-		}
-		g = s.gravities.Get(g.Ground)
-	}
-	return space.Vec{}
-}
-
-// stopSweptAtFirstMeeting stops a swept solid from passing through another that can move.
-func (s *Solids) stopSweptAtFirstMeeting() {
+// rehearse is the start of the step, for Collisions: it moves the bodies of the movers to
+// where their paths really lead, and notes what they meet. It changes no component. Update
+// follows the paths afresh, since the game may change anything in between.
+func (s *Solids) rehearse(dt float64) {
 	last := s.collisions.last
-	if !last.index.AnySwept() {
+	s.gather(dt, true)
+	if len(s.step.Movers) == 0 {
 		return
 	}
-	last.touching()
-	for _, p := range last.timed {
-		if p.B >= 0 && p.fraction > 0 && s.movers[p.A] != 0 && s.movers[p.B] != 0 {
-			s.step.StopAt(int(s.movers[p.A]-1), int(s.movers[p.B]-1), p.fraction)
+	for _, h := range s.step.Rehearse() {
+		last.Hits = append(last.Hits, hit{h.Mover, h.Other, finite(h.At), narrow(h.Normal), float32(h.Fraction)})
+	}
+	slices.SortStableFunc(last.Hits, func(a, b hit) int { return cmp.Compare(a.A, b.A) })
+	for i := range s.step.Movers {
+		m := &s.step.Movers[i]
+		b, at, path := &last.Bodies[m.Label], finite(m.At), finite(m.Path())
+		if at.X != b.X || at.Y != b.Y {
+			last.Detours = append(last.Detours, detour{m.Label, components.Position{X: b.X, Y: b.Y}, components.Vec{X: b.DX, Y: b.DY}})
+			b.X, b.Y, b.DX, b.DY = at.X, at.Y, path.X, path.Y
 		}
 	}
+}
+
+// finite is narrow for a value that a float32 may not hold.
+func finite(v space.Vec) components.Vec {
+	const most = math.MaxFloat32
+	return narrow(space.Vec{X: max(-most, min(v.X, most)), Y: max(-most, min(v.Y, most))})
+}
+
+// role is what a body is to the step.
+type role uint8
+
+const (
+	absent    role = iota
+	inTheOpen      // a mover that a rehearsal leaves out, since no obstacle is near
+	obstacle
+	plainMover // which the crew can add, since it neither falls nor bounces
+	otherMover
+)
+
+// gather fills the step. A rehearsal leaves out the movers that nothing can stop or carry.
+func (s *Solids) gather(dt float64, rehearsal bool) {
+	last, step := s.collisions.last, s.step
+	last.link()
+	step.Reset(dt)
+	n := len(last.Bodies)
+	s.dt, s.rehearsal, s.roles, s.movers = dt, rehearsal, space.WithRoom(s.roles[:0], n)[:n], space.WithRoom(s.movers[:0], n)[:n]
+	if !rehearsal {
+		s.crew.Each(s, n, (*Solids).findRoles)
+	}
+	s.gatherObstacles(dt)
+	if rehearsal {
+		if !step.AnyObstacle() {
+			return
+		}
+		s.crew.Each(s, n, (*Solids).findRoles)
+		last.rehearsed = s.roles
+	}
+	movers, listed := int32(0), last.Movers
+	for i, r := range s.roles {
+		if s.movers[i] = 0; r >= plainMover {
+			movers++
+			s.movers[i], listed = movers, listed && (r == plainMover || last.Bodies[i].Mover)
+		}
+	}
+	step.SetMovers(int(movers))
+	s.crew.Each(s, n, (*Solids).addPlainMovers)
+	for i, r := range s.roles {
+		if r == otherMover {
+			s.addMover(i, s.detoursFrom(i))
+		}
+	}
+	s.characters.gather(s.gravities)
+	if listed && !rehearsal {
+		last.touching()
+		step.ShareNear(last.near, s.movers)
+	}
+}
+
+// detoursFrom returns those of a body and the later ones.
+func (s *Solids) detoursFrom(body int) []detour {
+	detours := s.collisions.last.Detours
+	first, _ := slices.BinarySearchFunc(detours, int32(body), func(d detour, body int32) int { return cmp.Compare(d.Body, body) })
+	return detours[first:]
+}
+
+// undetour sets b to a body as Movement left it. It takes and returns the detours that are to come.
+func (s *Solids) undetour(b *space.Body, i int, detours []detour) []detour {
+	*b = s.collisions.last.Bodies[i]
+	for ; len(detours) > 0 && int(detours[0].Body) <= i; detours = detours[1:] {
+		if d := &detours[0]; int(d.Body) == i {
+			b.X, b.Y, b.DX, b.DY = d.At.X, d.At.Y, d.Path.X, d.Path.Y
+		}
+	}
+	return detours
+}
+
+func (s *Solids) findRoles(from, to int) {
+	var b space.Body
+	for i, detours := from, s.detoursFrom(from); i < to; i++ {
+		seen := &s.collisions.last.Bodies[i]
+		if s.roles[i] = absent; !seen.Solid {
+			continue
+		}
+		falls := s.gravities.Has(seen.Entity)
+		if s.rehearsal && (!seen.Mover || !falls && !s.step.NearObstacle(seen)) {
+			if seen.Mover {
+				s.roles[i] = inTheOpen
+			}
+			continue
+		}
+		detours = s.undetour(&b, i, detours)
+		switch solid := s.solids.Get(b.Entity); {
+		case solid != nil && solid.Fixed:
+			s.roles[i] = obstacle
+		case solid == nil || !s.locate(&b):
+		case falls || solid.Bounce > 0 || !seen.Mover:
+			s.roles[i] = otherMover
+		default:
+			s.roles[i] = plainMover
+		}
+	}
+}
+
+func (s *Solids) addPlainMovers(from, to int) {
+	for i, detours := from, s.detoursFrom(from); i < to; i++ {
+		if s.roles[i] == plainMover {
+			detours = s.addMover(i, detours)
+		}
+	}
+}
+
+// addMover takes and returns the detours that are to come.
+func (s *Solids) addMover(i int, detours []detour) []detour {
+	var b space.Body
+	detours = s.undetour(&b, i, detours)
+	s.locate(&b)
+	solid, g, seen := s.solids.Get(b.Entity), s.gravities.Get(b.Entity), &s.collisions.last.Bodies[i]
+	surface := surfaceOf(&b, i, solid)
+	if v := s.velocities.Get(b.Entity); v != nil && g != nil {
+		surface.Velocity = finiteOrZero(fallen(*v, g, s.dt))
+	} else if v != nil {
+		surface.Velocity = finiteOrZero(*v)
+	}
+	m := s.step.SetMover(s.movers[i]-1, &b, surface, float64(solid.Mass))
+	m.Expect(seen.X, seen.Y)
+	if g != nil {
+		s.step.Fall(m, wide(components.Vec{X: g.X, Y: g.Y}), g.Ground)
+	}
+	return detours
+}
+
+func (s *Solids) gatherObstacles(dt float64) {
+	last, step := s.collisions.last, s.step
+	for i := range last.grids {
+		if g := &last.grids[i]; s.collisions.world.Enabled(g.entity) {
+			step.AddWalls(&g.Walls, g.layer, g.unlayered, s.moving(solve.Surface{Entity: g.entity, Label: int32(-1 - i)}, g.path, dt))
+		}
+	}
+	for i := 0; i < len(last.Bodies); i++ {
+		if b := &last.Bodies[i]; s.rehearsal && (!b.Solid || b.Mover) || !s.rehearsal && s.roles[i] != obstacle {
+			continue
+		}
+		if solid := s.solids.Get(last.Bodies[i].Entity); solid != nil && solid.Fixed {
+			if b := last.Bodies[i]; s.locate(&b) {
+				step.AddFixed(&b, s.moving(surfaceOf(&b, i, solid), components.Vec{X: b.DX, Y: b.DY}, dt))
+			}
+		}
+	}
+	step.IndexObstacles()
+}
+
+// locate brings a body up to date with its entity, and reports whether it still counts.
+func (s *Solids) locate(b *space.Body) bool {
+	at := s.positions.Get(b.Entity)
+	if at == nil || !s.collisions.world.Enabled(b.Entity) {
+		return false
+	}
+	if at.X != b.X || at.Y != b.Y { // it has been put somewhere else since
+		b.X, b.Y, b.DX, b.DY = at.X, at.Y, 0, 0
+	}
+	return b.Valid()
+}
+
+func surfaceOf(b *space.Body, label int, solid *components.Solid) solve.Surface {
+	surface := solve.Surface{Entity: b.Entity, Label: int32(label), OneWay: solid.OneWay}
+	if solid.Bounce > 0 {
+		surface.Bounce = float64(min(solid.Bounce, 1))
+	}
+	return surface
+}
+
+// moving gives an obstacle the path that it took, and the velocity of that. Its own
+// Velocity is more exact, if that is what moved it.
+func (s *Solids) moving(surface solve.Surface, path components.Vec, dt float64) solve.Surface {
+	if path == (components.Vec{}) || !(dt > 0) || !wide(path).Finite() {
+		return surface
+	}
+	surface.Path, surface.Velocity = wide(path), wide(finite(wide(path).Scale(1/dt)))
+	if at, v := s.positions.Get(surface.Entity), s.velocities.Get(surface.Entity); at != nil && v != nil {
+		if rounding := float64((wide(*at).Length() + surface.Path.Length()) * 0x1p-22); wide(*v).Scale(dt).Sub(surface.Path).Length() <= rounding {
+			surface.Velocity = finiteOrZero(*v)
+		}
+	}
+	return surface
+}
+
+func finiteOrZero(v components.Velocity) space.Vec {
+	if !wide(v).Finite() {
+		return space.Vec{}
+	}
+	return wide(v)
 }
