@@ -184,17 +184,6 @@ func TestDeterministicNamesASystemThatWritesWithNoRight(t *testing.T) {
 	}
 }
 
-func churn[T ~struct{ N int }](w *ecs.World) ecs.SystemFunc {
-	q := ecs.NewQuery1[T](w)
-	return func(ecs.Tick) {
-		q.Chunks(func(_ []ecs.Entity, values []T) {
-			for i, v := range values {
-				values[i] = T{(struct{ N int }(v).N*31 + 7) % 1_000_003}
-			}
-		})
-	}
-}
-
 func TestParallelSystemsShareASpareAndARelation(t *testing.T) {
 	w, s, root := weather(t, 2, 0)
 	p, err := ecs.NewPool(w, "drops", ecs.Prefab{ecs.Value(rate{1}), ecs.Spare[heat]()}, pools.Config{})
