@@ -21,6 +21,7 @@ type Movement struct {
 	// Once the world has a Collisions, it notes the paths that matter to that.
 	options []ecs.QueryOption
 	paths   *paths
+	ran     bool // since Solids last did
 	noted   *ecs.Query5[components.Position, components.Velocity, components.Swept, components.Solid, components.Walls]
 }
 
@@ -46,6 +47,7 @@ func (m *Movement) notePathsIn(p *paths) {
 // Update moves every entity by one tick.
 func (m *Movement) Update(t ecs.Tick) {
 	if m.dt = float32(t.Dt); m.paths != nil {
+		m.ran = true
 		m.paths.beginMovement()
 		m.noted.Chunks(func(entities []ecs.Entity, at []components.Position, v []components.Velocity, swept []components.Swept, solid []components.Solid, walls []components.Walls) {
 			if swept != nil || solid != nil || walls != nil {

@@ -36,6 +36,7 @@ type Solids struct {
 	roles  []role  // by body
 
 	characters *characters
+	skipped    skipped
 
 	crew      *crew.Crew[Solids]
 	dt        float64
@@ -55,6 +56,7 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 	c.room.follow(func() {
 		s.movers, s.roles = space.WithRoom(s.movers, c.room.colliders), space.WithRoom(s.roles, c.room.colliders)
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
+		s.skipped.moved.Reserve(c.room.colliders)
 		c.last.reserveMovers(c.room)
 	})
 	c.solids, s.characters = s, newCharacters(c, s.step)
@@ -66,9 +68,12 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 func (s *Solids) Update(t ecs.Tick) {
 	s.mustHaveCollisions()
 	s.gather(t.Dt, false)
-	for _, row := range s.falling.All() {
+	s.findSkipped()
+	for e, row := range s.falling.All() {
 		g, v := row.Get()
-		*v, g.Ground = fallen(*v, g, t.Dt), ecs.Entity{}
+		if g.Ground = (ecs.Entity{}); !s.keepsVelocity(e) {
+			*v = fallen(*v, g, t.Dt)
+		}
 	}
 	s.step.Solve()
 	s.characters.writeTouches()
@@ -78,7 +83,7 @@ func (s *Solids) store(from, to int) {
 	for i := from; i < to; i++ {
 		m := &s.step.Movers[i]
 		*s.positions.Get(m.Entity) = components.Position(narrow(m.At))
-		if v := s.velocities.Get(m.Entity); v != nil && wide(*v).Finite() {
+		if v := s.velocities.Get(m.Entity); v != nil && wide(*v).Finite() && !s.keepsVelocity(m.Entity) {
 			*v = components.Velocity(narrow(m.Velocity))
 		}
 		if g := s.gravities.Get(m.Entity); g != nil {

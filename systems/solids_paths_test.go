@@ -161,6 +161,36 @@ func TestWhatMovementSkipsStaysWhereItIs(t *testing.T) {
 	}
 }
 
+func TestWhatMovementSkipsKeepsItsVelocity(t *testing.T) {
+	for _, character := range []bool{false, true} {
+		a, v := frozenArena(), velocity{X: 30, Y: -60}
+		room := a.room(20, 20)
+		flying := a.add(solidBox, position{X: 40, Y: 40}, v, solidFalls, ecs.Value(frozen{}))
+		standing := a.add(solidBox, position{X: 100, Y: 312}, velocity{}, solidFalls, ecs.Value(frozen{}))
+		free := a.add(solidBox, position{X: 200, Y: 40}, velocity{}, solidFalls)
+		if character {
+			a.SetValue(flying, ecs.Value(components.Character{}))
+			a.SetValue(standing, ecs.Value(components.Character{}))
+		}
+		ecstest.NoAllocs(t, a.schedule, 60)
+		ecstest.Deterministic(t, a.World, a.schedule, 60)
+		a.expect(t, "frozen in the air", flying, position{X: 40, Y: 40}, v)
+		a.expect(t, "frozen on the floor", standing, position{X: 100, Y: 312}, velocity{})
+		equal(t, "its ground", a.gravity.Get(standing).Ground, room)
+		a.expect(t, "not frozen", free, position{X: 200, Y: 312}, velocity{})
+
+		a.schedule.Remove("movement")
+		a.schedule.Remove("collisions")
+		a.schedule.Remove("solids")
+		a.schedule.Add("the rest", systems.NewMovement(a.World, ecs.Without[frozen]()))
+		a.schedule.Add("the frozen", systems.NewMovement(a.World, ecs.With[frozen]()))
+		a.schedule.Add("collisions", a.collisions)
+		a.schedule.Add("solids", a.solids)
+		a.run(1)
+		a.expect(t, "moved by a second Movement", flying, position{X: 40.5, Y: 39}, velocity{X: 30, Y: -45})
+	}
+}
+
 func TestARiderKeepsItsContactsWhereverItsLiftGoes(t *testing.T) {
 	for i := range 3 * 3 * 4 * 2 {
 		a, v := newArena(), []velocity{{Y: 70}, {Y: 900}, {X: 133, Y: -41}, {X: -700, Y: 300}}[i/9%4]
