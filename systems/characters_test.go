@@ -439,7 +439,7 @@ func TestCharactersAllocateNothingAndReplayFromASave(t *testing.T) {
 		return c, func() { c.run(200) }
 	}
 	c, play := build()
-	equal(t, "allocations", ecstest.Allocs(play), 0)
+	ecstest.NoAllocs(t, c.schedule, 200)
 	ecstest.Deterministic(t, c.World, c.schedule, 60)
 	var file bytes.Buffer
 	ok(t, c.Save(&file))

@@ -329,6 +329,9 @@ func TestShapesComeBackWithASnapshotOrASave(t *testing.T) {
 }
 
 func TestPolygonsAndShapedCellsAllocateNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the checks of respawn_debug, which runs with -short, allocate")
+	}
 	w := ecs.NewWorld()
 	shards := newPool(t, w, "shard", pools.Config{Warm: 20}, ecs.Value(position{}), ecs.Value(collider{}), ecs.Value(polygon(0, 0, 9, 0, 0, 9)))
 	c, hits, found := systems.NewCollisions(w, 300), make([]systems.Hit, 0, 30), make([]ecs.Entity, 0, 30)
