@@ -22,7 +22,7 @@ type Movement struct {
 	options []ecs.QueryOption
 	paths   *paths
 	ran     bool // since Solids last did
-	noted   *ecs.Query5[components.Position, components.Velocity, components.Swept, components.Solid, components.Walls]
+	noted   *ecs.Query6[components.Position, components.Velocity, components.Swept, components.Solid, components.Walls, components.Gravity]
 }
 
 // NewMovement returns the system. Options narrow it, as in ecs.Without[Frozen]().
@@ -40,8 +40,8 @@ func NewMovement(w *ecs.World, options ...ecs.QueryOption) *Movement {
 }
 
 func (m *Movement) notePathsIn(p *paths) {
-	options := append(m.options, ecs.Optional[components.Swept](), ecs.Optional[components.Solid](), ecs.Optional[components.Walls]())
-	m.paths, m.noted = p, ecs.NewQuery5[components.Position, components.Velocity, components.Swept, components.Solid, components.Walls](p.world, options...)
+	options := append(m.options, ecs.Optional[components.Swept](), ecs.Optional[components.Solid](), ecs.Optional[components.Walls](), ecs.Optional[components.Gravity]())
+	m.paths, m.noted = p, ecs.NewQuery6[components.Position, components.Velocity, components.Swept, components.Solid, components.Walls, components.Gravity](p.world, options...)
 }
 
 // Update moves every entity by one tick.
@@ -49,7 +49,7 @@ func (m *Movement) Update(t ecs.Tick) {
 	if m.dt = float32(t.Dt); m.paths != nil {
 		m.ran = true
 		m.paths.beginMovement()
-		m.noted.Chunks(func(entities []ecs.Entity, at []components.Position, v []components.Velocity, swept []components.Swept, solid []components.Solid, walls []components.Walls) {
+		m.noted.Chunks(func(entities []ecs.Entity, at []components.Position, v []components.Velocity, swept []components.Swept, solid []components.Solid, walls []components.Walls, _ []components.Gravity) {
 			if swept != nil || solid != nil || walls != nil {
 				m.paths.noteMoves(entities, at, v, m.dt)
 			}

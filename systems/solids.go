@@ -36,7 +36,7 @@ type Solids struct {
 	roles  []role  // by body
 
 	characters *characters
-	skipped    skipped
+	narrowed   bool // see applyGravity
 
 	crew      *crew.Crew[Solids]
 	dt        float64
@@ -56,7 +56,6 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 	c.room.follow(func() {
 		s.movers, s.roles = space.WithRoom(s.movers, c.room.colliders), space.WithRoom(s.roles, c.room.colliders)
 		s.step.Reserve(c.room.colliders, c.room.contacts, c.room.grids)
-		s.skipped.moved.Reserve(c.room.colliders)
 		c.last.reserveMovers(c.room)
 	})
 	c.solids, s.characters = s, newCharacters(c, s.step)
@@ -68,14 +67,9 @@ func NewSolids(w *ecs.World, c *Collisions) *Solids {
 func (s *Solids) Update(t ecs.Tick) {
 	s.mustHaveCollisions()
 	s.gather(t.Dt, false)
-	s.findSkipped()
-	for e, row := range s.falling.All() {
-		g, v := row.Get()
-		if g.Ground = (ecs.Entity{}); !s.keepsVelocity(e) {
-			*v = fallen(*v, g, t.Dt)
-		}
-	}
+	s.applyGravity(t.Dt)
 	s.step.Solve()
+	s.finishGravity()
 	s.characters.writeTouches()
 }
 
@@ -83,10 +77,11 @@ func (s *Solids) store(from, to int) {
 	for i := from; i < to; i++ {
 		m := &s.step.Movers[i]
 		*s.positions.Get(m.Entity) = components.Position(narrow(m.At))
-		if v := s.velocities.Get(m.Entity); v != nil && wide(*v).Finite() && !s.keepsVelocity(m.Entity) {
+		g := s.gravities.Get(m.Entity)
+		if v := s.velocities.Get(m.Entity); v != nil && wide(*v).Finite() && !s.keepsVelocity(m.Entity, g) {
 			*v = components.Velocity(narrow(m.Velocity))
 		}
-		if g := s.gravities.Get(m.Entity); g != nil {
+		if g != nil {
 			g.Ground = m.Ground
 		}
 	}
@@ -102,10 +97,6 @@ func (s *Solids) mustHaveCollisions() {
 		panic("systems: Solids is running but its Collisions has never run, so solids fall through everything; add the Collisions to the schedule, before Solids")
 	}
 	s.waited = true
-}
-
-func fallen(v components.Velocity, g *components.Gravity, dt float64) components.Velocity {
-	return components.Velocity(components.Vec(v).Add(components.Vec{X: g.X, Y: g.Y}.Scale(float32(dt))))
 }
 
 // rehearse is the start of the step, for Collisions: it moves the bodies of the movers to

@@ -168,6 +168,7 @@ func TestWhatMovementSkipsKeepsItsVelocity(t *testing.T) {
 		flying := a.add(solidBox, position{X: 40, Y: 40}, v, solidFalls, ecs.Value(frozen{}))
 		standing := a.add(solidBox, position{X: 100, Y: 312}, velocity{}, solidFalls, ecs.Value(frozen{}))
 		free := a.add(solidBox, position{X: 200, Y: 40}, velocity{}, solidFalls)
+		spark, loose := a.Spawn(ecs.Value(position{}), ecs.Value(v), ecs.Value(components.Gravity{Y: 900}), ecs.Value(frozen{})), a.Spawn(ecs.Value(position{}), ecs.Value(v), ecs.Value(components.Gravity{Y: 900}))
 		if character {
 			a.SetValue(flying, ecs.Value(components.Character{}))
 			a.SetValue(standing, ecs.Value(components.Character{}))
@@ -177,6 +178,10 @@ func TestWhatMovementSkipsKeepsItsVelocity(t *testing.T) {
 		a.expect(t, "frozen in the air", flying, position{X: 40, Y: 40}, v)
 		a.expect(t, "frozen on the floor", standing, position{X: 100, Y: 312}, velocity{})
 		equal(t, "its ground", a.gravity.Get(standing).Ground, room)
+		a.expect(t, "frozen, and no solid", spark, position{}, v)
+		if fell := get[velocity](a.World, loose).Y; fell < 800 || !a.gravity.Get(loose).Ground.IsZero() {
+			t.Errorf("what is neither frozen nor solid falls at %v, on %v", fell, a.gravity.Get(loose).Ground)
+		}
 		a.expect(t, "not frozen", free, position{X: 200, Y: 312}, velocity{})
 
 		a.schedule.Remove("movement")
@@ -184,10 +189,12 @@ func TestWhatMovementSkipsKeepsItsVelocity(t *testing.T) {
 		a.schedule.Remove("solids")
 		a.schedule.Add("the rest", systems.NewMovement(a.World, ecs.Without[frozen]()))
 		a.schedule.Add("the frozen", systems.NewMovement(a.World, ecs.With[frozen]()))
+		a.schedule.Add("the frozen again", systems.NewMovement(a.World, ecs.With[frozen](), ecs.Without[components.Solid]()))
 		a.schedule.Add("collisions", a.collisions)
 		a.schedule.Add("solids", a.solids)
 		a.run(1)
 		a.expect(t, "moved by a second Movement", flying, position{X: 40.5, Y: 39}, velocity{X: 30, Y: -45})
+		a.expect(t, "moved by two, it falls once", spark, position{X: 1, Y: -2}, velocity{X: 30, Y: -45})
 	}
 }
 
