@@ -57,7 +57,7 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 				if t == nil {
 					return nil
 				}
-				k = kind{components.Cell(len(l.Tiles) + 1), s.properties.Bool("solid") || t.properties.Bool("solid")}
+				k = kind{components.Cell(len(l.Tiles) + 1), s.solid || r.saysSolid(s.properties) || r.saysSolid(t.properties)}
 				kinds[gid&idBits], l.Tiles = k, r.appendTile(l.Tiles, chunk, t)
 			}
 			at := part.Min.Sub(box.Min).Add(image.Pt(i%part.Dx(), i/part.Dx()))

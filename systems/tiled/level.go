@@ -85,8 +85,8 @@ const (
 // used up a pool's room part of the way through; what was spawned is then despawned.
 //
 // A missing file is [fs.ErrNotExist], and a map past a limit is [ecs.ErrLimit].
-func Load(w *ecs.World, files fs.FS, name string) (*Level, error) {
-	p, err := read(files, name)
+func Load(w *ecs.World, files fs.FS, name string, options ...Option) (*Level, error) {
+	p, err := read(files, name, options...)
 	if err != nil {
 		return nil, err
 	}

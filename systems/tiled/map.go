@@ -32,6 +32,7 @@ type style struct {
 	tint       color.NRGBA
 	opacity    float32
 	hidden     bool
+	solid      bool // by SolidLayer
 	properties Properties
 }
 
@@ -42,12 +43,13 @@ func (s style) look() (color.NRGBA, bool) {
 	return tint, s.hidden || tint.A == 0
 }
 
-func read(files fs.FS, name string) (*plan, error) {
+func read(files fs.FS, name string, options ...Option) (*plan, error) {
 	r := &reader{
 		files: files, depth: firstDepth,
 		documents: map[string]*element{}, sets: map[*element]*tileset{},
 		sheets: map[string]image.Image{}, images: map[*element]sheet{}, cut: map[string]bool{},
 	}
+	r.rules = newRules(options)
 	m := r.document(&element{name: "map"}, name, "map")
 	if orientation := m.word("orientation"); orientation != "orthogonal" && orientation != "" {
 		r.failf(m, "the map is %.40s; set its orientation to orthogonal", orientation)
@@ -120,6 +122,7 @@ func (r *reader) enter(e *element, s style) style {
 	s.offset = s.offset.Add(components.Vec{X: r.number(e, "offsetx", 0), Y: r.number(e, "offsety", 0)})
 	s.opacity *= min(max(r.number(e, "opacity", 1), 0), 1)
 	s.hidden = s.hidden || !r.flag(e, "visible", true)
+	s.solid = s.solid || r.namesSolid(e)
 	mix := func(a, b uint8) uint8 { return uint8((int(a)*int(b) + 127) / 255) }
 	c := r.colour(e, "tintcolor", white)
 	s.tint = color.NRGBA{R: mix(s.tint.R, c.R), G: mix(s.tint.G, c.G), B: mix(s.tint.B, c.B), A: mix(s.tint.A, c.A)}

@@ -29,6 +29,7 @@ const (
 // methods return harmless values, so that only loops and allocations need to check.
 type reader struct {
 	plan
+	rules
 	files fs.FS
 	err   error
 
