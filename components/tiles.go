@@ -19,6 +19,10 @@ type TileLayer struct {
 	Hidden bool
 	Filled bool `cbor:",omitempty" ecs:"filled"`
 	Order  int32
+	// Layout arranges the cells, each in a box of CellWidth by CellHeight. In a staggered
+	// one they are hexagons whose two straight sides are Side long, or with 0, diamonds.
+	Layout Layout  `cbor:",omitempty"`
+	Side   float32 `cbor:",omitempty"`
 }
 
 // Cell is 0 if it is empty, or else 1 plus an index in [TileLayer].Tiles, with any of the flips.
@@ -49,32 +53,4 @@ func (l *TileLayer) CopyFrom(src *TileLayer) {
 	cells, tiles := append(l.Cells[:0], src.Cells...), append(l.Tiles[:0], src.Tiles...)
 	*l = *src
 	l.Cells, l.Tiles = cells, tiles
-}
-
-// CellAt is like [Walls.CellAt], and returns an index in Cells.
-func (l *TileLayer) CellAt(corner, p Position) (cell int, inside bool) {
-	return cellAt(Vec(p).Sub(Vec(corner)), l.CellWidth, l.CellHeight, l.Columns, len(l.Cells))
-}
-
-// cellAt finds the cell at an offset from the corner of a grid of count cells, whose last row may be short.
-func cellAt(offset Vec, width, height float32, columns, count int) (cell int, inside bool) {
-	if columns < 1 || count < 1 || !(width > 0 && height > 0) {
-		return 0, false
-	}
-	column, across := stepAt(offset.X, width, min(columns, count))
-	row, down := stepAt(offset.Y, height, (count-1)/columns+1)
-	cell = row*columns + column
-	return min(cell, count-1), across && down && cell < count
-}
-
-// stepAt does that along one axis. It converts only a number that is in range,
-// since processors differ on the rest.
-func stepAt(offset, size float32, count int) (step int, inside bool) {
-	switch n := float64(offset) / float64(size); {
-	case n >= float64(count):
-		return count - 1, false
-	case n >= 0:
-		return int(n), true
-	}
-	return 0, false
 }

@@ -46,7 +46,7 @@ func TestAnErrorSaysWhatToChangeAndLeavesTheWorldAlone(t *testing.T) {
 		text, says string
 		is         error
 	}{
-		{strings.Replace(sample, "orthogonal", "isometric", 1), "maps/a.tmx:2: the map is isometric; set its orientation to orthogonal", nil},
+		{strings.Replace(sample, "orthogonal", "round", 1), `maps/a.tmx:2: orientation is "round"; make it one of orthogonal, isometric, staggered, hexagonal`, nil},
 		{"\ufeff\n{\"type\": \"map\"}", "save it as XML", nil},
 		{"", "not one XML document", nil},
 		{sample[:len(sample)/2], "save it again", nil},

@@ -9,16 +9,15 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-func (r *reader) newTileLayer(e *element, s style, size, cell image.Point) components.TileLayer {
-	l := components.TileLayer{
-		Columns: size.X, CellWidth: float32(cell.X), CellHeight: float32(cell.Y),
-		Layer: r.drawnIn(e), Order: int32(len(r.layers)),
-	}
+func (r *reader) newTileLayer(e *element, s style, grid layout, box image.Rectangle) (components.TileLayer, components.Vec) {
+	l, corner := grid.layer(box)
+	size := box.Size()
+	l.Layer, l.Order = r.drawnIn(e), int32(len(r.layers))
 	l.Tint, l.Hidden = s.look()
 	if r.spend(e, &r.cellCount, size, maxCells, "cells in all its layers") {
 		l.Cells = make([]components.Cell, size.X*size.Y)
 	}
-	return l
+	return l, corner
 }
 
 func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
@@ -31,7 +30,7 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 			chunks, box = []*element{data}, r.box(e)
 		}
 	}
-	l := r.newTileLayer(e, s, box.Size(), r.cell)
+	l, corner := r.newTileLayer(e, s, r.layout, box)
 	type kind struct {
 		cell  components.Cell
 		solid bool
@@ -73,7 +72,7 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 	if filled != nil {
 		r.solids = append(r.solids, solidCells{s.offset, box, filled})
 	}
-	return ecs.Prefab{position(s.offset.Add(r.corner(box.Min))), ecs.Value(l)}
+	return ecs.Prefab{position(s.offset.Add(corner)), ecs.Value(l)}
 }
 
 // appendTile appends t, and after it the frames of its animation.
@@ -129,7 +128,7 @@ func (r *reader) imageLayer(e *element, s style) ecs.Prefab {
 	if down {
 		at.Y, count.Y = repeat(at.Y, size.Y, b.MinY, b.MaxY)
 	}
-	l := r.newTileLayer(e, s, count, size)
+	l, _ := r.newTileLayer(e, s, layout{size: vec(size)}, image.Rectangle{Max: count})
 	l.Tiles = []components.Tile{{Image: picture}}
 	for i := range l.Cells {
 		l.Cells[i] = 1

@@ -51,18 +51,15 @@ func read(files fs.FS, name string, options ...Option) (*plan, error) {
 	}
 	r.rules = newRules(options)
 	m := r.document(&element{name: "map"}, name, "map")
-	if orientation := m.word("orientation"); orientation != "orthogonal" && orientation != "" {
-		r.failf(m, "the map is %.40s; set its orientation to orthogonal", orientation)
-	}
 	r.cell = image.Pt(r.whole(m, "tilewidth", 1), r.whole(m, "tileheight", 1))
+	r.layout = r.readLayout(m)
 	if r.infinite = r.flag(m, "infinite", false); !r.infinite {
 		r.grid = image.Rect(0, 0, r.whole(m, "width", 1), r.whole(m, "height", 1))
 	} else {
 		r.grid = r.extent(m)
 	}
 	r.spend(m, new(int), r.grid.Size(), maxCells, "cells")
-	from, to := r.corner(r.grid.Min), r.corner(r.grid.Max)
-	r.level.Bounds = components.Rect{MinX: from.X, MinY: from.Y, MaxX: to.X, MaxY: to.Y}
+	r.level.Bounds = r.layout.bounds(r.grid)
 	r.level.Background = r.colour(m, "backgroundcolor", color.NRGBA{})
 	r.level.Properties = r.properties(m, nil)
 	r.tilesets = r.readTilesets(m)
@@ -72,8 +69,20 @@ func read(files fs.FS, name string, options ...Option) (*plan, error) {
 	return &r.plan, r.err
 }
 
-// corner returns the top left of a cell.
+// corner returns the top left of a cell of an orthogonal map.
 func (r *reader) corner(cell image.Point) components.Vec { return times(vec(cell), vec(r.cell)) }
+
+// choice returns an attribute that must be one of some words. A missing one is the first.
+func (r *reader) choice(e *element, name string, words ...string) string {
+	word := e.word(name)
+	if slices.Contains(words, word) {
+		return word
+	}
+	if word != "" {
+		r.failf(e, "%s is %.40q; make it one of %s", name, e.text(name), strings.Join(words, ", "))
+	}
+	return words[0]
+}
 
 // extent returns the cells that the chunks under e cover.
 func (r *reader) extent(e *element) (box image.Rectangle) {

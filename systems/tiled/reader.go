@@ -34,6 +34,7 @@ type reader struct {
 	err   error
 
 	cell     image.Point // the size of the map's cells
+	layout   layout
 	infinite bool
 	grid     image.Rectangle // the map, in cells
 	tilesets tilesets
