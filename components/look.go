@@ -1,33 +1,11 @@
 package components
 
 import (
-	"hash/crc32"
-	"image"
 	"image/color"
 	"math"
 
 	"github.com/respawn-ecs/respawn/ecs"
 )
-
-// Image refers to a picture in an atlas. It is a hash of the picture's name, so
-// it needs no atlas to make, and stays right in a save when the atlas changes.
-type Image uint32
-
-// ImageNamed returns the Image for a name. Call it once and keep the result.
-func ImageNamed(name string) Image { return Image(crc32.ChecksumIEEE([]byte(name))) }
-
-// Picture is the pixels of an [Image]. Loaders return it, and render.NewAtlas
-// takes it. It is no component.
-type Picture struct {
-	_ struct{}
-	// Name is what [ImageNamed] knows it by.
-	Name string
-	// Image holds its frames side by side, all of one width. Pass a decoded
-	// image rather than an *ebiten.Image, which cannot be read before the game runs.
-	Image image.Image
-	// Frames is how many there are; 0 is 1.
-	Frames int
-}
 
 // Sprite draws a picture at Position, centred unless it has a pivot. In a new value,
 // a zero Scale, ScaleX, ScaleY or Tint stands for a default, which the world fills in.

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"image"
 	"image/color"
-	"math"
+	"image/draw"
+	"reflect"
 	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
@@ -25,6 +26,7 @@ type Atlas struct {
 	pixels  *image.RGBA
 	texture *ebiten.Image // made at the first draw
 	frames  []frame
+	trims   []trim // one for each frame
 	strips  map[components.Image]strip
 	missing strip
 	glyphs  strip
@@ -33,96 +35,147 @@ type Atlas struct {
 // frame is a region of the texture.
 type frame struct{ x, y, width, height float32 }
 
+// trim places a frame's region in the whole frame that it was trimmed from, in pixels.
+type trim struct {
+	width, height            float32 // of the whole frame
+	left, top, right, bottom float32 // what each side has lost
+	dx, dy                   float32 // from the frame's own pivot to the region's centre
+}
+
 // whiteFrame is the first that NewAtlas cuts.
 const whiteFrame = 0
 
 // strip is a run of Atlas.frames.
-type strip struct{ first, count uint32 }
+type strip struct {
+	first, count uint32
+	// shifted is set if any of them is trimmed or has a pivot.
+	shifted bool
+}
 
-// piece is a frame that is yet to be placed.
+// piece is pixels that one or more frames show.
 type piece struct {
 	source image.Image
 	from   image.Rectangle
-	index  int
+	turned bool
+	// The piece is upright and of this size, with the pixels at inset.
+	size, inset image.Point
+}
+
+// placement is a piece with its top left in the texture.
+type placement struct {
+	piece
+	at image.Point
+}
+
+// packer gathers the pieces of an atlas.
+type packer struct {
+	*Atlas
+	pieces []*placement
+	shown  []*placement // by each frame
+	known  map[piece]*placement
 }
 
 // NewAtlas packs the pictures. It needs no window.
 func NewAtlas(pictures ...components.Picture) (*Atlas, error) {
 	a := &Atlas{strips: map[components.Image]strip{}}
-	var pieces []piece
-	cut := func(source image.Image, frames int) strip {
-		first, b := len(pieces), source.Bounds()
-		for i, width := 0, b.Dx()/frames; i < frames; i++ {
-			pieces = append(pieces, piece{source, image.Rect(b.Min.X+i*width, b.Min.Y, b.Min.X+(i+1)*width, b.Max.Y), len(pieces)})
-		}
-		return strip{uint32(first), uint32(frames)}
-	}
-	a.strips[0] = cut(chequers(8, color.White, color.White), 1)
-	a.missing = cut(chequers(16, color.RGBA{R: 255, B: 255, A: 255}, color.Black), 1)
-	a.glyphs = cut(glyphStrip(), glyphCount)
+	p := packer{Atlas: a, known: map[piece]*placement{}}
+	// Only the caller's pictures can fail.
+	a.strips[0], _ = p.cut(components.Picture{Image: chequers(8, color.White, color.White)})
+	a.missing, _ = p.cut(components.Picture{Image: chequers(16, color.RGBA{R: 255, B: 255, A: 255}, color.Black)})
+	a.glyphs, _ = p.cut(components.Picture{Image: glyphStrip(), Frames: glyphCount})
 	names := map[components.Image]string{}
 	for _, picture := range pictures {
+		var err error
 		id := components.ImageNamed(picture.Name)
-		err := checkPicture(picture)
-		if other, taken := names[id]; err == nil && (taken || id == 0) {
+		_, onGPU := picture.Image.(*ebiten.Image)
+		switch other, taken := names[id]; {
+		case picture.Name == "":
+			err = errors.New("it needs a name")
+		case onGPU:
+			err = errors.New("it is an *ebiten.Image; pass the decoded image that it was made from")
+		case taken || id == 0:
 			err = fmt.Errorf("its name is the same as %q, or hashes alike; rename it", other)
+		default:
+			names[id] = picture.Name
+			a.strips[id], err = p.cut(picture)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("render: picture %q: %w", picture.Name, err)
 		}
-		names[id], a.strips[id] = picture.Name, cut(picture.Image, max(1, picture.Frames))
 	}
-	if err := a.pack(pieces); err != nil {
+	if err := p.pack(); err != nil {
 		return nil, err
 	}
 	return a, nil
 }
 
-func checkPicture(p components.Picture) error {
-	_, onGPU := p.Image.(*ebiten.Image)
-	switch {
-	case p.Name == "":
-		return errors.New("it needs a name")
-	case p.Image == nil || p.Image.Bounds().Empty():
-		return errors.New("it has no pixels")
-	case onGPU:
-		return errors.New("it is an *ebiten.Image; pass the decoded image that it was made from")
-	case p.Frames < 0 || p.Frames > math.MaxUint16 || p.Image.Bounds().Dx()%max(1, p.Frames) != 0:
-		return fmt.Errorf("its width of %d cannot be cut into %d equal frames", p.Image.Bounds().Dx(), p.Frames)
-	case max(p.Image.Bounds().Dx()/max(1, p.Frames), p.Image.Bounds().Dy()) > MaxAtlasSide-2:
-		return fmt.Errorf("a frame is past the limit of %d pixels a side", MaxAtlasSide-2)
+// cut adds a picture's frames.
+func (p *packer) cut(picture components.Picture) (strip, error) {
+	frames, err := picture.Cut()
+	s := strip{first: uint32(len(p.shown)), count: uint32(len(frames))}
+	for _, f := range frames {
+		// A trimmed side keeps one clear pixel, so that it is filtered as the whole frame would be.
+		kept := f.Kept().Inset(-1).Intersect(image.Rectangle{Max: f.Size})
+		if max(kept.Dx(), kept.Dy()) > MaxAtlasSide-2 {
+			return s, fmt.Errorf("a frame is past the limit of %d pixels a side", MaxAtlasSide-2)
+		}
+		t := trim{
+			width: float32(f.Size.X), height: float32(f.Size.Y),
+			left: float32(kept.Min.X), top: float32(kept.Min.Y), right: float32(f.Size.X - kept.Max.X), bottom: float32(f.Size.Y - kept.Max.Y),
+		}
+		t.dx, t.dy = (t.left-t.right)/2-f.PivotX*t.width, (t.top-t.bottom)/2-f.PivotY*t.height
+		s.shifted = s.shifted || t != trim{width: t.width, height: t.height}
+		p.trims = append(p.trims, t)
+		p.shown = append(p.shown, p.add(piece{picture.Image, f.Region.Add(picture.Image.Bounds().Min), f.Turned, kept.Size(), f.Offset.Sub(kept.Min)}))
 	}
-	return nil
+	return s, err
+}
+
+// add packs pixels once, however many frames show them.
+func (p *packer) add(pixels piece) *placement {
+	added := &placement{piece: pixels}
+	if reflect.ValueOf(pixels.source).Comparable() {
+		if old := p.known[pixels]; old != nil {
+			return old
+		}
+		p.known[pixels] = added
+	}
+	p.pieces = append(p.pieces, added)
+	return added
 }
 
 // pack puts the pieces on shelves, tallest first, in the smallest square that
 // takes them. Each has a border of one pixel.
-func (a *Atlas) pack(pieces []piece) error {
-	slices.SortStableFunc(pieces, func(p, q piece) int { return cmp.Compare(q.from.Dy(), p.from.Dy()) })
-	a.frames = make([]frame, len(pieces))
-	for side := 256; side <= MaxAtlasSide; side *= 2 {
-		if a.shelve(pieces, side) {
-			a.pixels = image.NewRGBA(image.Rect(0, 0, side, side))
-			for _, p := range pieces {
-				a.paste(p)
-			}
-			return nil
+func (p *packer) pack() error {
+	slices.SortStableFunc(p.pieces, func(a, b *placement) int { return cmp.Compare(b.size.Y, a.size.Y) })
+	side := 256
+	for !p.shelve(side) {
+		if side *= 2; side > MaxAtlasSide {
+			return fmt.Errorf("render: the pictures do not fit the limit of %d by %[1]d pixels in an atlas", MaxAtlasSide)
 		}
 	}
-	return fmt.Errorf("render: the pictures do not fit the limit of %d by %[1]d pixels in an atlas", MaxAtlasSide)
+	p.pixels = image.NewRGBA(image.Rect(0, 0, side, side))
+	for _, piece := range p.pieces {
+		piece.paste(p.pixels)
+	}
+	p.frames = make([]frame, len(p.shown))
+	for i, piece := range p.shown {
+		p.frames[i] = frame{float32(piece.at.X), float32(piece.at.Y), float32(piece.size.X), float32(piece.size.Y)}
+	}
+	return nil
 }
 
-func (a *Atlas) shelve(pieces []piece, side int) bool {
+func (p *packer) shelve(side int) bool {
 	x, top, bottom := 0, 0, 0
-	for _, p := range pieces {
-		width, height := p.from.Dx()+2, p.from.Dy()+2
+	for _, piece := range p.pieces {
+		width, height := piece.size.X+2, piece.size.Y+2
 		if x+width > side {
 			x, top = 0, bottom
 		}
 		if bottom = max(bottom, top+height); width > side || bottom > side {
 			return false
 		}
-		a.frames[p.index] = frame{float32(x + 1), float32(top + 1), float32(width - 2), float32(height - 2)}
+		piece.at = image.Pt(x+1, top+1)
 		x += width
 	}
 	return true
@@ -130,13 +183,34 @@ func (a *Atlas) shelve(pieces []piece, side int) bool {
 
 // paste repeats the edge pixels in the border, so that filtering neither fades
 // a tile's edge nor bleeds a neighbour into it.
-func (a *Atlas) paste(p piece) {
-	f, width, height := a.frames[p.index], p.from.Dx(), p.from.Dy()
-	for y := -1; y <= height; y++ {
-		for x := -1; x <= width; x++ {
-			a.pixels.Set(int(f.x)+x, int(f.y)+y, p.source.At(p.from.Min.X+min(max(x, 0), width-1), p.from.Min.Y+min(max(y, 0), height-1)))
+func (p *placement) paste(page *image.RGBA) {
+	source, from := p.source, p.from
+	if p.turned {
+		source = turnedBack(source, from)
+		from = source.Bounds()
+	}
+	draw.Draw(page, from.Sub(from.Min).Add(p.at.Add(p.inset)), source, from.Min, draw.Src)
+	r := image.Rectangle{Max: p.size}.Add(p.at)
+	repeat := func(x, y, width, height, dx, dy int) {
+		draw.Draw(page, image.Rect(x+dx, y+dy, x+dx+width, y+dy+height), page, image.Pt(x, y), draw.Src)
+	}
+	repeat(r.Min.X, r.Min.Y, 1, r.Dy(), -1, 0)
+	repeat(r.Max.X-1, r.Min.Y, 1, r.Dy(), 1, 0)
+	repeat(r.Min.X-1, r.Min.Y, r.Dx()+2, 1, 0, -1)
+	repeat(r.Min.X-1, r.Max.Y-1, r.Dx()+2, 1, 0, 1)
+}
+
+// turnedBack returns a part of source, turned a quarter anticlockwise.
+func turnedBack(source image.Image, from image.Rectangle) image.Image {
+	width, height := from.Dy(), from.Dx()
+	lying, upright := image.NewRGBA(image.Rect(0, 0, height, width)), image.NewRGBA(image.Rect(0, 0, width, height))
+	draw.Draw(lying, lying.Rect, source, from.Min, draw.Src)
+	for y := range height {
+		for x := range width {
+			copy(upright.Pix[upright.PixOffset(x, y):][:4], lying.Pix[lying.PixOffset(height-1-y, x):])
 		}
 	}
+	return upright
 }
 
 func chequers(side int, even, odd color.Color) image.Image {

@@ -111,9 +111,9 @@ func (c *Canvas) Sprite(x, y, angle float32, s components.Sprite) {
 	if s.FillDefaults(); unseen(&s) {
 		return
 	}
-	f, half := &c.atlas.frames[c.atlas.strip(s.Image).pick(s.Frame)], s.Scale/2
-	halfWidth, halfHeight, dx, dy := shape(&s, f.width*half, f.height*half, angle)
-	c.quad(f, x+dx, y+dy, halfWidth, halfHeight, angle, s.Tint, s.Additive)
+	frame := c.atlas.strip(s.Image).pick(s.Frame)
+	halfWidth, halfHeight, dx, dy := c.atlas.shape(&s, frame, s.Scale, angle)
+	c.quad(&c.atlas.frames[frame], x+dx, y+dy, halfWidth, halfHeight, angle, s.Tint, s.Additive)
 }
 
 // unseen reports whether a sprite that has its defaults would leave no mark.
@@ -121,22 +121,23 @@ func unseen(s *components.Sprite) bool {
 	return s.Hidden || s.Tint.A == 0 || s.Scale*s.ScaleX*s.ScaleY == 0
 }
 
-// shaped reports whether shape would change anything.
+// shaped reports whether a sprite needs shape even if its frame is not shifted.
 func shaped(s *components.Sprite) bool {
 	return s.FlipX || s.FlipY || s.ScaleX != 1 || s.ScaleY != 1 || math.Float32bits(s.PivotX)|math.Float32bits(s.PivotY) != 0
 }
 
-// shape stretches a sprite's half sides, which a flip makes negative, and returns
-// them with the way from its pivot to its centre.
-func shape(s *components.Sprite, width, height, angle float32) (halfWidth, halfHeight, dx, dy float32) {
-	halfWidth, halfHeight = width*s.ScaleX, height*s.ScaleY
+// shape returns the half sides of a frame as a sprite shows it, which a flip
+// makes negative, with the way from the pivot to the centre of its pixels.
+func (a *Atlas) shape(s *components.Sprite, frame uint32, scale, angle float32) (halfWidth, halfHeight, dx, dy float32) {
+	f, t, scaleX, scaleY := &a.frames[frame], &a.trims[frame], scale*s.ScaleX, scale*s.ScaleY
 	if s.FlipX {
-		halfWidth = -halfWidth
+		scaleX = -scaleX
 	}
 	if s.FlipY {
-		halfHeight = -halfHeight
+		scaleY = -scaleY
 	}
-	dx, dy = -2*s.PivotX*halfWidth, -2*s.PivotY*halfHeight
+	halfWidth, halfHeight = f.width/2*scaleX, f.height/2*scaleY
+	dx, dy = (t.dx-s.PivotX*t.width)*scaleX, (t.dy-s.PivotY*t.height)*scaleY
 	if angle != 0 && (dx != 0 || dy != 0) {
 		sin, cos := math.Sincos(float64(angle))
 		dx, dy = dx*float32(cos)-dy*float32(sin), dx*float32(sin)+dy*float32(cos)

@@ -11,6 +11,10 @@ func TestAPartOfAnImageIsDrawnOnLikeAWholeOne(t *testing.T) { runWithDisplay(t, 
 
 func TestThePixelsOfTilesLightAndText(t *testing.T) { runWithDisplay(t, "./testdata/topdown") }
 
+func TestTrimmedAndTurnedFramesLookLikeWholeOnes(t *testing.T) {
+	runWithDisplay(t, "./testdata/packed")
+}
+
 func runWithDisplay(t *testing.T, program string) {
 	t.Helper()
 	if testing.Short() {

@@ -327,7 +327,7 @@ func TestAtlasRefusesBadArtByName(t *testing.T) {
 		`same as "plumless"`:    {{Name: "plumless", Image: picture(1, 1)}, {Name: "buckeroo", Image: picture(1, 1)}},
 		"*ebiten.Image":         {{Name: "a", Image: ebiten.NewImage(1, 1)}},
 		"4094 pixels a side":    {{Name: "a", Image: image.White}},
-		"limit of 4096 by 4096": {{Name: "a", Image: huge}, {Name: "b", Image: huge}},
+		"limit of 4096 by 4096": {{Name: "a", Image: huge}, {Name: "b", Image: huge.Inset(1)}},
 	} {
 		if _, err := NewAtlas(art...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

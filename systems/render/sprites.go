@@ -267,8 +267,8 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 		frame, half := frames.pick(sprite.Frame), sprite.Scale*zoom/2
 		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, c.atlas.frames[frame].width*half, c.atlas.frames[frame].height*half
 		var dx, dy float32
-		if shaped(sprite) {
-			halfWidth, halfHeight, dx, dy = shape(sprite, halfWidth, halfHeight, now.angle)
+		if frames.shifted || shaped(sprite) {
+			halfWidth, halfHeight, dx, dy = c.atlas.shape(sprite, frame, 2*half, now.angle)
 		}
 		// Written so that a NaN or an infinity anywhere leaves the sprite out.
 		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) {

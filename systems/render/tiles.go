@@ -31,6 +31,7 @@ type tileSet struct {
 	atlas    *Atlas
 	tiles    []components.Tile
 	frames   []*frame // nil for a tile that cannot be drawn
+	trims    []*trim  // nil for a tile that is whole
 	shown    []int    // the tile that stands for each one now
 	animated []int
 	// How far any picture reaches from the bottom left corner of its cell.
@@ -94,12 +95,32 @@ func (t *tiles) paint(c *Canvas, i int, at components.Position, view components.
 				across, up = up, across
 			}
 			left, bottom := float64(column)*cellWidth+float64(tile.OffsetX), float64(row+1)*cellHeight+float64(tile.OffsetY)
+			top, right := bottom-up, left+across
+			if cut := set.trims[set.shown[n]]; cut != nil {
+				dx, dy := cut.flipped(cell)
+				left, top, right, bottom = left+dx, top-dy, right+dx, bottom-dy
+			}
 			if c.quads >= c.room {
 				c.makeRoom()
 			}
-			c.box(f, float32((x+left)*zoom), float32((y+(bottom-up))*zoom), float32((x+(left+across))*zoom), float32((y+bottom)*zoom), tint, cell)
+			c.box(f, float32((x+left)*zoom), float32((y+top)*zoom), float32((x+right)*zoom), float32((y+bottom)*zoom), tint, cell)
 		}
 	}
+}
+
+// flipped returns what the left and the bottom have lost, once a cell has flipped the frame.
+func (t *trim) flipped(cell components.Cell) (float64, float64) {
+	left, top, right, bottom := t.left, t.top, t.right, t.bottom
+	if cell&components.CellFlipDiagonal != 0 {
+		left, top, right, bottom = top, left, bottom, right
+	}
+	if cell&components.CellFlipX != 0 {
+		left = right
+	}
+	if cell&components.CellFlipY != 0 {
+		bottom = top
+	}
+	return float64(left), float64(bottom)
 }
 
 // cellsInView returns the range of count cells that can reach a view from 0 to
@@ -113,15 +134,21 @@ func (s *tileSet) read(atlas *Atlas, tiles []components.Tile) {
 	if s.atlas == atlas && slices.Equal(s.tiles, tiles) {
 		return
 	}
-	*s = tileSet{atlas: atlas, tiles: append(s.tiles[:0], tiles...), frames: s.frames[:0], shown: s.shown[:0], animated: s.animated[:0]}
+	*s = tileSet{atlas: atlas, tiles: append(s.tiles[:0], tiles...), frames: s.frames[:0], trims: s.trims[:0], shown: s.shown[:0], animated: s.animated[:0]}
 	for i, tile := range tiles {
 		var f *frame
+		var cut *trim
 		if finite(tile.OffsetX, tile.OffsetY) {
-			f = &atlas.frames[atlas.strip(tile.Image).pick(tile.Frame)]
-			x, y, side := float64(tile.OffsetX), float64(tile.OffsetY), float64(max(f.width, f.height)) // a flip may swap them
+			strip := atlas.strip(tile.Image)
+			n := strip.pick(tile.Frame)
+			whole := &atlas.trims[n]
+			if f = &atlas.frames[n]; strip.shifted {
+				cut = whole
+			}
+			x, y, side := float64(tile.OffsetX), float64(tile.OffsetY), float64(max(whole.width, whole.height)) // a flip may swap them
 			s.minX, s.minY, s.maxX, s.maxY = min(s.minX, x), min(s.minY, y-side), max(s.maxX, x+side), max(s.maxY, y)
 		}
-		s.frames, s.shown = append(s.frames, f), append(s.shown, i)
+		s.frames, s.trims, s.shown = append(s.frames, f), append(s.trims, cut), append(s.shown, i)
 		if tile.Count > 0 && i+1 < len(tiles) {
 			s.animated = append(s.animated, i)
 		}
