@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"io"
+	"math"
 	"strconv"
 	"strings"
 
@@ -23,7 +24,8 @@ func (r *reader) gids(data, chunk *element, count int) []uint32 {
 			gids = append(gids, r.gid(tile))
 		}
 	case "csv":
-		for field := range strings.FieldsFuncSeq(string(chunk.content), func(c rune) bool { return c == ',' || c <= ' ' }) {
+		gids = make([]uint32, 0, min(count, len(chunk.content)/2+1))
+		for field := range strings.FieldsFuncSeq(chunk.content, func(c rune) bool { return c == ',' || c <= ' ' }) {
 			if gids = append(gids, r.parseGID(chunk, field)); len(gids) > count || r.err != nil {
 				break
 			}
@@ -60,14 +62,19 @@ func (r *reader) gid(e *element) uint32 {
 
 func (r *reader) parseGID(at *element, text string) uint32 {
 	gid, err := strconv.ParseUint(text, 10, 32)
-	if err != nil {
-		r.failf(at, "the tile ID %.40q is no unsigned 32-bit number; correct it, or save the map again from Tiled", text)
+	if err == nil {
+		return uint32(gid)
 	}
-	return uint32(gid)
+	v, err := strconv.ParseFloat(text, 64) // a script may write 7 as 7.0
+	if err != nil || v != math.Trunc(v) || v < 0 || v > math.MaxUint32 {
+		r.failf(at, "the tile ID %.40q is no unsigned 32-bit number; correct it, or save the map again from Tiled", text)
+		return 0
+	}
+	return uint32(v)
 }
 
 func (r *reader) base64(e *element) []byte {
-	raw, err := base64.StdEncoding.AppendDecode(nil, bytes.Join(bytes.Fields(e.content), nil))
+	raw, err := base64.StdEncoding.AppendDecode(nil, bytes.Join(bytes.Fields([]byte(e.content)), nil))
 	if err != nil {
 		r.failf(e, "%w; save the file again from Tiled", err)
 	}

@@ -1,11 +1,15 @@
 package tiled
 
 import (
+	"bytes"
+	"cmp"
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
@@ -24,30 +28,39 @@ func (r *reader) locate(from *element, reference string) string {
 	case strings.HasPrefix(reference[1:], ":/") || !anywhere && !fs.ValidPath(name):
 		r.failf(from, "%q is outside the files given; move it in and refer to it by a relative path, or load from a folder higher up", reference)
 	default:
-		return spelling(r.files, name)
+		return r.spelling(name)
 	}
 	return ""
 }
 
-// spelling returns name in the letter case that files has it in. A map made on
+// spelling returns name in the letter case that r.files has it in. A map made on
 // Windows or macOS may differ, and the names of pictures must not.
-func spelling(files fs.FS, name string) string {
+func (r *reader) spelling(name string) string {
 	found := "."
 	if path.IsAbs(name) {
 		found = "/"
 	}
 	for part := range strings.SplitSeq(name, "/") {
-		entries, _ := fs.ReadDir(files, found) // if it cannot be listed, the name stands
-		i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return e.Name() == part })
-		if i < 0 {
-			i = slices.IndexFunc(entries, func(e fs.DirEntry) bool { return strings.EqualFold(e.Name(), part) })
-		}
-		if i >= 0 {
-			part = entries[i].Name()
-		}
-		found = path.Join(found, part)
+		names := r.listing(found)
+		found = path.Join(found, cmp.Or(names[part], names[strings.ToLower(part)], part))
 	}
 	return found
+}
+
+// listing returns the names in a folder, by themselves and in lower case. If it
+// cannot be listed there are none.
+func (r *reader) listing(folder string) map[string]string {
+	names, known := r.listings[folder]
+	if !known {
+		entries, _ := fs.ReadDir(r.files, folder)
+		names = map[string]string{}
+		for _, e := range entries {
+			lower := strings.ToLower(e.Name())
+			names[lower], names[e.Name()] = cmp.Or(names[lower], e.Name()), e.Name()
+		}
+		remember(&r.listings, folder, names)
+	}
+	return names
 }
 
 func (r *reader) contents(from *element, name string) []byte {
@@ -60,6 +73,10 @@ func (r *reader) contents(from *element, name string) []byte {
 		return nil
 	}
 	defer func() { _ = file.Close() }()
+	if info, err := file.Stat(); err == nil && info.Size() > int64(maxBytes-r.byteCount) {
+		r.pastLimit(from, maxBytes, "bytes of files, and "+name+" goes past that")
+		return nil
+	}
 	data, err := io.ReadAll(io.LimitReader(file, int64(maxBytes-r.byteCount+1)))
 	if err != nil {
 		r.failf(from, "%w", err)
@@ -70,7 +87,23 @@ func (r *reader) contents(from *element, name string) []byte {
 	return data
 }
 
-// document returns the root of the XML file that from refers to, which must be a kind.
+// parse returns a file's root element, which is empty after an error. The text
+// decides whether it is XML or JSON, and not the name.
+func (r *reader) parse(name string, data []byte) *element {
+	top := &element{file: name}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // damage shows when it is parsed, with its line
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		r.convert(top, r.parseJSON(top, text))
+	} else {
+		r.parseXML(top, text, !bytes.Equal(text, data))
+	}
+	if r.err != nil {
+		return &element{file: name}
+	}
+	return top.children[0]
+}
+
+// document returns the root of the file that from refers to, which must be a kind.
 func (r *reader) document(from *element, reference, kind string) *element {
 	key := path.Dir(from.file) + "\x00" + reference
 	root, known := r.documents[key]

@@ -47,7 +47,6 @@ func TestAnErrorSaysWhatToChangeAndLeavesTheWorldAlone(t *testing.T) {
 		is         error
 	}{
 		{strings.Replace(sample, "orthogonal", "round", 1), `maps/a.tmx:2: orientation is "round"; make it one of orthogonal, isometric, staggered, hexagonal`, nil},
-		{"\ufeff\n{\"type\": \"map\"}", "save it as XML", nil},
 		{"", "not one XML document", nil},
 		{sample[:len(sample)/2], "save it again", nil},
 		{"<tileset/>", "a <map> is needed", nil},

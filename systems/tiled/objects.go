@@ -109,7 +109,7 @@ func (r *reader) shape(e *element, o *Object, at pose) {
 		case Point:
 			centre = components.Vec{}
 		case Text:
-			o.Text = string(e.children[i].content)
+			o.Text = e.children[i].content
 		case Polygon, Polyline:
 			centre = r.outline(e.children[i], o, at)
 		}

@@ -17,12 +17,13 @@ const (
 	maxCells      = 1 << 24 // of all tile layers together, and again of walls
 	maxPixels     = 1 << 26 // of all images and the pictures cut from them
 	maxBytes      = 1 << 28 // of all files
-	maxElements   = 1 << 22 // of XML
+	maxElements   = 1 << 22 // of XML, and values of JSON
 	maxProperties = 1 << 22
 	maxPoints     = 1 << 22
 	maxTiles      = 1 << 22 // kinds of tile and their frames, counted for each layer
 	maxDepth      = 100
-	maxNumber     = 1 << 24 // past which a float32 skips whole numbers
+	maxJSONDepth  = 2 * maxDepth // a group is an object and an array
+	maxNumber     = 1 << 24      // past which a float32 skips whole numbers
 )
 
 // reader turns files into a plan. It keeps the first error, after which its
@@ -42,12 +43,22 @@ type reader struct {
 	solids   []solidCells
 
 	documents map[string]*element
+	listings  map[string]map[string]string
+	numbered  map[*element]tilesets // by their map or template
 	sets      map[*element]*tileset
 	sheets    map[string]image.Image
 	images    map[*element]sheet
 	cut       map[string]bool // the names of level.Pictures
 
-	cellCount, wallCount, pixelCount, byteCount, elementCount, propertyCount, pointCount, tileCount int
+	cellCount, wallCount, pixelCount, byteCount, textCount, elementCount, propertyCount, pointCount, tileCount int
+}
+
+// remember adds to a map, which it makes if need be.
+func remember[M ~map[K]V, K comparable, V any](m *M, key K, value V) {
+	if *m == nil {
+		*m = M{}
+	}
+	(*m)[key] = value
 }
 
 func (r *reader) failf(at *element, format string, args ...any) {
@@ -78,7 +89,7 @@ func (r *reader) spend(at *element, count *int, size image.Point, limit int, wha
 func (r *reader) parseNumber(at *element, name, text string) float32 {
 	v, err := strconv.ParseFloat(strings.TrimSpace(text), 32)
 	if err != nil || !(math.Abs(v) <= maxNumber) {
-		r.failf(at, "%s is %.40q; make it a number such as 1.5, within ±%d", name, text, maxNumber)
+		r.failf(at.at(name), "%s is %.40q; make it a number such as 1.5, within ±%d", name, text, maxNumber)
 		return 0
 	}
 	return float32(v)
@@ -95,7 +106,7 @@ func (r *reader) number(e *element, name string, otherwise float32) float32 {
 func (r *reader) whole(e *element, name string, least int) int {
 	v := r.number(e, name, 0)
 	if v != float32(int(v)) || int(v) < least {
-		r.failf(e, "the %s of <%s> is %.40q; make it a whole number from %d", name, e.name, e.text(name), least)
+		r.failf(e.at(name), "the %s of <%s> is %.40q; make it a whole number from %d", name, e.name, e.text(name), least)
 		return least
 	}
 	return int(v)
@@ -107,7 +118,7 @@ func (r *reader) flag(e *element, name string, otherwise bool) bool {
 	}
 	v, err := strconv.ParseBool(e.word(name))
 	if err != nil {
-		r.failf(e, "%s is %.40q; make it 0 or 1", name, e.text(name))
+		r.failf(e.at(name), "%s is %.40q; make it 0 or 1, or false or true", name, e.text(name))
 	}
 	return v
 }
@@ -122,7 +133,7 @@ func (r *reader) colour(e *element, name string, otherwise color.NRGBA) color.NR
 	}
 	v, err := strconv.ParseUint(digits, 16, 32)
 	if err != nil || len(digits) != 8 {
-		r.failf(e, "%s is %.40q; make it #RRGGBB or #AARRGGBB", name, e.text(name))
+		r.failf(e.at(name), "%s is %.40q; make it #RRGGBB or #AARRGGBB", name, e.text(name))
 	}
 	return color.NRGBA{R: uint8(v >> 16), G: uint8(v >> 8), B: uint8(v), A: uint8(v >> 24)}
 }

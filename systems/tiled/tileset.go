@@ -1,7 +1,10 @@
 package tiled
 
 import (
+	"cmp"
 	"image"
+	"slices"
+	"sort"
 
 	"github.com/respawn-ecs/respawn/components"
 )
@@ -40,11 +43,19 @@ type frame struct {
 	milliseconds int
 }
 
-// tilesets gives each tileset of a map or template its first global ID.
-type tilesets map[uint32]*tileset
+// tilesets are those of a map or template, in the order of their first global IDs.
+type tilesets []numberedSet
+
+type numberedSet struct {
+	*tileset
+	firstID uint32
+}
 
 func (r *reader) readTilesets(parent *element) tilesets {
-	sets := tilesets{}
+	sets, known := r.numbered[parent]
+	if known {
+		return sets
+	}
 	for e := range parent.all("tileset") {
 		first := uint32(r.whole(e, "firstgid", 1))
 		if source, external := e.attribute("source"); external {
@@ -53,8 +64,10 @@ func (r *reader) readTilesets(parent *element) tilesets {
 		if r.sets[e] == nil {
 			r.sets[e] = r.readTileset(e)
 		}
-		sets[first] = r.sets[e]
+		sets = append(sets, numberedSet{r.sets[e], first})
 	}
+	slices.SortStableFunc(sets, func(a, b numberedSet) int { return cmp.Compare(a.firstID, b.firstID) })
+	remember(&r.numbered, parent, sets)
 	return sets
 }
 
@@ -76,17 +89,12 @@ func (r *reader) readTileset(e *element) *tileset {
 // globalTile returns the tile that at refers to by gid, or nil after an error.
 func (r *reader) globalTile(at *element, sets tilesets, gid uint32) *tile {
 	gid &= idBits
-	var nearest uint32
-	for first := range sets {
-		if first <= gid {
-			nearest = max(nearest, first)
-		}
-	}
-	if nearest == 0 {
+	i := sort.Search(len(sets), func(i int) bool { return sets[i].firstID > gid }) - 1
+	if i < 0 {
 		r.failf(at, "no tileset has the tile ID %d; add its tileset, or erase the tile", gid)
 		return nil
 	}
-	return r.tile(at, sets[nearest], int(gid-nearest))
+	return r.tile(at, sets[i].tileset, int(gid-sets[i].firstID))
 }
 
 // tile returns nil after an error.
@@ -97,12 +105,10 @@ func (r *reader) tile(at *element, s *tileset, id int) *tile {
 			described = &element{}
 		}
 		t = &tile{set: s, class: described.class(), properties: r.properties(described, nil), animation: described.first("animation")}
-		if own := described.first("image"); own != nil {
-			t.name, t.sheet = r.image(own)
-			t.region = r.regionOf(described, t.sheet.Bounds())
-		} else if s.sheet != nil {
-			t.name, t.sheet = r.image(s.sheet)
-			t.region = s.regionOf(id, t.sheet.Bounds())
+		if r.findPicture(t, id); t.region.Empty() && t.animation != nil {
+			if e := t.animation.first("frame"); e != nil { // only its frames are drawn, so it needs no picture of its own
+				r.findPicture(t, r.whole(e, "tileid", 0))
+			}
 		}
 		if t.region.Empty() {
 			r.failf(at, "the tileset %q (%s) has no picture for its tile %d; erase the tile, or restore its image", s.text("name"), s.place(), id)
@@ -113,6 +119,17 @@ func (r *reader) tile(at *element, s *tileset, id int) *tile {
 		return nil
 	}
 	return t
+}
+
+// findPicture gives t the picture that its tileset has for id, if there is one.
+func (r *reader) findPicture(t *tile, id int) {
+	if described := t.set.described[id]; described != nil && described.first("image") != nil {
+		t.name, t.sheet = r.image(described.first("image"))
+		t.region = r.regionOf(described, t.sheet.Bounds())
+	} else if t.set.sheet != nil {
+		t.name, t.sheet = r.image(t.set.sheet)
+		t.region = t.set.regionOf(id, t.sheet.Bounds())
+	}
 }
 
 // regionOf returns where a tile is in the sheet, or nothing if it is past the end.
