@@ -1,7 +1,7 @@
 // Package sound plays clips on a fixed pool of voices.
 //
 // By task:
-//   - Make a clip from a WAV or Ogg Vorbis file: [Decode]. From samples: [NewClip].
+//   - Make a clip from a WAV, Ogg Vorbis or MP3 file: [Load], [Decode]. From samples: [NewClip].
 //   - Get ready to play: [NewMixer], then [Mixer.Start].
 //   - Play an effect: [Mixer.Play]. Play music: [Mixer.Loop].
 //   - Change or stop what is playing: [Voice].

@@ -10,8 +10,7 @@ import (
 )
 
 const (
-	defaultRate = 48000
-	maxVoices   = 1024
+	maxVoices = 1024
 	// recovery is what the limiter's level is multiplied by in each frame. It
 	// halves in about a third of a second.
 	recovery = 1 - 1.0/24000
@@ -29,8 +28,8 @@ type Mixer struct {
 	voices core.Slots[voice]
 	order  core.List // the live voices, oldest first
 	links  []core.Link
+	claims [][]stereo // the memory of each voice's
 
-	rate   int64
 	volume float32
 	paused bool
 	// tail is the level at which voices were cut off. It dies away in the mix,
@@ -42,6 +41,10 @@ type Mixer struct {
 	output  *output // nil unless started
 	mixedAt time.Time
 	err     error
+
+	// Streams are decoded under mixing alone, so that the game does not wait for that.
+	mixing  sync.Mutex
+	streams []*stream
 }
 
 // NewMixer returns a mixer with c.Max voices, from 1 to 1,024, under
@@ -58,7 +61,7 @@ func NewMixer(c pools.Config) (*Mixer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("sound: %w", err)
 	}
-	m := &Mixer{budget: budget, rate: defaultRate, volume: 1, level: 1}
+	m := &Mixer{budget: budget, volume: 1, level: 1, streams: make([]*stream, 0, c.Max)}
 	m.budget.Warm(c.Warm)
 	m.reserve()
 	return m, nil
@@ -67,6 +70,9 @@ func NewMixer(c pools.Config) (*Mixer, error) {
 func (m *Mixer) reserve() {
 	m.voices.Reserve(m.budget.Config().Max)
 	m.links = append(m.links, make([]core.Link, m.voices.Cap()-len(m.links))...)
+	for len(m.claims) < len(m.links) {
+		m.claims = append(m.claims, make([]stereo, 0, maxClaims))
+	}
 }
 
 // Play plays a clip once. The volume is from 0 to 1. The pan is from -1, which
@@ -74,7 +80,8 @@ func (m *Mixer) reserve() {
 // counts as 0. If the clip is nil or the budget refuses, the Voice is zero.
 //
 // Plays of one clip that would begin at the same instant, as those of one tick
-// do, share a Voice. Each side of it is as loud as the loudest of them.
+// do, take one voice, each side of which is as loud as the loudest of them. Each
+// has its own Voice, so stopping one leaves the rest. Past 256 the Voice is zero.
 func (m *Mixer) Play(c *Clip, volume, pan float32) Voice {
 	return m.play(voice{clip: c, wanted: gains(volume, pan)})
 }
@@ -94,8 +101,11 @@ func (m *Mixer) play(v voice) Voice {
 	// The voices that have not begun are the newest.
 	for i := m.order.Back(); i != 0 && !v.loop && !m.voices.At(i).begun; i = m.links[i].Previous() {
 		if twin := m.voices.At(i); twin.clip == v.clip && !twin.loop {
-			twin.wanted = stereo{max(twin.wanted[0], v.wanted[0]), max(twin.wanted[1], v.wanted[1])}
-			return Voice{m, m.voices.Handle(i)}
+			if twin.wanted = twin.wanted.louder(v.wanted); len(twin.claims) == maxClaims {
+				return Voice{}
+			}
+			twin.claims = append(twin.claims, v.wanted)
+			return Voice{m, m.voices.Handle(i), uint8(len(twin.claims) - 1)}
 		}
 	}
 	switch {
@@ -108,9 +118,10 @@ func (m *Mixer) play(v voice) Voice {
 		return Voice{}
 	}
 	handle, state := m.voices.Take()
+	v.claims = append(m.claims[handle.Index()], v.wanted)
 	*state = v
 	m.order.PushBack(m.links, handle.Index())
-	return Voice{m, handle}
+	return Voice{m, handle, 0}
 }
 
 // evict takes the oldest voice that is not a loop, if the policy allows.
@@ -185,9 +196,35 @@ func (m *Mixer) Mix(out []float32) {
 	if len(out)%2 != 0 {
 		panic(fmt.Sprintf("sound: Mix fills pairs of samples, but was given room for %d", len(out)))
 	}
-	if len(out) == 0 {
-		return
+	m.mixing.Lock()
+	defer m.mixing.Unlock()
+	for len(out) > 0 {
+		n := min(len(out), 2*block)
+		m.fillStreams()
+		m.mixBlock(out[:n])
+		out = out[n:]
 	}
+}
+
+func (m *Mixer) fillStreams() {
+	m.mu.Lock()
+	for i := m.order.Front(); i != 0; i = m.links[i].Next() {
+		if v := m.voices.At(i); v.clip.samples == nil {
+			if v.stream == nil {
+				v.stream = newStream(v.clip, v.loop)
+			}
+			v.stream.from, m.streams = v.frame, append(m.streams, v.stream)
+		}
+	}
+	m.mu.Unlock()
+	for _, s := range m.streams {
+		s.fill()
+	}
+	clear(m.streams)
+	m.streams = m.streams[:0]
+}
+
+func (m *Mixer) mixBlock(out []float32) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.mixedAt = time.Now()
@@ -197,8 +234,12 @@ func (m *Mixer) Mix(out []float32) {
 			m.cut(v)
 			return true
 		}
-		if v.mix(out, m.volume, m.rate) {
+		if v.mix(out, m.volume) {
 			return true
+		}
+		if v.stream != nil && v.stream.err != nil {
+			m.err = fmt.Errorf("sound: a clip stopped early: %w", v.stream.err)
+			return false
 		}
 		v.last = stereo{} // a clip's own end has no tail
 		return false

@@ -24,10 +24,10 @@ func mixer(voices int, overflow pools.Overflow) *Mixer {
 	return must(NewMixer(pools.Config{Warm: voices, Max: voices, Overflow: overflow}))
 }
 
-func mono(samples ...float32) *Clip { return must(NewClip(defaultRate, 1, samples)) }
+func mono(samples ...float32) *Clip { return must(NewClip(mixRate, 1, samples)) }
 
 // steady is a tenth of a second at one level.
-func steady(level float32) *Clip { return mono(slices.Repeat([]float32{level}, defaultRate/10)...) }
+func steady(level float32) *Clip { return mono(slices.Repeat([]float32{level}, mixRate/10)...) }
 
 func mix(m *Mixer, frames int) []float32 {
 	out := slices.Repeat([]float32{9}, 2*frames)
@@ -46,7 +46,7 @@ func TestTheMixIsTheSumOfTheVoices(t *testing.T) {
 	m := mixer(4, pools.Reject)
 	first := m.Play(mono(0.5, -0.5, 0.25), 1, 0)
 	expect(t, m, 0.5, 0.5)
-	m.Play(must(NewClip(defaultRate, 2, []float32{0.5, 0.25, 1, -1, 0.125, 0})), 0.5, 0)
+	m.Play(must(NewClip(mixRate, 2, []float32{0.5, 0.25, 1, -1, 0.125, 0})), 0.5, 0)
 	expect(t, m, -0.25, -0.375, 0.75, -0.25, 0.0625, 0, 0, 0)
 	if s := m.Stats(); first.Playing() || s.Live != 0 || s.Idle != 4 || s.Peak != 2 {
 		t.Fatalf("playing %v, %+v", first.Playing(), s)
@@ -66,34 +66,35 @@ func TestVolumeAndPan(t *testing.T) {
 	}
 }
 
-func TestOtherRatesAreInterpolated(t *testing.T) {
-	m := mixer(1, pools.Reject)
-	m.Play(must(NewClip(defaultRate/2, 1, []float32{1, 0.5})), 1, -1)
-	expect(t, m, 1, 0, 0.75, 0, 0.5, 0, 0.25, 0, 0, 0)
-	m.Play(must(NewClip(defaultRate*2, 1, []float32{1, 0.5, 0.25, 0.5})), 1, -1)
-	expect(t, m, 1, 0, 0.25, 0, 0, 0)
-	second := m.Play(must(NewClip(44100, 1, make([]float32, 44100))), 1, 0)
-	if mix(m, defaultRate-1); !second.Playing() {
-		t.Fatal("it ended early")
-	}
-	if mix(m, 1); second.Playing() {
-		t.Fatal("it ended late")
-	}
-	m.Loop(must(NewClip(defaultRate/2, 1, []float32{1, 0.5})), 1, -1)
-	expect(t, m, 1, 0, 0.75, 0, 0.5, 0, 0.75, 0, 1, 0)
-}
-
 func TestAHundredHitsInATickShareAVoice(t *testing.T) {
 	m, hit := mixer(4, pools.Reject), mono(0.5, 0.25)
-	first := m.Play(hit, 0.5, 1)
-	for range 99 {
-		if m.Play(hit, 1, -1) != first {
-			t.Fatal("a hit took another voice")
+	m.Play(hit, 0.5, 1)
+	for i := range 1000 {
+		if playing := m.Play(hit, 1, -1).Playing(); playing != (i < maxClaims-1) || m.Stats().Live != 1 {
+			t.Fatalf("hit %d: playing %v, %+v", i, playing, m.Stats())
 		}
 	}
 	expect(t, m, 0.5, 0.25)
 	m.Play(hit, 1, 0)
 	expect(t, m, 0.75, 0.625, 0.25, 0.25)
+}
+
+func TestPlaysThatShareAVoiceAreStoppedAndSetApart(t *testing.T) {
+	m, hum := mixer(1, pools.Reject), steady(1)
+	loud, soft, left := m.Play(hum, 1, 0), m.Play(hum, 0.25, 0), m.Play(hum, 0.5, -1)
+	loud.Stop()
+	loud.Stop()
+	loud.Set(1, 0)
+	if expect(t, m, 0.5, 0.25); loud.Playing() || !soft.Playing() {
+		t.Fatalf("the stopped one plays: %v; the other: %v", loud.Playing(), soft.Playing())
+	}
+	left.Set(0, 0)
+	mix(m, 256)
+	expect(t, m, 0.25, 0.25)
+	soft.Stop()
+	if left.Stop(); m.Stats().Live != 0 {
+		t.Fatal("the voice outlives its plays")
+	}
 }
 
 func TestALoudMixKeepsItsShape(t *testing.T) {
@@ -110,7 +111,7 @@ func TestALoudMixKeepsItsShape(t *testing.T) {
 			t.Fatalf("sample %d is %v, want about %v", i, s, wave[i/2])
 		}
 	}
-	mix(m, 2*defaultRate)
+	mix(m, 2*mixRate)
 	m.Play(mono(0.5), 1, 0)
 	expect(t, m, 0.5, 0.5)
 }

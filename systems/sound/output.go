@@ -12,9 +12,14 @@ import (
 )
 
 const (
+	// deviceBuffer is 2,048 frames, rounded up. A page that is not secure has no AudioWorklet,
+	// and Oto then uses a ScriptProcessorNode, whose size must be a power of two.
+	deviceBuffer = 2048*time.Second/mixRate + 1
 	// A player must hold more than its device asks for at once, or there are
 	// gaps. The device of an audio.Context may ask for 100 ms.
-	deviceBuffer, playerBuffer, contextBuffer = 40 * time.Millisecond, 60 * time.Millisecond, 100 * time.Millisecond
+	playerBuffer, contextBuffer = 64 * time.Millisecond, 100 * time.Millisecond
+	// frameBytes is the size of the stereo float32 frames that players take.
+	frameBytes = 8
 	// patience is how long a device may ask for nothing before the clock takes over.
 	patience  = 250 * time.Millisecond
 	clockStep = 20 * time.Millisecond
@@ -30,7 +35,7 @@ type device struct {
 
 var openDevice = sync.OnceValues(func() (device, error) {
 	context, ready, err := oto.NewContext(&oto.NewContextOptions{
-		SampleRate: defaultRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: deviceBuffer,
+		SampleRate: mixRate, ChannelCount: 2, Format: oto.FormatFloat32LE, BufferSize: deviceBuffer,
 	})
 	return device{context, ready}, err
 })
@@ -51,21 +56,9 @@ func (m *Mixer) Start() {
 	if m.output != nil {
 		return
 	}
-	context := audio.CurrentContext()
-	if context != nil {
-		m.setRate(int64(context.SampleRate()))
-	}
 	m.output = &output{make(chan struct{}), make(chan struct{})}
 	m.mixedAt, m.err = time.Now(), nil
-	go m.run(m.output, context)
-}
-
-func (m *Mixer) setRate(rate int64) {
-	m.keep(func(v *voice) bool {
-		v.part = v.part * rate / m.rate
-		return true
-	})
-	m.rate = rate
+	go m.run(m.output, audio.CurrentContext())
 }
 
 // Close stops every voice and undoes Start. The mixer can be started again.
@@ -82,13 +75,10 @@ func (m *Mixer) Close() {
 	defer m.mu.Unlock()
 	m.keep(func(*voice) bool { return false })
 	m.tail, m.level = stereo{}, 1
-	if m.output == nil {
-		m.setRate(defaultRate)
-	}
 }
 
-// Err returns why a started mixer is silent, or nil. The device opens in the
-// background, so a failure shows a moment after Start. A game may ignore it.
+// Err returns why a started mixer is silent or a long clip stopped early, or nil. The device
+// opens in the background, so a failure shows a moment after Start. A game may ignore it.
 func (m *Mixer) Err() error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -111,7 +101,7 @@ func (m *Mixer) run(o *output, context *audio.Context) {
 	)
 	if context == nil {
 		d, err = openDevice()
-	} else if shared, failed := context.NewPlayerF32(&reader{mixer: m}); failed != nil {
+	} else if shared, failed := context.NewPlayerF32(newReader(m, context.SampleRate())); failed != nil {
 		err = failed
 	} else {
 		shared.SetBufferSize(contextBuffer)
@@ -130,8 +120,8 @@ func (m *Mixer) run(o *output, context *audio.Context) {
 		case <-d.ready: // in a browser, only after a click or a key
 			d.ready = nil
 			if err = d.context.Err(); err == nil {
-				own := d.context.NewPlayer(&reader{mixer: m})
-				own.SetBufferSize(int(playerBuffer*defaultRate/time.Second) * frameBytes)
+				own := d.context.NewPlayer(newReader(m, mixRate))
+				own.SetBufferSize(int(playerBuffer*mixRate/time.Second) * frameBytes)
 				p = own
 				p.Play()
 			}
@@ -157,10 +147,10 @@ func (m *Mixer) keepTime(elapsed time.Duration, err error) {
 	if m.paused || err == nil && time.Since(m.mixedAt) < patience {
 		return
 	}
-	frames := int64(min(elapsed, time.Minute).Seconds() * float64(m.rate))
+	frames := int64(min(elapsed, time.Minute).Seconds() * mixRate)
 	m.keep(func(v *voice) bool {
 		v.begun, v.last, v.gain = true, stereo{}, stereo{}
-		return v.loop || v.advance(frames, m.rate)
+		return v.loop || v.advance(frames)
 	})
 	m.tail = stereo{}
 }
@@ -168,13 +158,29 @@ func (m *Mixer) keepTime(elapsed time.Duration, err error) {
 // reader gives a player the mix as bytes. It gives little at a time, which
 // keeps the lock short and lets a new clip begin soon.
 type reader struct {
-	mixer   *Mixer
-	samples [2 * 256]float32
+	mixer     *Mixer
+	resampler *resampler // nil if the player has the mixer's rate
+	samples   [2 * 256]float32
+}
+
+func newReader(m *Mixer, rate int) *reader {
+	r := &reader{mixer: m}
+	if rate != mixRate {
+		r.resampler = newResampler(2, mixRate, int64(rate))
+	}
+	return r
 }
 
 func (r *reader) Read(p []byte) (int, error) {
 	samples := r.samples[:min(len(r.samples), len(p)/frameBytes*2)]
-	r.mixer.Mix(samples)
+	if frames := len(samples) / 2; r.resampler == nil || frames == 0 {
+		r.mixer.Mix(samples)
+	} else {
+		for samples = r.resampler.appendTo(samples[:0], frames); len(samples) == 0; samples = r.resampler.appendTo(samples, frames) {
+			r.mixer.Mix(r.samples[:])
+			r.resampler.write(r.samples[:])
+		}
+	}
 	for i, s := range samples {
 		binary.LittleEndian.PutUint32(p[4*i:], math.Float32bits(s))
 	}

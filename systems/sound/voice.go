@@ -7,6 +7,7 @@ import "github.com/respawn-ecs/respawn/pools/core"
 type Voice struct {
 	mixer  *Mixer
 	handle core.Handle
+	claim  uint8
 }
 
 // Playing reports whether the clip has still to end. A pause does not end it.
@@ -15,12 +16,19 @@ func (v Voice) Playing() bool { return v.use(func(*voice) {}) }
 // Set changes the volume and pan, which mean what they do in [Mixer.Play]. The
 // change is spread over about 5 ms, so that it does not click.
 func (v Voice) Set(volume, pan float32) {
-	v.use(func(state *voice) { state.wanted = gains(volume, pan) })
+	v.use(func(state *voice) {
+		state.claims[v.claim] = gains(volume, pan)
+		state.weighClaims()
+	})
 }
 
-// Stop ends the clip, and frees its voice at once.
+// Stop ends the clip, and frees its voice at once unless another play shares that.
 func (v Voice) Stop() {
-	v.use(func(*voice) { v.mixer.release(v.handle.Index()) })
+	v.use(func(state *voice) {
+		if state.claims[v.claim] = stopped; !state.weighClaims() {
+			v.mixer.release(v.handle.Index())
+		}
+	})
 }
 
 // use calls fn under the mixer's lock, unless v is stale.
@@ -31,30 +39,49 @@ func (v Voice) use(fn func(*voice)) bool {
 	v.mixer.mu.Lock()
 	defer v.mixer.mu.Unlock()
 	state := v.mixer.voices.Get(v.handle)
-	if state != nil {
-		fn(state)
+	if state == nil || state.claims[v.claim] == stopped {
+		return false
 	}
-	return state != nil
+	fn(state)
+	return true
 }
 
 // stereo is a sample or a gain for the left and the right.
 type stereo [2]float32
 
+func (s stereo) louder(o stereo) stereo { return stereo{max(s[0], o[0]), max(s[1], o[1])} }
+
 // slew is the most that a gain changes from one frame to the next.
 const slew = 1.0 / 256
 
+// maxClaims is how many plays can share a voice.
+const maxClaims = 256
+
+// stopped is the gain of a claim that has been given up.
+var stopped = stereo{-1, -1}
+
 type voice struct {
-	clip *Clip
-	loop bool
+	clip   *Clip
+	stream *stream // of a long clip, once Mix has seen it
+	loop   bool
 	// begun is false until the voice is first mixed or skipped.
 	begun bool
-	// The place in the clip is frame + part/(the mixer's rate). Whole numbers
-	// do not drift, however long a loop plays.
-	frame, part int64
+	frame int64
+	// claims has the gain of each play that shares the voice, and wanted the loudest of those.
+	claims []stereo
 	// gain moves towards wanted times the master volume.
 	wanted, gain stereo
 	// last is what the voice added to the latest frame.
 	last stereo
+}
+
+// weighClaims sets wanted, and reports whether any claim is left.
+func (v *voice) weighClaims() bool {
+	v.wanted = stopped
+	for _, gain := range v.claims {
+		v.wanted = v.wanted.louder(gain)
+	}
+	return v.wanted != stopped
 }
 
 // unit clamps x between 0 and 1, and turns NaN into 0.
@@ -69,50 +96,49 @@ func gains(volume, pan float32) stereo {
 	return stereo{unit(volume) * (1 - unit(pan)), unit(volume) * (1 - unit(-pan))}
 }
 
-// mix adds the voice's next frames to out, and reports whether it has more.
-func (v *voice) mix(out []float32, master float32, rate int64) bool {
+// mix adds the voice's next frames to out, which is at most a block, and reports whether it has more.
+func (v *voice) mix(out []float32, master float32) bool {
+	streams := v.clip.samples == nil
+	if streams && (v.stream == nil || v.stream.first != v.frame) {
+		return true // it began or was skipped since the streams were filled
+	}
 	target := stereo{v.wanted[0] * master, v.wanted[1] * master}
 	if !v.begun {
 		v.begun, v.gain = true, target
 	}
-	for i := 0; i < len(out); i += 2 {
-		s := v.sample(rate)
-		for side := range s {
-			v.gain[side] = min(max(target[side], v.gain[side]-slew), v.gain[side]+slew)
-			v.last[side] = s[side] * v.gain[side]
-			out[i+side] += v.last[side]
-		}
-		if !v.advance(1, rate) {
+	if streams {
+		return v.stream.err == nil && v.advance(v.add(out, v.stream.ready, target))
+	}
+	for len(out) > 0 {
+		n := v.add(out, v.clip.from(v.frame, v.loop), target)
+		if out = out[2*n:]; !v.advance(n) {
 			return false
 		}
 	}
 	return true
 }
 
-// sample interpolates between the two frames on either side of the voice's place.
-func (v *voice) sample(rate int64) stereo {
-	s := v.clip.frame(v.frame)
-	if v.part == 0 {
-		return s
+// add adds as many frames as both have, and returns how many that is.
+func (v *voice) add(out, samples []float32, target stereo) int64 {
+	channels, gain, last := v.clip.channels, v.gain, v.last
+	n := min(len(out)/2, len(samples)/channels)
+	for i := range n {
+		if gain != target {
+			for side, g := range gain {
+				gain[side] = min(max(target[side], g-slew), g+slew)
+			}
+		}
+		last = stereo{samples[i*channels] * gain[0], samples[i*channels+channels-1] * gain[1]}
+		out[2*i], out[2*i+1] = out[2*i]+last[0], out[2*i+1]+last[1]
 	}
-	var next stereo
-	if v.frame+1 < int64(v.clip.frames) {
-		next = v.clip.frame(v.frame + 1)
-	} else if v.loop {
-		next = v.clip.frame(0)
-	}
-	t := float32(v.part) / float32(rate)
-	return stereo{s[0] + (next[0]-s[0])*t, s[1] + (next[1]-s[1])*t}
+	v.gain, v.last = gain, last
+	return int64(n)
 }
 
-// advance moves on by n of the mixer's frames, and reports whether there are more.
-func (v *voice) advance(n, rate int64) bool {
-	v.part += n * int64(v.clip.rate)
-	v.frame += v.part / rate
-	v.part %= rate
-	if v.frame < int64(v.clip.frames) {
-		return true
+// advance moves on by n frames, and reports whether there are more.
+func (v *voice) advance(n int64) bool {
+	if v.frame += n; v.loop && v.clip.samples != nil {
+		v.frame %= v.clip.length
 	}
-	v.frame %= int64(v.clip.frames)
-	return v.loop
+	return v.loop || v.frame < v.clip.length
 }

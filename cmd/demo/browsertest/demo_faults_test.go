@@ -5,8 +5,11 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 func sending(data []byte) http.HandlerFunc {
@@ -90,4 +93,18 @@ func TestDemoOutOfMemorySaysSo(t *testing.T) {
 	b.mux.Handle("/demo.wasm", sending(withMemoryLimit(siteFile(t, "demo.wasm"), 1024)))
 	b.visit("?scene=swarm&entities=500000")
 	b.waitForText("ran out of memory", "fewer entities")
+}
+
+func TestDemoPlaysSoundOnAPageThatIsNotSecure(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
+	b.server.URL = strings.Replace(b.server.URL, "127.0.0.1", "game.test", 1)
+	b.prepare(`window.loudest = 0
+		const copy = AudioBuffer.prototype.copyToChannel
+		AudioBuffer.prototype.copyToChannel = function (samples, ...rest) { loudest = Math.max(loudest, ...samples); copy.call(this, samples, ...rest) }`)
+	b.play("?scene=horde")
+	if eval[bool](b.tab, "isSecureContext") {
+		t.Fatal("the page is secure")
+	}
+	b.do(chromedp.KeyEvent("x"))
+	b.wait("loudest > 0")
 }
