@@ -109,6 +109,9 @@ func (r *reader) document(from *element, reference, kind string) *element {
 	root, known := r.documents[key]
 	if !known {
 		name := r.locate(from, reference)
+		if from.file == "" {
+			r.folder = path.Dir(name)
+		}
 		root = r.parse(name, r.contents(from, name))
 		r.documents[key] = root
 	}

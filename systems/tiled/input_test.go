@@ -91,11 +91,9 @@ func TestLoadFileTakesAnyPathAndFollowsReferencesOutOfItsFolder(t *testing.T) {
 	dir := t.TempDir()
 	must(0, os.CopyFS(dir, project(strings.Replace(sample, "../art/tall.png", filepath.Join(dir, "art", "Tall.png")[len(filepath.VolumeName(dir)):], 1))))
 	t.Chdir(filepath.Join(dir, "maps"))
-	for path, sheet := range map[string]string{
-		"a.tmx": "../sets/img", "../maps/./A.tmx": "../sets/img", filepath.Join(dir, "maps", "a.tmx"): filepath.Base(dir) + "/sets/img",
-	} {
+	for _, path := range []string{"a.tmx", "../maps/./A.tmx", filepath.Join(dir, "maps", "a.tmx")} {
 		level := must(tiled.LoadFile(ecs.NewWorld(), path))
-		same(t, path, len(level.Objects) == 4 && strings.Contains(level.Pictures[0].Name, sheet), true)
+		same(t, path, len(level.Objects) == 4 && strings.HasPrefix(level.Pictures[0].Name, "../sets/img/"), true)
 	}
 	gone := filepath.Join(dir, "gone.tmx")
 	if _, err := tiled.LoadFile(ecs.NewWorld(), gone); !errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), gone) {
@@ -117,6 +115,12 @@ func FuzzLoad(f *testing.F) {
 	files := project("")
 	set := files["sets/ground.tsx"].Data
 	f.Add([]byte(sample), set)
+	f.Add([]byte(sample), []byte(oldGround))
+	f.Add([]byte(sampleJSON), set)
+	f.Add([]byte(sampleJSON), []byte(oldGround))
+	f.Add([]byte(`{"infinite":true,"tilewidth":8,"tileheight":8,"tilesets":[{"firstgid":1,"source":"../sets/ground.tsx"}],
+"properties":[{"name":"a","value":[{"type":"class","value":{"b":1}}]}],"layers":[{"type":"objectgroup","objects":[{"text":{"text":"a"}}]},
+{"type":"tilelayer","compression":"zlib","chunks":[{"x":-2,"y":0,"width":2,"height":1,"data":"`+packed("zlib", 2, 7)+`"}]}]}`), []byte(oldGround))
 	for _, text := range pictureMaps() {
 		f.Add([]byte(text), set)
 	}

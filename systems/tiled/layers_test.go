@@ -72,7 +72,7 @@ func TestALayerWithNoAlphaIsHiddenAndNotUntinted(t *testing.T) {
 	same(t, "hidden", get[components.TileLayer](w, level.Layers[1].Entity).Hidden, true)
 }
 
-func TestLevelsShareTheNamesOfPicturesAndCutOnlyWhatTheyUse(t *testing.T) {
+func TestLevelsShareTheNamesOfPicturesAndListWhatTheyUseFirst(t *testing.T) {
 	files := project(small(layer("", 2, 1, 7)))
 	files["b.tmx"] = project(tmx(`width="2" height="1"`, `<tileset firstgid="9" source="SETS\Ground.tsx"/>`, layer("", 2, 9, 10)))["maps/a.tmx"]
 	var names []string
@@ -81,7 +81,10 @@ func TestLevelsShareTheNamesOfPicturesAndCutOnlyWhatTheyUse(t *testing.T) {
 	}
 	// Saves hold the hashes of these names, so they may never change.
 	const sheet = "sets/img/ground.png-ff00ff#"
-	same(t, "names", names, []string{sheet + "2,2,8x8", sheet + "22,12,8x8", sheet + "32,12,8x8", sheet + "2,12,8x8", sheet + "12,2,8x8"})
+	same(t, "names", names, []string{
+		sheet + "2,2,8x8", sheet + "22,12,8x8", sheet + "32,12,8x8", sheet + "2,12,8x8", sheet + "12,2,8x8",
+		sheet + "22,2,8x8", sheet + "32,2,8x8", sheet + "12,12,8x8", sheet + "32,12,8x8+582f71d9", "art/tall.png#0,0,6x16", "art/wide.png#0,0,12x4",
+	})
 }
 
 func TestTilesMayBePartsOfImagesOrScaledToTheGrid(t *testing.T) {

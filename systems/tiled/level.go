@@ -23,8 +23,8 @@ type Level struct {
 	// Layers and Objects are in the order of the file, the lowest layer first.
 	Layers  []Layer
 	Objects []Object
-	// Pictures is what an atlas needs to draw the level. The name of each comes
-	// from its file and its place in that, so it is the same in every level.
+	// Pictures is what an atlas needs to draw the level and its saves. The name of
+	// each comes from its file and its place in that, so it is the same in every level.
 	Pictures []components.Picture
 
 	cell   image.Point     // the size of the map's cells
@@ -95,23 +95,4 @@ func Load(w *ecs.World, files fs.FS, name string, options ...Option) (*Level, er
 	}
 	level := p.level // a copy, so that the plan's cells can be collected
 	return &level, nil
-}
-
-// Pictures returns the pictures of the named maps, each once. It needs no world.
-func Pictures(files fs.FS, names ...string) ([]components.Picture, error) {
-	var all []components.Picture
-	seen := map[string]bool{}
-	for _, name := range names {
-		p, err := read(files, name)
-		if err != nil {
-			return nil, err
-		}
-		for _, picture := range p.level.Pictures {
-			if !seen[picture.Name] {
-				seen[picture.Name] = true
-				all = append(all, picture)
-			}
-		}
-	}
-	return all, nil
 }

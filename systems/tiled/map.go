@@ -20,6 +20,7 @@ var white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 
 // plan is a level that has been checked, and lacks only its entities.
 type plan struct {
+	used    int // how many of level.Pictures, at the start, the map itself shows
 	level   Level
 	layers  []ecs.Prefab    // one for each of level.Layers
 	objects []plannedObject // one for each of level.Objects
@@ -66,6 +67,7 @@ func read(files fs.FS, name string, options ...Option) (*plan, error) {
 	r.readLayers(m, style{tint: white, opacity: 1})
 	r.level.cell, r.level.grid, r.level.solids = r.cell, r.grid, slices.Clone(r.solids)
 	r.planWalls(m)
+	r.addSavedPictures()
 	return &r.plan, r.err
 }
 

@@ -2,6 +2,7 @@ package tiled
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"hash/crc32"
 	"image"
@@ -9,6 +10,7 @@ import (
 	_ "image/gif" // the formats that a tileset may be in
 	_ "image/jpeg"
 	_ "image/png"
+	"io"
 
 	_ "golang.org/x/image/bmp"
 	"golang.org/x/image/draw"
@@ -50,6 +52,7 @@ func (r *reader) image(e *element) (string, image.Image) {
 	if r.sheets[name] == nil {
 		if file != "" {
 			data = r.contents(e, file)
+			r.nameFromMap(name)
 		}
 		r.sheets[name] = r.decode(e, data, key)
 	}
@@ -87,41 +90,64 @@ func (r *reader) spendPixels(at *element, size image.Point) bool {
 	return r.spend(at, &r.pixelCount, size, maxPixels, "pixels of images and tiles")
 }
 
-func (t *tile) pictureName() string {
-	return fmt.Sprintf("%s#%d,%d,%dx%d", t.name, t.region.Min.X, t.region.Min.Y, t.region.Dx(), t.region.Dy())
-}
-
-// picture adds the tiles to the level as the frames of one picture, each at a size.
-func (r *reader) picture(at *element, size image.Point, tiles ...*tile) components.Image {
-	name := tiles[0].pictureName()
+// pictureName names tiles as the frames of a picture, given a name for each image.
+// Saves hold its hash, so its form may never change.
+func pictureName(size image.Point, tiles []*tile, imageName func(*tile) string) string {
+	part := func(t *tile) string {
+		return fmt.Sprintf("%s#%d,%d,%dx%d", imageName(t), t.region.Min.X, t.region.Min.Y, t.region.Dx(), t.region.Dy())
+	}
+	name := part(tiles[0])
 	if size != tiles[0].region.Size() {
 		name += fmt.Sprintf("@%dx%d", size.X, size.Y)
 	}
 	if len(tiles) > 1 {
-		var all []byte
+		all := crc32.NewIEEE()
 		for _, t := range tiles {
-			all = append(all, t.pictureName()...)
+			_, _ = io.WriteString(all, part(t))
 		}
-		name += fmt.Sprintf("+%08x", crc32.ChecksumIEEE(all))
+		name += fmt.Sprintf("+%08x", all.Sum32())
 	}
+	return name
+}
+
+// picture adds the tiles to the level as the frames of one picture, each at a size.
+func (r *reader) picture(at *element, size image.Point, tiles ...*tile) components.Image {
+	name := pictureName(size, tiles, func(t *tile) string { return cmp.Or(r.fromMap[t.name], t.name) })
 	if !r.cut[name] {
 		r.cut[name] = true
-		for range tiles {
-			if !r.spendPixels(at, size) {
-				return 0
-			}
+		p := components.Picture{Name: name, Image: r.strip(at, size, tiles), Frames: len(tiles)}
+		if r.err != nil {
+			return 0
 		}
-		strip := image.NewNRGBA(image.Rect(0, 0, size.X*len(tiles), size.Y))
-		for i, t := range tiles {
-			if to := (image.Rectangle{Max: size}).Add(image.Pt(i*size.X, 0)); size == t.region.Size() {
-				draw.Draw(strip, to, t.sheet, t.region.Min, draw.Src)
-			} else {
-				draw.NearestNeighbor.Scale(strip, to, t.sheet, t.region, draw.Src, nil)
-			}
+		if r.level.Pictures = append(r.level.Pictures, p); r.fromMap != nil {
+			remember(&r.byPath, name, pictureName(size, tiles, func(t *tile) string { return t.name }))
 		}
-		r.level.Pictures = append(r.level.Pictures, components.Picture{Name: name, Image: strip, Frames: len(tiles)})
 	}
 	return components.ImageNamed(name)
+}
+
+// strip draws tiles side by side. It is nil after an error.
+func (r *reader) strip(at *element, size image.Point, tiles []*tile) image.Image {
+	type cuttable interface {
+		SubImage(image.Rectangle) image.Image
+	}
+	if sheet, can := tiles[0].sheet.(cuttable); can && r.sparing && len(tiles) == 1 && size == tiles[0].region.Size() {
+		return sheet.SubImage(tiles[0].region) // there may be thousands, so they are not copied
+	}
+	for range tiles {
+		if !r.spendPixels(at, size) {
+			return nil
+		}
+	}
+	strip := image.NewNRGBA(image.Rect(0, 0, size.X*len(tiles), size.Y))
+	for i, t := range tiles {
+		if to := (image.Rectangle{Max: size}).Add(image.Pt(i*size.X, 0)); size == t.region.Size() {
+			draw.Draw(strip, to, t.sheet, t.region.Min, draw.Src)
+		} else {
+			draw.NearestNeighbor.Scale(strip, to, t.sheet, t.region, draw.Src, nil)
+		}
+	}
+	return strip
 }
 
 // evenly turns an animation into frames of one length, as a sprite needs, by

@@ -45,10 +45,15 @@ type reader struct {
 	documents map[string]*element
 	listings  map[string]map[string]string
 	numbered  map[*element]tilesets // by their map or template
+	setList   []*tileset            // the values of sets, in the order of reading
 	sets      map[*element]*tileset
 	sheets    map[string]image.Image
 	images    map[*element]sheet
-	cut       map[string]bool // the names of level.Pictures
+	cut       map[string]bool   // the names of level.Pictures
+	sparing   bool              // the pictures being cut are ones that the map does not use
+	folder    string            // the map's
+	fromMap   map[string]string // on a disk, the names of images from that folder
+	byPath    map[string]string // on a disk, the other name of each picture
 
 	cellCount, wallCount, pixelCount, byteCount, textCount, elementCount, propertyCount, pointCount, tileCount int
 }

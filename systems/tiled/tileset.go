@@ -63,6 +63,7 @@ func (r *reader) readTilesets(parent *element) tilesets {
 		}
 		if r.sets[e] == nil {
 			r.sets[e] = r.readTileset(e)
+			r.setList = append(r.setList, r.sets[e])
 		}
 		sets = append(sets, numberedSet{r.sets[e], first})
 	}
