@@ -123,20 +123,27 @@ func (p Picture) cutPacked(size image.Point) ([]Frame, error) {
 	frames, err := p.room(int64(len(p.Packed)))
 	copy(frames, p.Packed)
 	for i := range frames {
-		f := &frames[i]
-		if f.Size == (image.Point{}) {
-			f.Size = f.Kept().Size()
-		}
-		switch {
-		case !within(f.Region, size):
-			return nil, fmt.Errorf("frame %d lies at %v, outside the image of %d by %d pixels", i, f.Region, size.X, size.Y)
-		case min(f.Size.X, f.Size.Y) < 1 || !within(f.Kept(), f.Size):
-			return nil, fmt.Errorf("frame %d has its pixels at %v, which do not fit its size of %d by %d", i, f.Kept(), f.Size.X, f.Size.Y)
-		case f.PivotX*0 != f.PivotY*0:
-			return nil, fmt.Errorf("frame %d has a pivot that is not finite", i)
+		if err := frames[i].fit(size); err != nil {
+			return nil, fmt.Errorf("frame %d: %w", i, err)
 		}
 	}
 	return frames, err
+}
+
+// fit fills in the frame's Size, and checks it against an image's.
+func (f *Frame) fit(size image.Point) error {
+	if f.Size == (image.Point{}) {
+		f.Size = f.Kept().Size()
+	}
+	switch {
+	case !within(f.Region, size):
+		return fmt.Errorf("it lies at %v, outside the image of %d by %d pixels", f.Region, size.X, size.Y)
+	case min(f.Size.X, f.Size.Y) < 1 || !within(f.Kept(), f.Size):
+		return fmt.Errorf("its pixels belong at %v, outside its size of %d by %d", f.Kept(), f.Size.X, f.Size.Y)
+	case f.PivotX*0 != f.PivotY*0:
+		return errors.New("its pivot is not finite")
+	}
+	return nil
 }
 
 // within differs from Rectangle.In, for which an empty or backward rectangle is inside anything.
