@@ -11,6 +11,7 @@
 //   - Fall and stand: [Solid], [Gravity], [Walls], [Character] (Collisions and Solids).
 //   - Be drawn by package render: [Sprite], [TileLayer]. Change frames:
 //     [Animation] (Animation).
+//   - Describe pixels and animations, as loaders do: [Picture], [Clip].
 //   - Choose what is on screen: [Camera], [CameraTarget] (CameraFollow).
 //   - Do arithmetic that is the same on every platform: [Vec], [Sincos], [Atan2].
 //   - Let a prefab file name these types: [Register].

@@ -8,7 +8,7 @@ import (
 )
 
 func TestAServerNeedsNoCgoAndLinksNoEbitengineOrHTTP(t *testing.T) {
-	server := []string{module + "ecs", module + "components", module + "systems", module + "systems/tiled"}
+	server := []string{module + "ecs", module + "components", module + "systems", module + "systems/sheets", module + "systems/tiled"}
 	goTool(t, append([]string{"build"}, server...)...)
 	if linked := goTool(t, append([]string{"list", "-deps"}, server...)...); strings.Contains(linked, "ebiten") || strings.Contains(linked, "net/http") {
 		t.Errorf("a server links:\n%s", linked)

@@ -21,6 +21,7 @@ import (
 	_ "github.com/respawn-ecs/respawn/pools/sizes"
 	_ "github.com/respawn-ecs/respawn/systems"
 	_ "github.com/respawn-ecs/respawn/systems/render"
+	_ "github.com/respawn-ecs/respawn/systems/sheets"
 	_ "github.com/respawn-ecs/respawn/systems/sound"
 	_ "github.com/respawn-ecs/respawn/systems/tiled"
 )
@@ -33,7 +34,7 @@ var imports = []string{
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/jakecoffman/cp/v2",
 	module + "components", module + "ecs", module + "ecs/ecstest", module + "ecs/inspect", module + "ecs/prefabs",
 	module + "pools", module + "pools/sizes",
-	module + "systems", module + "systems/render", module + "systems/sound", module + "systems/tiled",
+	module + "systems", module + "systems/render", module + "systems/sheets", module + "systems/sound", module + "systems/tiled",
 }
 
 func withImports(code string) string {

@@ -21,5 +21,5 @@
 // same bits on every platform.
 //
 // This package links no Ebitengine. Under it, package render draws, package
-// sound plays clips, and package tiled loads levels.
+// sound plays clips, package tiled loads levels, and package sheets sprite sheets.
 package systems

@@ -97,20 +97,21 @@ func (r *reader) listed(steps []components.ClipFrame) (clips []components.Clip) 
 
 // numbered makes a clip of each two or more frames whose names differ only in their numbers.
 func (r *reader) numbered(steps []components.ClipFrame) (clips []components.Clip) {
-	numbers, index := make([]int, len(steps)), map[string]int{}
+	index := map[string]int{}
 	for i, f := range r.frames {
-		var stem string
-		if stem, numbers[i] = splitNumber(f.Filename); numbers[i] < 0 {
+		if f.number < 0 {
 			continue
 		}
-		if _, known := index[stem]; !known {
-			index[stem], clips = len(clips), append(clips, components.Clip{Name: stem})
+		if _, known := index[f.stem]; !known {
+			index[f.stem], clips = len(clips), append(clips, components.Clip{Name: f.stem})
 		}
-		clip := &clips[index[stem]]
+		clip := &clips[index[f.stem]]
 		clip.Frames = append(clip.Frames, steps[i])
 	}
 	for _, clip := range clips {
-		slices.SortStableFunc(clip.Frames, func(a, b components.ClipFrame) int { return cmp.Compare(numbers[a.Frame], numbers[b.Frame]) })
+		slices.SortStableFunc(clip.Frames, func(a, b components.ClipFrame) int {
+			return cmp.Compare(r.frames[a.Frame].number, r.frames[b.Frame].number)
+		})
 	}
 	return slices.DeleteFunc(clips, func(c components.Clip) bool { return len(c.Frames) < 2 })
 }
@@ -128,53 +129,4 @@ func splitNumber(name string) (stem string, number int) {
 		return name, -1
 	}
 	return strings.TrimRight(stem, " _-./:#("), int(n)
-}
-
-const exportWhole = "export one whole sprite, without Ignore Empty, Split Layers or Split Tags"
-
-// checkNumbering refuses tags and slices that would fall on the wrong frames. Aseprite counts them
-// in the sprite's timeline, even if the sheet leaves frames out or holds several sprites or layers.
-func (r *reader) checkNumbering() {
-	if r.err != nil || len(r.tags)+len(r.slices) == 0 {
-		return
-	}
-	stray := r.firstOutOfTurn()
-	if stray == nil {
-		return
-	}
-	// Frames that are numbered within their tags show by their names that the tags fit.
-	fit := len(r.tags) > 0
-	for _, t := range r.tags {
-		for _, end := range []int{r.whole(t.at, "from", t.From, 0), r.whole(t.at, "to", t.To, 0)} {
-			if fit = fit && end < len(r.frames) && len(r.frames[end].Filename) <= maxName; fit {
-				stem, _ := splitNumber(r.frames[end].Filename)
-				fit = strings.Contains(stem, t.Name)
-			}
-		}
-	}
-	if !fit {
-		r.failf(stray.at, "the frame %.200q is out of turn, so tags and slices would fall on the wrong frames; %s", stray.Filename, exportWhole)
-	}
-}
-
-// maxName keeps the search of a frame's name for each tag short.
-const maxName = 1024
-
-// firstOutOfTurn returns the first frame whose name has a number other than its place, or nil.
-func (r *reader) firstOutOfTurn() *frame {
-	if len(r.named) == 1 { // it is only the sprite's title
-		return nil
-	}
-	// Aseprite's own names count from 0. A format of the artist's may count from 1.
-	_, first := splitNumber(r.frames[0].Filename)
-	if first != 1 || strings.HasPrefix(path.Ext(r.frames[0].Filename), ".ase") {
-		first = 0
-	}
-	for i := range r.frames {
-		f := &r.frames[i]
-		if _, n := splitNumber(f.Filename); n >= 0 && n != first+i {
-			return f
-		}
-	}
-	return nil
 }

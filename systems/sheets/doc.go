@@ -5,6 +5,6 @@
 //   - Cut an image that has no such file into equal cells: [LoadGrid].
 //   - Find an animation: [Sheet.Clip].
 //
-// A load reads the JSON into lists (json.go), places each frame (frames.go),
-// and then works out the clips (clips.go).
+// A load reads the JSON into lists (json.go), checks that tags fit the frames (timeline.go),
+// places each frame (frames.go), and then works out the clips (clips.go).
 package sheets

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -29,6 +30,9 @@ type box struct{ X, Y, W, H json.Number }
 type frame struct {
 	at   place
 	page *page
+	// stem and number are the parts of its name.
+	stem   string
+	number int
 
 	Filename                     string
 	Frame                        *box
@@ -83,7 +87,6 @@ type parser struct {
 
 // readAll reads a file, and the other pages that it names.
 func (r *reader) readAll(name string) {
-	r.named = map[string]int{}
 	r.read(place{}, name)
 	seen := map[string]bool{name: true}
 	for _, other := range r.related { // the first lists them all
@@ -113,6 +116,9 @@ func (r *reader) read(from place, name string) {
 		}
 		r.failf(at, "it is not JSON (%w); export the sheet with JSON data, and load that file", err)
 		return
+	}
+	if !utf8.Valid(data) { // the decoder would replace such letters in silence
+		r.failf(place{p.file, bytes.IndexRune(data, utf8.RuneError)}, "the text is not UTF-8; save it in that encoding")
 	}
 	before := len(r.frames)
 	if p.page("the file", true); len(r.frames) == before {
@@ -220,13 +226,12 @@ func (p *parser) meta(pg *page, key string) {
 func (p *parser) frame(pg *page, name string) {
 	f := frame{page: pg, Filename: name}
 	f.at = p.decode("a frame", &f)
+	f.stem, f.number = splitNumber(f.Filename)
 	if len(p.frames) == 0 || p.frames[len(p.frames)-1].page != pg {
 		p.pages = append(p.pages, pg)
 		p.within(f.at, int64(len(p.pages)), maxPages, "pages")
 	}
-	if _, taken := p.named[f.Filename]; !taken {
-		p.named[f.Filename] = len(p.frames)
-	}
+	p.within(f.at, int64(len(f.Filename)), maxName, "bytes in a frame's name")
 	p.frames = append(p.frames, f)
 	p.within(f.at, int64(len(p.frames)), components.MaxFrames, "frames")
 }

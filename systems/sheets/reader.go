@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
-	"io"
 	"io/fs"
 	"math"
 	"path"
@@ -23,13 +22,15 @@ const (
 	maxPages   = 256
 	maxEntries = 1 << 19 // members of the lists and objects that are walked
 	maxSteps   = 1 << 20 // of all clips
+	maxName    = 1024    // bytes of a path, or of a frame's name
 	maxNumber  = 1 << 24 // past which a float32 skips whole numbers
 )
 
 // reader keeps the first error, after which its methods return harmless values.
 type reader struct {
-	files fs.FS
-	err   error
+	files    fs.FS
+	listings assets.Listings
+	err      error
 
 	pages      []*page
 	related    []text // the other files of a multipack
@@ -113,11 +114,15 @@ func (r *reader) locate(from place, reference string) string {
 		}
 		name = path.Join(path.Dir(from.file.name), name)
 	}
+	if len(name) > maxName {
+		r.failf(from, "the path %.40q... is over %d bytes long; shorten it", reference, maxName)
+		return ""
+	}
 	if !fs.ValidPath(name) {
 		r.failf(from, "%.200q is outside the files given; move it in, or load from a folder higher up", reference)
 		return ""
 	}
-	return assets.Spelling(r.files, name)
+	return r.listings.Spelling(r.files, name)
 }
 
 // contents reads a file, and adds its size to a count.
@@ -125,21 +130,11 @@ func (r *reader) contents(from place, name string, count *int64, limit int64, wh
 	if r.err != nil {
 		return nil
 	}
-	file, err := r.files.Open(name)
+	data, size, err := assets.Read(r.files, name, limit-*count)
 	if err != nil {
 		r.failf(from, "%w; add the file, or correct its name", err)
-		return nil
 	}
-	defer func() { _ = file.Close() }()
-	what = fmt.Sprintf("bytes of %s, and %s goes past that", what, name)
-	if info, err := file.Stat(); err == nil && !r.within(from, *count+info.Size(), limit, what) {
-		return nil
-	}
-	data, err := io.ReadAll(io.LimitReader(file, limit-*count+1))
-	if err != nil {
-		r.failf(from, "%w", err)
-	}
-	r.spend(from, count, int64(len(data)), limit, what)
+	r.spend(from, count, size, limit, fmt.Sprintf("bytes of %s, and %s goes past that", what, name))
 	return data
 }
 

@@ -38,7 +38,11 @@ func (s *Sheet) Clip(name string) (components.Clip, bool) {
 func Load(files fs.FS, name string) (*Sheet, error) {
 	r := &reader{files: files}
 	r.readAll(r.locate(place{}, name))
-	r.checkNumbering()
+	r.followTimeline()
+	r.named = map[string]int{}
+	for i, f := range slices.Backward(r.frames) {
+		r.named[f.Filename] = i
+	}
 	whole := components.Picture{Name: pictureName(name)}
 	whole.Image = r.stackPages()
 	whole.Packed = r.placeFrames()

@@ -167,6 +167,11 @@ func TestTagsFitFramesThatAreNamedInOtherWays(t *testing.T) {
 	}
 }
 
+func TestTagsFitAHashWhoseKeysWereSorted(t *testing.T) {
+	swapped := strings.NewReplacer("hero 0", "hero 2", "hero 2", "hero 0").Replace(hero)
+	same(t, "first frame", load(t, swapped).Pictures[0].Packed[0].Region, image.Rect(9, 0, 17, 8))
+}
+
 func TestInnerPaddingIsLeftOut(t *testing.T) {
 	s := load(t, strings.Replace(hero, `"x": 9, "y": 0, "w": 8, "h": 8`, `"x": 9, "y": 0, "w": 12, "h": 12`, 1))
 	same(t, "region", s.Pictures[0].Packed[2].Region, image.Rect(11, 2, 19, 10))
@@ -235,6 +240,7 @@ func TestAFaultIsNamedWithItsFileAndPlace(t *testing.T) {
 		"8 by 8 pixels, but the data is for one of 32": edit("sheet.png", "other.png"),
 		`:42:4: the tag "café" runs from frame 1 to 4`: edit(`"to": 3`, `"to": 4`),
 		`the direction "sideways"`:                     edit("pingpong", "sideways"),
+		":42:18: the text is not UTF-8":                edit("é", "\xe9"),
 		"repeat is -2":                                 edit(`"2"`, `"-2"`),
 		`"hit" and "feet" both have a pivot`:           edit(`"keys": [{`, `"keys": [{"pivot":{"x":0,"y":0},`),
 		`"a 2.ase" is out of turn`:                     sheetOf(tag, "a 0.ase", "a 2.ase"),
@@ -269,6 +275,7 @@ func TestASheetPastALimitIsRefusedInLittleMemory(t *testing.T) {
 		"bytes of JSON":       strings.Repeat(" ", 1<<25+1),
 		"65535 frames":        `{"frames":[` + strings.Repeat("{},", 1<<20) + `{}]}`,
 		"entries":             `{"slices":[` + strings.Repeat("{},", 1<<20) + `{}]}`,
+		"in a frame's name":   sheetOf("", strings.Repeat("x", 1025)),
 		"256 pages":           sheetOf(`,"related_multi_packs":[`+strings.Repeat(`"b",`, 256)+`"b"]`, "x"),
 		"30000 by 30000":      strings.Replace(hero, "sheet.png", "vast.png", 1),
 		"in all its clips":    strings.Replace(hero, `"2"`, `"16000000"`, 1),
