@@ -144,9 +144,16 @@ func (r *reader) addImage(parent *element, n node) {
 func (r *reader) addData(layer *element, n node) {
 	data, encoding := layer.add("data", int(n.get("data").line)), "csv"
 	fill := func(e *element, cells node) {
-		if cells.kind == jsonString {
+		switch {
+		case cells.kind == jsonString:
 			e.content, encoding = cells.text, cmp.Or(layer.word("encoding"), "base64")
-		} else if (cells.kind != jsonArray || len(cells.members) > 0) && r.expect(e, cells, jsonNumbers, "data") {
+		case cells.kind == jsonArray: // empty, or with its numbers in quotes
+			var all strings.Builder
+			for _, cell := range cells.members {
+				all.WriteString(cell.text + ",")
+			}
+			e.content = all.String()
+		case r.expect(e, cells, jsonNumbers, "data"):
 			e.content = strings.Trim(cells.text, "[]")
 		}
 	}

@@ -1,10 +1,13 @@
-// Package tiled loads levels made in the Tiled editor: orthogonal maps, saved as
-// TMX. It links no Ebitengine, so a server can load them too.
+// Package tiled loads levels made in the Tiled editor, saved as XML or as JSON.
+// It links no Ebitengine, so a server can load them too.
 //
 //   - Put a level in a world: [Load] or [LoadFile]. Despawn [Level].Root to unload it.
 //   - Get the pictures of several levels, for one atlas: [Pictures].
 //   - Find spawn points, zones and paths: [Level].Objects.
 //   - Get one grid of all the walls, to find a way round them: [Level.Walls].
+//
+// Every file becomes a tree of elements in the shape of TMX (element.go), whether it
+// is XML (xml.go) or JSON (json.go and convert.go), and the rest reads only those.
 //
 // A load has two steps. The first reads and checks every file, and makes a plan
 // (map.go) without touching the world. The second spawns the plan (spawn.go).

@@ -1,11 +1,12 @@
 package tiled_test
 
 import (
+	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -34,21 +35,25 @@ func sameWorld(t *testing.T, files fs.FS, name string, wantFiles fs.FS, wantName
 	same(t, "the rest", []any{got.Bounds, got.Background, got.Properties}, []any{want.Bounds, want.Background, want.Properties})
 }
 
-// export has Tiled write a map or tileset in a format.
-func export(t *testing.T, kind, format, from, to string) {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), "tiled", "--export-"+kind, format, from, to)
-	home := t.TempDir() // away from the user's own settings
-	command.Env = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home, "XDG_RUNTIME_DIR="+home)
-	if out, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("tiled: %v: %s", err, out)
-	}
-}
-
-func TestAMapThatTiledExportsAsJSONGivesTheSameWorld(t *testing.T) {
+func needTiled(t *testing.T) {
 	if _, err := exec.LookPath("tiled"); testing.Short() || err != nil && os.Getenv("RESPAWN_NEED_WINDOW") == "" {
 		t.Skip("it runs tiled")
 	}
+}
+
+// export has Tiled write a map or tileset of the folder dir in a format.
+func export(t *testing.T, dir, kind, format, from, to string) error {
+	command := exec.CommandContext(t.Context(), "tiled", "--export-"+kind, format, filepath.Join(dir, from), filepath.Join(dir, to))
+	home := t.TempDir() // away from the user's own settings
+	command.Env = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "XDG_CONFIG_HOME="+home, "XDG_DATA_HOME="+home, "XDG_RUNTIME_DIR="+home)
+	if out, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, out)
+	}
+	return nil
+}
+
+func TestAMapThatTiledExportsAsJSONGivesTheSameWorld(t *testing.T) {
+	needTiled(t)
 	maps := pictureMaps()
 	maps["sample"] = sample
 	for name, text := range maps {
@@ -56,12 +61,43 @@ func TestAMapThatTiledExportsAsJSONGivesTheSameWorld(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			must(0, os.CopyFS(dir, project(text)))
-			at := func(name string) string { return filepath.Join(dir, name) }
-			export(t, "map", "json", at("maps/a.tmx"), at("maps/a.tmj"))
-			if name == "sample" || strings.Contains(name, "animated") {
-				export(t, "tileset", "json", at("sets/ground.tsx"), at("sets/ground.tsx"))
+			must(0, export(t, dir, "map", "json", "maps/a.tmx", "maps/a.tmj"))
+			if name == "sample" {
+				must(0, export(t, dir, "tileset", "json", "sets/ground.tsx", "sets/ground.tsx"))
 			}
 			sameWorld(t, os.DirFS(dir), "maps/a.tmj", project(text), "maps/a.tmx")
+		})
+	}
+}
+
+// The other tests' maps leave out IDs that Tiled adds, and use what an older Tiled
+// drops. So here it writes the XML too.
+func TestTheMapsOfAllOtherTestsGiveTheSameWorldAsJSON(t *testing.T) {
+	needTiled(t)
+	if os.Getenv("RESPAWN_SLOW") == "" {
+		t.Skip("set RESPAWN_SLOW=1 to run it")
+	}
+	t.Parallel() // and so after those tests
+	project(sample)
+	for text, files := range projects.Range {
+		files := files.(fs.FS)
+		if _, err := tiled.Pictures(files, "maps/a.tmx"); err != nil {
+			continue // a test of an error
+		}
+		t.Run(fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text.(string)))), func(t *testing.T) {
+			t.Parallel()
+			dir := t.TempDir()
+			must(0, os.CopyFS(dir, files))
+			if err := export(t, dir, "map", "tmx", "maps/a.tmx", "maps/again.tmx"); err != nil {
+				t.Skip("Tiled cannot read it: ", err)
+			}
+			if _, err := tiled.Pictures(os.DirFS(dir), "maps/again.tmx"); err != nil {
+				t.Skip("Tiled has dropped what it needs: ", err)
+			}
+			must(0, export(t, dir, "map", "json", "maps/a.tmx", "maps/a.tmj"))
+			if sameWorld(t, os.DirFS(dir), "maps/a.tmj", os.DirFS(dir), "maps/again.tmx"); t.Failed() {
+				t.Log(text)
+			}
 		})
 	}
 }

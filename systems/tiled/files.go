@@ -25,7 +25,7 @@ func (r *reader) locate(from *element, reference string) string {
 	switch {
 	case reference == "":
 		r.failf(from, "<%s> names no file; give it one", from.name)
-	case strings.HasPrefix(reference[1:], ":/") || !anywhere && !fs.ValidPath(name):
+	case strings.HasPrefix(reference[1:], ":/") || strings.Contains(reference, "://") || !anywhere && !fs.ValidPath(name):
 		r.failf(from, "%q is outside the files given; move it in and refer to it by a relative path, or load from a folder higher up", reference)
 	default:
 		return r.spelling(name)

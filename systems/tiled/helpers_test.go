@@ -11,8 +11,10 @@ import (
 	"image/color"
 	"image/png"
 	"io"
+	"os"
 	"reflect"
 	"strings"
+	"sync"
 	"testing"
 	"testing/fstest"
 
@@ -80,8 +82,14 @@ func project(text string) fstest.MapFS {
 	} {
 		files[name] = &fstest.MapFile{Data: data}
 	}
+	if os.Getenv("RESPAWN_SLOW") != "" && strings.Contains(text, "<map") && len(text) < 1<<16 {
+		projects.Store(text, files)
+	}
 	return files
 }
+
+// projects has the files of each small map that a test has made, by the map's text.
+var projects sync.Map
 
 func tmx(attributes string, body ...string) string {
 	return fmt.Sprintf("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<map version=\"1.8\" orientation=\"orthogonal\" tilewidth=\"8\" tileheight=\"8\" %s>\n%s\n</map>\n", attributes, strings.Join(body, "\n"))

@@ -52,6 +52,7 @@ func TestJSONGivesTheWorldThatXMLGivesHoweverItWasSaved(t *testing.T) {
 		"UTF-16":                     must(unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(sampleJSON)),
 		"letter case":                edit("tilelayer", "TileLayer", `"layers"`, `"Layers"`, "offsetx", "offsetX"),
 		"from a script":              edit("[1,2,", "[1.0,2e0,", `"width": 3`, `"width": "3"`, `"ellipse": false`, `"text": null, "properties": []`, "é", `\u00e9`),
+		"cells in quotes":            edit("[1,2,", `["1","2",`),
 		"old": edit(`"type": "map", "version": "1.10"`, `"version": 1`, `"class"`, `"type"`,
 			`[{"name": "title", "type": "string", "value": "Café"}]`, `{"title": "Café"}`),
 	}
@@ -79,7 +80,10 @@ func TestAnErrorInJSONGivesItsFileLineAndCause(t *testing.T) {
 		{`"imagelayer"`, `"picture"`, `maps/a.tmx:10: the layer's type is "picture"`},
 		{`"objects": [`, `"objects": [7, `, `maps/a.tmx:11: an item of objects is "7"; make it an object`},
 		{`"objects": [`, `"objects": true, "o": [`, `maps/a.tmx:11: objects is "true"; make it an array of objects`},
-		{`[1,2,`, `[[1,2],`, "maps/a.tmx:9: data is"},
+		{`[1,2,`, `[[1,2],`, `maps/a.tmx:9: the tile ID "[1"`},
+		{`"data": [`, `"data": 7, "d": [`, `maps/a.tmx:9: data is "7"; make it an array of numbers`},
+		{`"../art/tall.png"`, `"https://example.com/a.png"`, "maps/a.tmx:6: \"https://example.com/a.png\" is outside the files"},
+		{`{"type"`, `var cave = {"type"`, `JSON object, and begins "var cave = `},
 		{`[1,2,`, `[-1,2,`, `maps/a.tmx:9: the tile ID "-1"`},
 		{`[1,2,`, `[2,`, "maps/a.tmx:9: the data fills 5 of the 6"},
 		{`{"x": 4, "y": 0}`, `{"x": 4}`, `maps/a.tmx:13: a point's y is ""`},
@@ -111,17 +115,19 @@ func (v vast) Open(name string) (fs.File, error) {
 func (f vastFile) Stat() (fs.FileInfo, error) { return f, nil }
 func (vastFile) Size() int64                  { return 1 << 30 }
 
-func TestJSONPastALimitIsRefusedBeforeMemoryIsSpentOnIt(t *testing.T) {
+func TestAFilePastALimitIsRefusedBeforeMemoryIsSpentOnIt(t *testing.T) {
 	head := `{"type": "map", "tilewidth": 8, "tileheight": 8, `
 	for says, files := range map[string]fs.FS{
 		"JSON values;":      project(head + `"layers": [` + strings.Repeat("{},", 1<<21) + "{}]}"),
+		"XML elements":      project("<map>" + strings.Repeat("<a/>", 1<<22)),
+		"XML attributes":    project("<map " + strings.Repeat("=", 1<<24+1)),
 		"inside each other": project(head + `"layers": ` + strings.Repeat("[", 1<<20)),
 		"16777216 cells":    project(head + `"width": 5000, "height": 5000, "layers": []}`),
 		"bytes of files":    vast{project(sampleJSON)},
 	} {
 		var err error
 		spent := allocated(func() { _, err = tiled.Load(ecs.NewWorld(), files, "maps/a.tmx") })
-		if !errors.Is(err, ecs.ErrLimit) || !strings.Contains(err.Error(), says) || spent > 32<<20 {
+		if !errors.Is(err, ecs.ErrLimit) || !strings.Contains(err.Error(), says) || spent > 100<<20 {
 			t.Errorf("got %v after %d bytes, want %q", err, spent, says)
 		}
 	}

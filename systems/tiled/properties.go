@@ -9,6 +9,7 @@ import (
 
 // Properties holds custom properties as text, by their names in lower case. A
 // member of a class is "name.member", and a file is a path in the level's fs.FS.
+// JSON gives no types inside a class, so there a file is as it was written.
 // The items of a list are "name.0" onwards, and "name" has them one to a line.
 type Properties map[string]string
 

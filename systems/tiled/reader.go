@@ -18,6 +18,7 @@ const (
 	maxPixels     = 1 << 26 // of all images and the pictures cut from them
 	maxBytes      = 1 << 28 // of all files
 	maxElements   = 1 << 22 // of XML, and values of JSON
+	maxAttributes = 1 << 24
 	maxProperties = 1 << 22
 	maxPoints     = 1 << 22
 	maxTiles      = 1 << 22 // kinds of tile and their frames, counted for each layer
@@ -55,7 +56,7 @@ type reader struct {
 	fromMap   map[string]string // on a disk, the names of images from that folder
 	byPath    map[string]string // on a disk, the other name of each picture
 
-	cellCount, wallCount, pixelCount, byteCount, textCount, elementCount, propertyCount, pointCount, tileCount int
+	cellCount, wallCount, pixelCount, byteCount, textCount, elementCount, attributeCount, propertyCount, pointCount, tileCount int
 }
 
 // remember adds to a map, which it makes if need be.

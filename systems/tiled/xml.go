@@ -13,6 +13,12 @@ import (
 // parseXML makes the document in text the child of top. If a byte order mark has
 // said what its encoding is, that outranks the declaration.
 func (r *reader) parseXML(top *element, text []byte, marked bool) {
+	// These counts are never too low, and come before any memory is spent on the elements.
+	if r.elementCount += bytes.Count(text, []byte("<")) - bytes.Count(text, []byte("</")); r.elementCount > maxElements {
+		r.pastLimit(top, maxElements, "XML elements and JSON values")
+	} else if r.attributeCount += bytes.Count(text, []byte("=")); r.attributeCount > maxAttributes {
+		r.pastLimit(top, maxAttributes, "XML attributes")
+	}
 	d := xml.NewDecoder(bytes.NewReader(text))
 	d.CharsetReader = func(label string, in io.Reader) (io.Reader, error) {
 		if marked {
@@ -31,7 +37,7 @@ func (r *reader) parseXML(top *element, text []byte, marked bool) {
 		if errors.Is(err, io.EOF) && len(top.children) == 1 {
 			return
 		} else if errors.Is(err, io.EOF) {
-			r.failf(top, "it is not one XML document or JSON object; save it from Tiled as TMX or JSON")
+			r.failf(top, "it is not one XML document or JSON object, and begins %.20q; save it from Tiled as TMX or JSON", bytes.TrimSpace(text))
 		} else if err != nil {
 			r.failf(top, "%w; mend it, or save it again from Tiled", err)
 		}
@@ -42,10 +48,7 @@ func (r *reader) parseXML(top *element, text []byte, marked bool) {
 			for _, a := range token.Attr {
 				e.set(a.Name.Local, a.Value, line)
 			}
-			open = append(open, unclosed{e, len(pending)})
-			if r.elementCount++; r.elementCount > maxElements {
-				r.pastLimit(e, maxElements, "XML elements and JSON values")
-			} else if len(open) > maxDepth+1 {
+			if open = append(open, unclosed{e, len(pending)}); len(open) > maxDepth+1 {
 				r.pastLimit(e, maxDepth, "XML elements inside each other")
 			}
 		case xml.EndElement:
