@@ -10,7 +10,7 @@
 //   - Collide: [Collider], [Polygon], [Swept] (Collisions).
 //   - Fall and stand: [Solid], [Gravity], [Walls], [Character] (Collisions and Solids).
 //   - Be drawn by package render: [Sprite], [TileLayer]. Change frames:
-//     [Animation] (Animation).
+//     [Animation] (Animation). Scroll at another speed: [Parallax]. Mix colours: [Blend].
 //   - Describe pixels and animations, as loaders do: [Picture], [Clip].
 //   - Choose what is on screen: [Camera], [CameraTarget] (CameraFollow).
 //   - Do arithmetic that is the same on every platform: [Vec], [Sincos], [Atan2].

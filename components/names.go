@@ -12,6 +12,7 @@ import (
 func Register(w *ecs.World) {
 	ecs.Register[Animation](w)
 	ecs.Register[Attachment](w)
+	ecs.Register[Blend](w)
 	ecs.Register[Bounded](w)
 	ecs.Register[Camera](w)
 	ecs.Register[CameraTarget](w)
@@ -20,6 +21,7 @@ func Register(w *ecs.World) {
 	ecs.Register[Emitter](w)
 	ecs.Register[Gravity](w)
 	ecs.Register[Lifetime](w)
+	ecs.Register[Parallax](w)
 	ecs.Register[Polygon](w)
 	ecs.Register[Position](w)
 	ecs.Register[Rotation](w)
@@ -35,9 +37,22 @@ func Register(w *ecs.World) {
 // their bytes in saves, and the second would stop JSON from reading their numbers.
 
 // String returns the name of the constant.
-func (e Edge) String() string {
-	if e > Bounce {
-		return fmt.Sprintf("Edge(%d)", uint8(e))
+func (e Edge) String() string { return nameOf(e, "Edge", "Despawn", "Wrap", "Bounce") }
+
+// String returns the name of the constant.
+func (l Layout) String() string {
+	return nameOf(l, "Layout", "Orthogonal", "Isometric", "StaggerOddRows", "StaggerEvenRows", "StaggerOddColumns", "StaggerEvenColumns")
+}
+
+// String returns the name of the constant.
+func (m BlendMode) String() string {
+	return nameOf(m, "BlendMode", "BlendNormal", "BlendAdd", "BlendMultiply", "BlendScreen", "BlendOverlay", "BlendDarken", "BlendLighten",
+		"BlendColorDodge", "BlendColorBurn", "BlendHardLight", "BlendSoftLight", "BlendDifference", "BlendExclusion")
+}
+
+func nameOf[T ~uint8](value T, kind string, names ...string) string {
+	if int(value) >= len(names) {
+		return fmt.Sprintf("%s(%d)", kind, uint8(value))
 	}
-	return [...]string{"Despawn", "Wrap", "Bounce"}[e]
+	return names[value]
 }

@@ -17,8 +17,8 @@ func TestRegisterMakesTheStockTypesKnownByName(t *testing.T) {
 	before := w.Checksum()
 	components.Register(w)
 	components.Register(w)
-	for name := range strings.FieldsSeq(`Animation Attachment Bounded Camera CameraTarget Character Collider Emitter Gravity
-		Lifetime Polygon Position Rotation Solid Sprite Swept TileLayer Velocity Walls`) {
+	for name := range strings.FieldsSeq(`Animation Attachment Blend Bounded Camera CameraTarget Character Collider Emitter Gravity
+		Lifetime Parallax Polygon Position Rotation Solid Sprite Swept TileLayer Velocity Walls`) {
 		if typ, err := w.TypeNamed(name); err != nil || typ.Name() != name {
 			t.Errorf("%s: got %v, %v", name, typ, err)
 		}

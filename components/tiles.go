@@ -8,7 +8,7 @@ type TileLayer struct {
 	_                     struct{}
 	Columns               int
 	CellWidth, CellHeight float32
-	// Cells goes row by row, which is also the order of drawing.
+	// Cells goes row by row.
 	Cells []Cell
 	// Tiles is what the cells choose from.
 	Tiles []Tile
@@ -23,16 +23,23 @@ type TileLayer struct {
 	// one they are hexagons whose two straight sides are Side long, or with 0, diamonds.
 	Layout Layout  `cbor:",omitempty"`
 	Side   float32 `cbor:",omitempty"`
+	// Cells are drawn from the top of the screen down and from left to right, unless
+	// these reverse that. It shows where pictures overlap.
+	BottomUp, RightToLeft bool `cbor:",omitempty"`
 }
 
-// Cell is 0 if it is empty, or else 1 plus an index in [TileLayer].Tiles, with any of the flips.
+// Cell is 0 if it is empty, or else 1 plus an index in [TileLayer].Tiles, with any of the flips and turns.
 type Cell uint32
 
 // The flips of a cell. The diagonal one swaps X and Y, and comes before the others.
+// The turns are for the hexagons of a staggered layout. They are clockwise about the
+// picture's centre, come after the flips, and add up.
 const (
 	CellFlipX Cell = 1 << (31 - iota)
 	CellFlipY
 	CellFlipDiagonal
+	CellTurn120
+	CellTurn60
 )
 
 // Tile is a picture in a cell. Their bottom left corners meet, so a large one reaches up and to the right.
@@ -43,7 +50,7 @@ type Tile struct {
 	// OffsetX and OffsetY move the picture.
 	OffsetX, OffsetY float32
 	// A tile with a Count is animated. It shows the Count tiles after it in the list
-	// in its place, each for its own Seconds, round and round.
+	// in its place, each for its own Seconds, round and round, or until it rests on one with none.
 	Count   uint16
 	Seconds float32
 }

@@ -135,7 +135,7 @@ func (g *Game) aim(screen *ebiten.Image) {
 
 func (g *Game) paintView(c *Canvas) {
 	v := g.shown[g.current]
-	g.sprites.glide(g.alpha, v.leap)
+	g.sprites.aim(c, v.camera, g.alpha, v.leap)
 	if g.WorldUnder != nil {
 		c.Through(v.camera, g.WorldUnder)
 	}

@@ -22,6 +22,7 @@ type Canvas struct {
 	indices  []uint32
 	quads    int
 	options  ebiten.DrawTrianglesOptions
+	blender  blender
 	// camera is the zero Camera except inside Through.
 	camera components.Camera
 	// page is the font's texture that the batch is from, or nil for the atlas.
@@ -52,7 +53,7 @@ func NewCanvas(atlas *Atlas) *Canvas {
 		if source == nil {
 			source = atlas.image()
 		}
-		c.target.DrawTriangles32(vertices, c.indices[:len(vertices)/4*6], source, &c.options)
+		c.blender.draw(c.target, vertices, c.indices[:len(vertices)/4*6], source, &c.options)
 	}
 	return c
 }
@@ -175,16 +176,21 @@ func (c *Canvas) use(page *ebiten.Image) {
 	}
 }
 
-func premultiplied(tint color.NRGBA) (r, g, b, a float32) {
-	a = float32(tint.A) * (1.0 / 255)
+type rgba struct{ r, g, b, a float32 }
+
+func premultiplied(tint color.NRGBA) rgba {
+	a := float32(tint.A) * (1.0 / 255)
 	k := a * (1.0 / 255)
-	return float32(tint.R) * k, float32(tint.G) * k, float32(tint.B) * k, a
+	return rgba{float32(tint.R) * k, float32(tint.G) * k, float32(tint.B) * k, a}
 }
+
+// lastQuad returns the quad that was just added, so that its corners can be moved.
+func (c *Canvas) lastQuad() *[4]ebiten.Vertex { return (*[4]ebiten.Vertex)(c.vertices[4*c.quads-4:]) }
 
 // box adds an upright quad to a batch that has room. Boxes that are given the
 // same edge share it exactly, which a centre and a size would not ensure.
-func (c *Canvas) box(f *frame, left, top, right, bottom float32, tint color.NRGBA, flips components.Cell) {
-	r, g, b, a := premultiplied(tint)
+func (c *Canvas) box(f *frame, left, top, right, bottom float32, tint *rgba, flips components.Cell) {
+	r, g, b, a := tint.r, tint.g, tint.b, tint.a
 	xs, ys := [2]float32{left, right}, [2]float32{top, bottom}
 	us, vs := [2]float32{f.x, f.x + f.width}, [2]float32{f.y, f.y + f.height}
 	flipX, flipY := int(flips/components.CellFlipX), int(flips/components.CellFlipY)
@@ -211,13 +217,13 @@ func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint
 		sin, cos := math.Sincos(float64(angle))
 		ux, uy, vx, vy = halfWidth*float32(cos), halfWidth*float32(sin), -halfHeight*float32(sin), halfHeight*float32(cos)
 	}
-	r, g, b, a := premultiplied(tint)
+	shade := premultiplied(tint)
 	if additive { // light that covers nothing is added by the usual blend, in the same batch
-		a = 0
+		shade.a = 0
 	}
 	corner := func(v *ebiten.Vertex, x, y, srcX, srcY float32) {
 		v.DstX, v.DstY, v.SrcX, v.SrcY = x, y, srcX, srcY
-		v.ColorR, v.ColorG, v.ColorB, v.ColorA = r, g, b, a
+		v.ColorR, v.ColorG, v.ColorB, v.ColorA = shade.r, shade.g, shade.b, shade.a
 	}
 	q := (*[4]ebiten.Vertex)(c.vertices[4*c.quads:])
 	left, top, right, bottom := f.x, f.y, f.x+f.width, f.y+f.height

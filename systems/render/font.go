@@ -225,6 +225,7 @@ func (c *Canvas) endText() {
 func (c *Canvas) stamp(l *letter, s *stamp, colour color.NRGBA) {
 	if s.page != nil && colour.A != 0 {
 		c.use(s.page)
-		c.box(&s.frame, l.left, l.top, l.left+s.width*l.scale, l.top+s.height*l.scale, colour, 0)
+		shade := premultiplied(colour)
+		c.box(&s.frame, l.left, l.top, l.left+s.width*l.scale, l.top+s.height*l.scale, &shade, 0)
 	}
 }

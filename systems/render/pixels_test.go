@@ -15,6 +15,8 @@ func TestTrimmedAndTurnedFramesLookLikeWholeOnes(t *testing.T) {
 	runWithDisplay(t, "./testdata/packed")
 }
 
+func TestThePixelsOfEveryBlendMode(t *testing.T) { runWithDisplay(t, "./testdata/blend") }
+
 func runWithDisplay(t *testing.T, program string) {
 	t.Helper()
 	if testing.Short() {

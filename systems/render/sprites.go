@@ -26,6 +26,8 @@ type Sprites struct {
 	tracks      []track       // by entity index
 	cameras     []cameraTrack // the world's is first
 	riders      riders
+	parallax    parallax
+	blends      inherited[components.Blend]
 	byY         []uint8 // the layers that are sorted
 	alpha, leap float32 // of the last Draw
 
@@ -55,6 +57,7 @@ type placed struct {
 	tint                  color.NRGBA
 	layer                 uint8
 	additive              bool
+	repeat                repeats
 }
 
 // NewSprites returns the renderer for a world.
@@ -62,7 +65,7 @@ func NewSprites(w *ecs.World) *Sprites {
 	s := &Sprites{
 		query: ecs.NewQuery3[components.Position, components.Sprite, components.Rotation](w, ecs.Optional[components.Rotation]()),
 		tiles: newTiles(w), targets: ecs.NewAccessor[components.CameraTarget](w),
-		riders: newRiders(w),
+		riders: newRiders(w), parallax: parallax{inherited: newInherited[components.Parallax](w)}, blends: newInherited[components.Blend](w),
 	}
 	s.listen(w)
 	s.trackOf(ecs.Resource[components.Camera](w))
@@ -110,6 +113,16 @@ func (s *Sprites) Update(tick ecs.Tick) {
 // Position returns where in the world the last Draw showed e, even if that was off
 // screen, or false if e has no Position. Only sprites and tile layers glide.
 func (s *Sprites) Position(e ecs.Entity) (components.Position, bool) {
+	at, ok := s.glided(e)
+	if ok && s.parallax.of(e) != nil {
+		own, _ := s.parallax.camera(e)
+		at.X, at.Y = at.X+(s.parallax.view.X-own.X), at.Y+(s.parallax.view.Y-own.Y)
+	}
+	return at, ok
+}
+
+// glided is Position without parallax.
+func (s *Sprites) glided(e ecs.Entity) (components.Position, bool) {
 	at := s.riders.Positions.Get(e)
 	if at == nil {
 		return components.Position{}, false
@@ -167,19 +180,21 @@ func (s *Sprites) Draw(c *Canvas, alpha float64) {
 	c.mustBeDrawing()
 	s.readTeleports()
 	view, leap := s.cameras[0].shown(c.target.Bounds(), alpha)
-	s.glide(alpha, leap)
+	s.aim(c, view, alpha, leap)
 	s.draw(c, view)
 }
 
-// glide sets how far through the last tick things are shown.
-func (s *Sprites) glide(alpha float64, leap float32) {
+// aim starts a view, and sets how far through the last tick things are shown.
+func (s *Sprites) aim(c *Canvas, view components.Camera, alpha float64, leap float32) {
+	width, height := c.Size()
+	s.parallax.aim(view, width, height)
 	s.alpha, s.leap = share(alpha), leap
 	s.riders.place(s.tracks, s.alpha, leap)
 }
 
 func share(alpha float64) float32 { return float32(min(max(alpha, 0), 1)) }
 
-// draw comes after glide, and takes a camera whose Zoom is set.
+// draw comes after aim, and takes a camera whose Zoom is set.
 func (s *Sprites) draw(c *Canvas, view components.Camera) {
 	defer c.look(c.look(components.Camera{}))
 	var starts [256]uint32 // counts at first, and ends at last
@@ -207,13 +222,17 @@ func (s *Sprites) draw(c *Canvas, view components.Camera) {
 	for _, layer := range s.byY {
 		s.sortByY(s.order[startOf(layer):starts[layer]])
 	}
+	s.blends.read()
 	var done uint32
 	for i, l := range s.tiles.gather() {
 		next := startOf(rank(l.Layer))
 		s.paint(c, s.order[done:next])
 		done = next
-		at, _ := s.Position(l.entity)
-		s.tiles.paint(c, i, at, view)
+		at, _ := s.glided(l.entity)
+		own, repeat := s.parallax.camera(l.entity)
+		c.blend(s.modeOf(l.entity))
+		s.tiles.paint(c, i, at, own, repeat)
+		c.blend(components.BlendNormal)
 	}
 	clear(s.tiles.layers) // they point into the world's columns
 	s.paint(c, s.order[done:])
@@ -222,10 +241,34 @@ func (s *Sprites) draw(c *Canvas, view components.Camera) {
 func rank(layer int8) uint8 { return uint8(int(layer) + 128) }
 
 func (s *Sprites) paint(c *Canvas, order []uint32) {
+	plain := len(s.blends.heirs)+len(s.parallax.heirs) == 0
 	for _, i := range order {
 		p := &s.placed[i]
-		c.quad(&c.atlas.frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
+		if plain || !s.paintSpecially(c, p) {
+			c.quad(&c.atlas.frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
+		}
 	}
+	c.blend(components.BlendNormal)
+}
+
+// paintSpecially sets a sprite's blend mode, and draws it if it repeats.
+func (s *Sprites) paintSpecially(c *Canvas, p *placed) (drawn bool) {
+	if p.additive {
+		c.blend(components.BlendNormal)
+	} else {
+		c.blend(s.modeOf(p.entity))
+	}
+	if drawn = p.repeat != (repeats{}); drawn {
+		paintCopies(c, p)
+	}
+	return drawn
+}
+
+func (s *Sprites) modeOf(e ecs.Entity) components.BlendMode {
+	if found := s.blends.of(e); found != nil {
+		return found.value.Mode
+	}
+	return components.BlendNormal
 }
 
 // OnScreen returns the pixel on which the last Draw put e's sprite's pivot, or
@@ -266,12 +309,19 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 		}
 		frame, half := frames.pick(sprite.Frame), sprite.Scale*zoom/2
 		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, c.atlas.frames[frame].width*half, c.atlas.frames[frame].height*half
+		var repeat repeats
+		if len(s.parallax.heirs) > 0 {
+			var own components.Camera
+			own, repeat = s.parallax.camera(e)
+			x, y = (now.x-own.X)*zoom, (now.y-own.Y)*zoom
+		}
 		var dx, dy float32
 		if frames.shifted || shaped(sprite) {
 			halfWidth, halfHeight, dx, dy = c.atlas.shape(sprite, frame, 2*half, now.angle)
 		}
 		// Written so that a NaN or an infinity anywhere leaves the sprite out.
-		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) {
+		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) &&
+			(repeat == repeats{} || !finite(x+reach, y)) {
 			continue
 		}
 		if i >= len(s.placed) {
@@ -281,7 +331,7 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 		p := &s.placed[i]
 		p.entity, p.pose, p.halfWidth, p.halfHeight = e, pose{x, y, now.angle}, halfWidth, halfHeight
 		p.frame, p.tint, p.layer = frame, sprite.Tint, rank(sprite.Layer)
-		p.dx, p.dy, p.worldY, p.additive = dx, dy, now.y, sprite.Additive
+		p.dx, p.dy, p.worldY, p.additive, p.repeat = dx, dy, now.y, sprite.Additive, repeat
 		s.visible[uint(i)/64] |= 1 << (uint(i) % 64)
 		counts[p.layer]++
 	}

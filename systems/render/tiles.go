@@ -3,14 +3,16 @@ package render
 import (
 	"cmp"
 	"image/color"
-	"math"
 	"slices"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-const cellFlips = components.CellFlipX | components.CellFlipY | components.CellFlipDiagonal
+const (
+	cellFlips = components.CellFlipX | components.CellFlipY | components.CellFlipDiagonal
+	cellTurns = components.CellTurn60 | components.CellTurn120
+)
 
 // tiles draws the tile layers.
 type tiles struct {
@@ -26,18 +28,6 @@ type tileLayer struct {
 	entity ecs.Entity
 }
 
-// tileSet is what has been worked out from a layer's Tiles. It lasts while they stay the same.
-type tileSet struct {
-	atlas    *Atlas
-	tiles    []components.Tile
-	frames   []*frame // nil for a tile that cannot be drawn
-	trims    []*trim  // nil for a tile that is whole
-	shown    []int    // the tile that stands for each one now
-	animated []int
-	// How far any picture reaches from the bottom left corner of its cell.
-	minX, minY, maxX, maxY float64
-}
-
 func newTiles(w *ecs.World) tiles {
 	return tiles{world: w, query: ecs.NewQuery2[components.Position, components.TileLayer](w)}
 }
@@ -46,7 +36,7 @@ func newTiles(w *ecs.World) tiles {
 func (t *tiles) gather() []tileLayer {
 	t.layers = t.layers[:0]
 	for e, row := range t.query.All() {
-		if _, l := row.Get(); !l.Hidden && tintOf(l).A > 0 && l.Columns > 0 && l.CellWidth > 0 && l.CellHeight > 0 && finite(l.CellWidth, l.CellHeight) {
+		if _, l := row.Get(); !l.Hidden && tintOf(l).A > 0 && l.Columns > 0 && len(l.Cells) > 0 && l.CellWidth > 0 && l.CellHeight > 0 && finite(l.CellWidth, l.CellHeight) {
 			t.layers = append(t.layers, tileLayer{l, e})
 		}
 	}
@@ -66,118 +56,116 @@ func tintOf(l *components.TileLayer) color.NRGBA {
 func finite(x, y float32) bool { return x*0 == y*0 }
 
 // paint draws what is on screen of layer i, whose top left corner is at.
-func (t *tiles) paint(c *Canvas, i int, at components.Position, view components.Camera) {
+func (t *tiles) paint(c *Canvas, i int, at components.Position, view components.Camera, repeat repeats) {
 	if !finite(at.X, at.Y) || !finite(view.X, view.Y) || !finite(view.Zoom, 0) || view.Zoom == 0 {
 		return
 	}
 	t.sets = reaching(t.sets, i)
-	l, set := t.layers[i], &t.sets[i]
+	l, set := t.layers[i].TileLayer, &t.sets[i]
 	set.read(c.atlas, l.Tiles)
 	set.animate(float64(t.world.Tick()) * t.step)
 
 	// In float64, neighbours work out the same edge however far they are from the origin.
+	p := tilePainter{
+		canvas: c, set: set, tint: premultiplied(tintOf(l)), index: ^cellFlips,
+		x: float64(at.X) - float64(view.X), y: float64(at.Y) - float64(view.Y), zoom: float64(view.Zoom),
+	}
+	g, swing := gridOf(l, repeat), 0.0
+	if g.staggered() {
+		p.index, swing = p.index&^cellTurns, set.swing
+	}
 	width, height := c.Size()
-	x, y, zoom := float64(at.X)-float64(view.X), float64(at.Y)-float64(view.Y), float64(view.Zoom)
-	cellWidth, cellHeight, tint := float64(l.CellWidth), float64(l.CellHeight), tintOf(l.TileLayer)
-	firstColumn, endColumn := cellsInView(x+set.minX, x+set.maxX, cellWidth, float64(width)/zoom, min(l.Columns, len(l.Cells)))
-	firstRow, endRow := cellsInView(y+cellHeight+set.minY, y+cellHeight+set.maxY, cellHeight, float64(height)/zoom, (len(l.Cells)-1)/l.Columns+1)
-	for row := firstRow; row < endRow; row++ {
-		cells := l.Cells[row*l.Columns:]
-		for column := firstColumn; column < min(endColumn, len(cells)); column++ {
-			cell := cells[column]
-			n := int(cell&^cellFlips) - 1
-			if n < 0 || n >= len(set.shown) || set.frames[set.shown[n]] == nil {
-				continue
-			}
-			tile, f := &set.tiles[set.shown[n]], set.frames[set.shown[n]]
-			across, up := float64(f.width), float64(f.height)
-			if cell&components.CellFlipDiagonal != 0 {
-				across, up = up, across
-			}
-			left, bottom := float64(column)*cellWidth+float64(tile.OffsetX), float64(row+1)*cellHeight+float64(tile.OffsetY)
-			top, right := bottom-up, left+across
-			if cut := set.trims[set.shown[n]]; cut != nil {
-				dx, dy := cut.flipped(cell)
-				left, top, right, bottom = left+dx, top-dy, right+dx, bottom-dy
-			}
-			if c.quads >= c.room {
-				c.makeRoom()
-			}
-			c.box(f, float32((x+left)*zoom), float32((y+top)*zoom), float32((x+right)*zoom), float32((y+bottom)*zoom), tint, cell)
+	across := reach{p.x + set.minX - swing, p.x + set.maxX + swing, float64(width) / p.zoom}
+	down := reach{p.y + g.height + set.minY - swing, p.y + g.height + set.maxY + swing, float64(height) / p.zoom}
+	lines := down.steps(g.step).within(g.lines())
+	if repeat != (repeats{}) && tooMany(lines.count(), min(across.steps(g.pitch).count(), g.longestLine())) {
+		g.repeat = repeats{}
+		lines = lines.within(g.lines())
+	}
+	for n := range lines.count() {
+		p.line(&g, g.line(lines.nth(n, l.BottomUp)), across)
+	}
+}
+
+// tilePainter draws the cells of a layer.
+type tilePainter struct {
+	canvas     *Canvas
+	set        *tileSet
+	x, y, zoom float64 // the layer's corner, from the camera's
+	tint       rgba
+	index      components.Cell // the bits of a cell that choose its tile
+}
+
+func (p *tilePainter) line(g *grid, line gridLine, across reach) {
+	across.low, across.high = across.low+line.left, across.high+line.left
+	seen := across.steps(g.pitch).within(line.cells)
+	c, set, cells, wraps := p.canvas, p.set, g.Cells, g.repeat != repeats{}
+	first, stride := line.row*g.Columns+line.column, line.down*g.Columns+line.right
+	for k := range seen.count() {
+		j := seen.nth(k, g.RightToLeft)
+		at := first + j*stride
+		if wraps {
+			at = wrap(line.row+j*line.down, g.rows)*g.Columns + wrap(line.column+j*line.right, g.Columns)
+		}
+		if uint(at) >= uint(len(cells)) { // the last row may be short
+			continue
+		}
+		cell := cells[at]
+		n := int(cell&p.index) - 1
+		if n < 0 || n >= len(set.shown) {
+			continue
+		}
+		n = set.shown[n]
+		tile, f := &set.tiles[n], set.frames[n]
+		if f == nil {
+			continue
+		}
+		width, height := float64(f.width), float64(f.height)
+		if cell&components.CellFlipDiagonal != 0 {
+			width, height = height, width
+		}
+		left, bottom := line.left+float64(j)*g.pitch+float64(tile.OffsetX), line.bottom+float64(tile.OffsetY)
+		var lost margins
+		if cut := set.trims[n]; cut != nil {
+			lost = cut.flipped(cell)
+			left, bottom = left+lost.left, bottom-lost.bottom
+		}
+		top, right := bottom-height, left+width
+		if c.quads >= c.room {
+			c.makeRoom()
+		}
+		c.box(f, float32((p.x+left)*p.zoom), float32((p.y+top)*p.zoom), float32((p.x+right)*p.zoom), float32((p.y+bottom)*p.zoom), &p.tint, cell)
+		if cell&cellTurns != 0 {
+			p.turn(cell, (left-lost.left+right+lost.right)/2, (top-lost.top+bottom+lost.bottom)/2)
 		}
 	}
 }
 
-// flipped returns what the left and the bottom have lost, once a cell has flipped the frame.
-func (t *trim) flipped(cell components.Cell) (float64, float64) {
-	left, top, right, bottom := t.left, t.top, t.right, t.bottom
+// turn turns the last quad about a point of the layer.
+func (p *tilePainter) turn(cell components.Cell, x, y float64) {
+	const root = 0.8660254037844386 // of three quarters
+	by := [...]struct{ sin, cos float64 }{{0, 1}, {root, 0.5}, {root, -0.5}, {0, -1}}[cell&cellTurns/components.CellTurn60]
+	x, y = (p.x+x)*p.zoom, (p.y+y)*p.zoom
+	q := p.canvas.lastQuad()
+	for i := range q {
+		dx, dy := float64(q[i].DstX)-x, float64(q[i].DstY)-y
+		q[i].DstX, q[i].DstY = float32(x+dx*by.cos-dy*by.sin), float32(y+dx*by.sin+dy*by.cos)
+	}
+}
+
+type margins struct{ left, top, right, bottom float64 }
+
+// flipped returns what each side has lost, once a cell has flipped the frame.
+func (t *trim) flipped(cell components.Cell) margins {
+	m := margins{float64(t.left), float64(t.top), float64(t.right), float64(t.bottom)}
 	if cell&components.CellFlipDiagonal != 0 {
-		left, top, right, bottom = top, left, bottom, right
+		m = margins{m.top, m.left, m.bottom, m.right}
 	}
 	if cell&components.CellFlipX != 0 {
-		left = right
+		m.left, m.right = m.right, m.left
 	}
 	if cell&components.CellFlipY != 0 {
-		bottom = top
+		m.top, m.bottom = m.bottom, m.top
 	}
-	return float64(left), float64(bottom)
-}
-
-// cellsInView returns the range of count cells that can reach a view from 0 to
-// length, along one axis, if the pictures of the first lie between low and high.
-func cellsInView(low, high, cell, length float64, count int) (first, end int) {
-	clamp := func(n float64) int { return int(min(max(n, 0), float64(count))) }
-	return clamp(math.Floor((min(length, 0)-high)/cell) + 1), clamp(math.Ceil((max(length, 0) - low) / cell))
-}
-
-func (s *tileSet) read(atlas *Atlas, tiles []components.Tile) {
-	if s.atlas == atlas && slices.Equal(s.tiles, tiles) {
-		return
-	}
-	*s = tileSet{atlas: atlas, tiles: append(s.tiles[:0], tiles...), frames: s.frames[:0], trims: s.trims[:0], shown: s.shown[:0], animated: s.animated[:0]}
-	for i, tile := range tiles {
-		var f *frame
-		var cut *trim
-		if finite(tile.OffsetX, tile.OffsetY) {
-			strip := atlas.strip(tile.Image)
-			n := strip.pick(tile.Frame)
-			whole := &atlas.trims[n]
-			if f = &atlas.frames[n]; strip.shifted {
-				cut = whole
-			}
-			x, y, side := float64(tile.OffsetX), float64(tile.OffsetY), float64(max(whole.width, whole.height)) // a flip may swap them
-			s.minX, s.minY, s.maxX, s.maxY = min(s.minX, x), min(s.minY, y-side), max(s.maxX, x+side), max(s.maxY, y)
-		}
-		s.frames, s.trims, s.shown = append(s.frames, f), append(s.trims, cut), append(s.shown, i)
-		if tile.Count > 0 && i+1 < len(tiles) {
-			s.animated = append(s.animated, i)
-		}
-	}
-}
-
-// animate sets shown for a time in seconds. An animation that takes no time stays on its first tile.
-func (s *tileSet) animate(time float64) {
-	for _, i := range s.animated {
-		steps, length := s.tiles[i+1:min(i+1+int(s.tiles[i].Count), len(s.tiles))], 0.0
-		for j := range steps {
-			length += microseconds(steps[j].Seconds)
-		}
-		// The slack is for a step such as a sixtieth of a second, which a Duration rounds down.
-		left := math.Mod(math.Round(time*(1e6+0.1)), length)
-		s.shown[i] = i + 1
-		for j := range steps {
-			if left -= microseconds(steps[j].Seconds); left < 0 {
-				s.shown[i] += j
-				break
-			}
-		}
-	}
-}
-
-// microseconds returns a whole number, so that sums are exact.
-func microseconds(seconds float32) float64 {
-	if !(seconds > 0) {
-		return 0
-	}
-	return math.Round(float64(seconds) * 1e6)
+	return m
 }
