@@ -2,7 +2,6 @@ package tiled
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -60,7 +59,7 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 				kinds[gid&idBits], l.Tiles = k, r.appendTile(l.Tiles, chunk, t)
 			}
 			at := part.Min.Sub(box.Min).Add(image.Pt(i%part.Dx(), i/part.Dx()))
-			l.Cells[at.Y*l.Columns+at.X] = k.cell | components.Cell(gid&flips)
+			l.Cells[at.Y*l.Columns+at.X] = k.cell | r.layout.flipsOf(gid)
 			if k.solid {
 				if filled == nil {
 					filled = make([]bool, len(l.Cells))
@@ -92,7 +91,7 @@ func (r *reader) appendTile(tiles []components.Tile, at *element, t *tile) []com
 // inCell returns t as it is drawn in a tile layer.
 func (r *reader) inCell(at *element, t *tile) components.Tile {
 	size, offset := t.region.Size(), t.set.offset
-	if t.set.word("tilerendersize") == "grid" {
+	if r.choice(t.set.element, "tilerendersize", "tile", "grid") == "grid" {
 		fitted, gap := t.fit(vec(r.cell))
 		offset = times(offset, components.Vec{X: fitted.X / float32(size.X), Y: fitted.Y / float32(size.Y)}).Add(components.Vec{X: gap.X, Y: -gap.Y})
 		size = image.Pt(max(1, int(fitted.X+0.5)), max(1, int(fitted.Y+0.5)))
@@ -114,34 +113,15 @@ func (r *reader) imageLayer(e *element, s style) ecs.Prefab {
 	}
 	size := t.region.Size()
 	picture := r.picture(e, size, &t)
-	across, down := r.flag(e, "repeatx", false), r.flag(e, "repeaty", false)
-	if !across && !down {
-		sprite := components.Sprite{Image: picture, Layer: r.drawnIn(e)}
-		sprite.Tint, sprite.Hidden = s.look()
-		r.depth++
-		return ecs.Prefab{position(at.Add(vec(size).Scale(0.5))), ecs.Value(sprite)}
+	if across, down := r.repeats(e); across || down {
+		l, _ := r.newTileLayer(e, s, layout{size: vec(size)}, image.Rect(0, 0, 1, 1))
+		l.Cells, l.Tiles = []components.Cell{1}, []components.Tile{{Image: picture}}
+		return ecs.Prefab{position(at), ecs.Value(l)}
 	}
-	count, b := image.Pt(1, 1), r.level.Bounds
-	if across {
-		at.X, count.X = repeat(at.X, size.X, b.MinX, b.MaxX)
-	}
-	if down {
-		at.Y, count.Y = repeat(at.Y, size.Y, b.MinY, b.MaxY)
-	}
-	l, _ := r.newTileLayer(e, s, layout{size: vec(size)}, image.Rectangle{Max: count})
-	l.Tiles = []components.Tile{{Image: picture}}
-	for i := range l.Cells {
-		l.Cells[i] = 1
-	}
-	return ecs.Prefab{position(at), ecs.Value(l)}
-}
-
-// repeat returns where copies of an image must start, and how many there must
-// be, to cover a span with one of them starting at at.
-func repeat(at float32, size int, from, to float32) (start float32, count int) {
-	step := float64(size)
-	first := float64(at) + float64(math.Floor(float64(from-at)/step)*step)
-	return float32(first), int(min(max(math.Ceil((float64(to)-first)/step), 1), maxCells+1))
+	sprite := components.Sprite{Image: picture, Layer: r.drawnIn(e)}
+	sprite.Tint, sprite.Hidden = s.look()
+	r.depth++
+	return ecs.Prefab{position(at.Add(vec(size).Scale(0.5))), ecs.Value(sprite)}
 }
 
 func position(at components.Vec) ecs.ComponentValue { return ecs.Value(components.Position(at)) }

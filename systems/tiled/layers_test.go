@@ -2,6 +2,7 @@ package tiled_test
 
 import (
 	"image/color"
+	"strings"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -93,4 +94,41 @@ func TestTilesMayBePartsOfImagesOrScaledToTheGrid(t *testing.T) {
 <tile id="0" x="1" y="2" width="4" height="2"><image source="../art/tall.png"/></tile></tileset>`, layer("", 1, 1)))
 	same(t, "tiles", get[components.TileLayer](w, level.Layers[0].Entity).Tiles, []components.Tile{{Image: components.ImageNamed("art/tall.png#1,2,4x2@8x4"), OffsetY: -2}})
 	same(t, "pixel", level.Pictures[0].Image.At(7, 3), color.Color(color.NRGBA{R: 4*37 + 90, G: 3*53 + 20, B: 4*3*11 + 40, A: 255}))
+}
+
+func TestParallaxIsMultipliedThroughGroupsAndOnlyWhereItIsUsed(t *testing.T) {
+	w := ecs.NewWorld()
+	level := load(t, w, tmx(`width="1" height="1" parallaxoriginx="30" parallaxoriginy="-4"`, ground,
+		`<group parallaxx="0.5" parallaxy="2">`, layer(`parallaxx="0.5"`, 1, 1), `<objectgroup parallaxy="0"/>`, layer(`parallaxx="2" parallaxy="0.5"`, 1, 1), `</group>`,
+		`<imagelayer repeaty="1" offsetx="3"><image source="../art/wide.png"/></imagelayer>`))
+	for i, want := range []*components.Parallax{
+		{FollowX: 0.75, FollowY: -1, OriginX: 30, OriginY: -4}, {FollowX: 0.5, FollowY: 1, OriginX: 30, OriginY: -4}, nil, {OriginX: 30, OriginY: -4, RepeatY: true},
+	} {
+		same(t, "parallax", ecs.NewAccessor[components.Parallax](w).Get(level.Layers[i].Entity), want)
+	}
+}
+
+func TestEachBlendModeIsReadAndAGroupHasNone(t *testing.T) {
+	for name := range strings.FieldsSeq("add multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion") {
+		w := ecs.NewWorld()
+		level := load(t, w, small(`<group mode="add">`, layer(`mode="`+name+`"`, 1, 1), layer(`mode="normal"`, 1, 1), `</group>`))
+		same(t, name, strings.ToLower(get[components.Blend](w, level.Layers[0].Entity).Mode.String()), "blend"+strings.ReplaceAll(name, "-", ""))
+		same(t, "a normal layer has a Blend", ecs.NewAccessor[components.Blend](w).Has(level.Layers[1].Entity), false)
+	}
+}
+
+func TestALookThatCannotBeDrawnIsAnError(t *testing.T) {
+	const size = `width="1" height="1"`
+	for text, want := range map[string]string{
+		small(`<objectgroup mode="hue"/>`):                                          `mode is "hue"; make it one of normal, add,`,
+		small(`<group parallaxx="1e7"><objectgroup parallaxx="1e7"/></group>`):      "the parallax factor is",
+		tmx(size + ` renderorder="inwards"`):                                        `:2: renderorder is "inwards"`,
+		oriented(`orientation="oblique" skewx="2"`, size):                           `:2: orientation is "oblique"`,
+		oriented(`orientation="staggered" staggeraxis="z"`, size):                   `:2: staggeraxis is "z"`,
+		oriented(`orientation="hexagonal" staggeraxis="y" hexsidelength="9"`, size): ":2: tiles of 12 by 8 are too small",
+	} {
+		if _, err := tiled.Load(ecs.NewWorld(), project(text), "maps/a.tmx"); err == nil || !strings.Contains(err.Error(), "maps/a.tmx:") || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
 }

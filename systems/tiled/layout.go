@@ -2,6 +2,7 @@ package tiled
 
 import (
 	"image"
+	"strings"
 
 	"github.com/respawn-ecs/respawn/components"
 )
@@ -12,13 +13,16 @@ type layout struct {
 	size      components.Vec // of the box around a cell
 	side      float32
 	hexagonal bool // which changes the meaning of a cell's flips
-	height    int  // the map's, in cells, which sets how far right an isometric one starts
+	order     string
+	height    int // the map's, in cells, which sets how far right an isometric one starts
 }
 
 // readLayout comes after r.cell is set.
 func (r *reader) readLayout(m *element) layout {
 	l := layout{size: vec(r.cell)}
 	switch orientation := r.choice(m, "orientation", "orthogonal", "isometric", "staggered", "hexagonal"); orientation {
+	case "orthogonal": // the others have one order in Tiled, whatever the map says
+		l.order = r.choice(m, "renderorder", "right-down", "right-up", "left-down", "left-up")
 	case "isometric":
 		l.kind, l.height = components.Isometric, r.whole(m, "height", 0)
 	case "staggered", "hexagonal":
@@ -45,6 +49,7 @@ func (r *reader) readLayout(m *element) layout {
 // layer returns a tile layer, without its Cells, for a box of the map's cells, and its corner.
 func (l layout) layer(box image.Rectangle) (components.TileLayer, components.Vec) {
 	tiles := components.TileLayer{Columns: box.Dx(), CellWidth: l.size.X, CellHeight: l.size.Y, Layout: l.kind, Side: l.side}
+	tiles.RightToLeft, tiles.BottomUp = strings.HasPrefix(l.order, "left"), strings.HasSuffix(l.order, "up")
 	first := box.Min.Y
 	if l.kind >= components.StaggerOddColumns {
 		first = box.Min.X
@@ -54,6 +59,18 @@ func (l layout) layer(box image.Rectangle) (components.TileLayer, components.Vec
 	}
 	b := l.bounds(box)
 	return tiles, components.Vec{X: b.MinX, Y: b.MinY}
+}
+
+// flipsOf returns the flips and turns of a cell that has a global ID.
+func (l layout) flipsOf(gid uint32) components.Cell {
+	if !l.hexagonal {
+		return components.Cell(gid & flips)
+	}
+	cell := components.Cell(gid &^ idBits)
+	if cell&components.CellFlipDiagonal != 0 {
+		cell ^= components.CellFlipDiagonal | components.CellTurn60
+	}
+	return cell
 }
 
 // bounds returns the rectangle around a box of the map's cells.

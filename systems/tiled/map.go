@@ -29,12 +29,13 @@ type plan struct {
 
 // style is what a layer has from itself and its groups.
 type style struct {
-	offset     components.Vec
-	tint       color.NRGBA
-	opacity    float32
-	hidden     bool
-	solid      bool // by SolidLayer
-	properties Properties
+	offset                   components.Vec
+	tint                     color.NRGBA
+	opacity                  float32
+	hidden                   bool
+	solid                    bool // by SolidLayer
+	properties               Properties
+	parallax, parallaxOrigin components.Vec
 }
 
 // look returns a Tint and Hidden. With no alpha it hides, since a zero Tint in a new value stands for white.
@@ -64,7 +65,10 @@ func read(files fs.FS, name string, options ...Option) (*plan, error) {
 	r.level.Background = r.colour(m, "backgroundcolor", color.NRGBA{})
 	r.level.Properties = r.properties(m, nil)
 	r.tilesets = r.readTilesets(m)
-	r.readLayers(m, style{tint: white, opacity: 1})
+	r.readLayers(m, style{
+		tint: white, opacity: 1, parallax: components.Vec{X: 1, Y: 1},
+		parallaxOrigin: components.Vec{X: r.number(m, "parallaxoriginx", 0), Y: r.number(m, "parallaxoriginy", 0)},
+	})
 	r.level.cell, r.level.grid, r.level.solids = r.cell, r.grid, slices.Clone(r.solids)
 	r.planWalls(m)
 	r.addSavedPictures()
@@ -123,7 +127,7 @@ func (r *reader) readLayers(group *element, outer style) {
 			continue
 		}
 		s := r.enter(e, outer)
-		r.layers = append(r.layers, plan(e, s))
+		r.layers = append(r.layers, append(plan(e, s), r.effects(e, s)...))
 		r.level.Layers = append(r.level.Layers, Layer{Name: e.text("name"), Class: e.class(), Properties: s.properties})
 	}
 }
@@ -131,6 +135,7 @@ func (r *reader) readLayers(group *element, outer style) {
 // enter returns the style of a layer or group, and obeys its "layer" property.
 func (r *reader) enter(e *element, s style) style {
 	s.offset = s.offset.Add(components.Vec{X: r.number(e, "offsetx", 0), Y: r.number(e, "offsety", 0)})
+	s.parallax = times(s.parallax, components.Vec{X: r.number(e, "parallaxx", 1), Y: r.number(e, "parallaxy", 1)})
 	s.opacity *= min(max(r.number(e, "opacity", 1), 0), 1)
 	s.hidden = s.hidden || !r.flag(e, "visible", true)
 	s.solid = s.solid || r.namesSolid(e)

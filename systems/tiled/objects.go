@@ -166,9 +166,9 @@ func (r *reader) tileObject(e *element, o *Object, at pose, s style, t *tile, ce
 	}
 	tiles := []*tile{t}
 	if frames := r.frames(t); len(frames) > 0 {
-		var rate float32
-		tiles, rate = evenly(frames)
-		values = append(values, ecs.Value(components.Animation{Count: uint16(len(tiles)), Rate: rate}))
+		var animation components.Animation
+		tiles, animation = played(frames)
+		values = append(values, ecs.Value(animation))
 	}
 	sprite.Image = r.picture(e, pixels, tiles...)
 	return append(values, ecs.Value(sprite))

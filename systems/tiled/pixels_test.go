@@ -9,13 +9,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 )
 
 // pictureMaps are drawn by the renderer and by Tiled. Those whose names start
-// with "blended" may differ by rounding, and the rest not at all.
+// with "blended" may differ by rounding, those with "turned" by a pixel's step, and the rest not at all.
 func pictureMaps() map[string]string {
 	const size = `width="12" height="8"`
 	fill := func(gid func(i uint32) uint32) (gids []uint32) {
@@ -67,7 +68,67 @@ func pictureMaps() map[string]string {
 	for _, anchor := range []string{"topleft", "center", "bottom", "right"} {
 		all[anchor] = tmx(size, ground, strings.Replace(things, "name=", `objectalignment="`+anchor+`" name=`, 1), objects(""))
 	}
+	// The tiles of rests come to rest before, at once and after the picture is taken.
+	const rests = `<tileset firstgid="1" name="rests" tilewidth="8" tileheight="8"><image source="../sets/img/ground.png"/>
+<tile id="0"><animation><frame tileid="3" duration="40"/><frame tileid="4" duration="0"/><frame tileid="5" duration="500"/></animation></tile>
+<tile id="1"><animation><frame tileid="6" duration="0"/><frame tileid="7" duration="100"/></animation></tile>
+<tile id="2"><animation><frame tileid="8" duration="200"/><frame tileid="9" duration="0"/></animation></tile></tileset>`
+	all["rests"] = tmx(size, rests, sparse("", 1), sparse(`offsety="8"`, 2), sparse(`offsetx="8"`, 3),
+		`<objectgroup><object id="1" gid="1" x="80" y="10"/><object id="2" gid="2" x="80" y="20"/><object id="3" gid="3" x="80" y="30"/></objectgroup>`)
+	all["repeated both ways"] = tmx(size, `<imagelayer offsetx="5" offsety="3" repeatx="1" repeaty="1"><image source="../art/tall.png"/></imagelayer>`,
+		`<imagelayer offsetx="30" offsety="9" repeaty="1"><image source="../art/wide.png"/></imagelayer>`)
+
+	// These overlap, so the order shows. Turned hexagons are sampled otherwise, and tested apart.
+	const large = `<tileset firstgid="1" name="large" tilewidth="14" tileheight="11"><image source="../sets/img/ground.png" trans="ff00ff"/></tileset>`
+	for name, attributes := range orientations() {
+		gids := flipped
+		if strings.HasPrefix(name, "hexagonal") {
+			gids = fill(func(i uint32) uint32 { return 1 + i%6 | i/12<<30 })
+			all["turned "+name] = oriented(attributes, size, `<tileset firstgid="1" name="soft" tilewidth="12" tileheight="10"><image source="../art/soft.png"/></tileset>`,
+				layer("", 12, fill(func(i uint32) uint32 { return 1 | i%17<<28 })...))
+		}
+		all[name] = oriented(attributes, size, large, things, layer("", 12, gids...), layer(`offsetx="3"`, 12, append(make([]uint32, 95), 20)...))
+		if !strings.HasPrefix(name, "orthogonal") {
+			data := func(x, y int) string {
+				return fmt.Sprintf(`<chunk x="%d" y="%d" width="16" height="16">%s</chunk>`, x, y, csv(slices.Repeat(gids, 4)[x+16:][:256]...))
+			}
+			// With any other height, tmxrasterizer cuts an isometric picture out off its centre.
+			all["infinite "+name] = oriented(attributes, `width="12" height="0" infinite="1"`, large, `<layer `+size+`><data encoding="csv">`, data(-16, -16), data(0, 0), data(-16, 0), `</data></layer>`)
+		}
+	}
 	return all
+}
+
+// orientations returns the attributes of maps of each orientation and render order.
+func orientations() map[string]string {
+	all := map[string]string{"isometric": `orientation="isometric" renderorder="left-up"`}
+	for _, order := range []string{"right-down", "right-up", "left-down", "left-up"} {
+		all["orthogonal "+order] = fmt.Sprintf(`orientation="orthogonal" renderorder=%q`, order)
+	}
+	for _, orientation := range []string{"staggered", "hexagonal"} {
+		for _, axis := range []string{"x", "y"} {
+			for _, index := range []string{"odd", "even"} {
+				all[orientation+" "+axis+" "+index] = fmt.Sprintf(`orientation=%q staggeraxis=%q staggerindex=%q hexsidelength="4" renderorder="left-up"`, orientation, axis, index)
+			}
+		}
+	}
+	return all
+}
+
+// oriented is like tmx, with cells of 12 by 8.
+func oriented(orientation, attributes string, body ...string) string {
+	return strings.Replace(tmx(attributes, body...), `orientation="orthogonal" tilewidth="8"`, orientation+` tilewidth="12"`, 1)
+}
+
+// soft is a PNG whose colours change slowly, and differently along each axis.
+func soft() []byte {
+	img := image.NewNRGBA(image.Rect(0, 0, 12, 10))
+	for i := range 120 {
+		img.SetNRGBA(i%12, i/12, color.NRGBA{R: uint8(i % 12 * 20), G: uint8(i / 12 * 20), B: 90, A: 255})
+	}
+	var out bytes.Buffer
+	must(0, png.Encode(&out, img))
+	return out.Bytes()
 }
 
 func TestALevelIsDrawnAsTiledDrawsIt(t *testing.T) {
@@ -99,11 +160,13 @@ func TestALevelIsDrawnAsTiledDrawsIt(t *testing.T) {
 				run(t, "tiled", "--export-map", "--detach-templates", "tmx", file, file)
 			}
 			run(t, "tmxrasterizer", "--no-smoothing", "--advance-animations", "150", file, file+".want.png")
-			tolerance := 0
+			tolerance, edges := 0, 0.0
 			if strings.HasPrefix(name, "blended") {
 				tolerance = 3
+			} else if strings.HasPrefix(name, "turned") {
+				tolerance, edges = 20, 0.02
 			}
-			compare(t, decode(file+".png"), decode(file+".want.png"), tolerance)
+			compare(t, decode(file+".png"), decode(file+".want.png"), tolerance, edges)
 		})
 	}
 }
@@ -133,7 +196,8 @@ func decode(file string) image.Image {
 }
 
 // compare allows Tiled's picture to be larger, as it is where layers have offsets.
-func compare(t *testing.T, got, want image.Image, tolerance int) {
+// A share of the pixels, for the edges of turned pictures, may be past the tolerance.
+func compare(t *testing.T, got, want image.Image, tolerance int, edges float64) {
 	if !got.Bounds().In(want.Bounds()) {
 		t.Fatalf("ours is %v, and Tiled's %v", got.Bounds(), want.Bounds())
 	}
@@ -144,7 +208,7 @@ func compare(t *testing.T, got, want image.Image, tolerance int) {
 			gap := func(a, b uint8) int { return int(max(a, b) - min(a, b)) }
 			if max(gap(a.R, b.R), gap(a.G, b.G), gap(a.B, b.B), gap(a.A, b.A)) > tolerance {
 				if wrong++; wrong <= 3 {
-					t.Errorf("at %d,%d ours is %v, and Tiled's %v", x, y, a, b)
+					t.Logf("at %d,%d ours is %v, and Tiled's %v", x, y, a, b)
 				}
 			}
 			if b.A != 0 {
@@ -152,7 +216,7 @@ func compare(t *testing.T, got, want image.Image, tolerance int) {
 			}
 		}
 	}
-	if wrong > 0 || painted == 0 {
+	if float64(wrong) > edges*float64(painted) || painted == 0 {
 		t.Errorf("%d pixels differ, and Tiled painted %d", wrong, painted)
 	}
 }

@@ -60,6 +60,8 @@ func registerTypes(w *ecs.World) {
 	ecs.Register[components.Sprite](w)
 	ecs.Register[components.Animation](w)
 	ecs.Register[components.TileLayer](w)
+	ecs.Register[components.Parallax](w)
+	ecs.Register[components.Blend](w)
 	ecs.Register[components.Walls](w)
 }
 
