@@ -71,7 +71,7 @@ func newClip(t track) (*Clip, error) {
 		_, err := source.next()
 		return c, err
 	}
-	var samples []float32 // the stated length may be false, so memory follows what is really there
+	samples := make([]float32, 0, min(t.frames, longestHeld*mixRate)*int64(t.channels)) // the stated length may be false
 	for {
 		some, err := source.next()
 		if errors.Is(err, io.EOF) {

@@ -120,18 +120,17 @@ func (v *voice) mix(out []float32, master float32) bool {
 
 // add adds as many frames as both have, and returns how many that is.
 func (v *voice) add(out, samples []float32, target stereo) int64 {
-	channels, gain, last := v.clip.channels, v.gain, v.last
+	channels, leftGain, rightGain, sliding := v.clip.channels, v.gain[0], v.gain[1], v.gain != target
 	n := min(len(out)/2, len(samples)/channels)
+	var left, right float32 // not a stereo, since the compiler keeps no array in registers
 	for i := range n {
-		if gain != target {
-			for side, g := range gain {
-				gain[side] = min(max(target[side], g-slew), g+slew)
-			}
+		if sliding {
+			leftGain, rightGain = min(max(target[0], leftGain-slew), leftGain+slew), min(max(target[1], rightGain-slew), rightGain+slew)
 		}
-		last = stereo{samples[i*channels] * gain[0], samples[i*channels+channels-1] * gain[1]}
-		out[2*i], out[2*i+1] = out[2*i]+last[0], out[2*i+1]+last[1]
+		left, right = samples[i*channels]*leftGain, samples[i*channels+channels-1]*rightGain
+		out[2*i], out[2*i+1] = out[2*i]+left, out[2*i+1]+right
 	}
-	v.gain, v.last = gain, last
+	v.gain, v.last = stereo{leftGain, rightGain}, stereo{left, right}
 	return int64(n)
 }
 
