@@ -2,14 +2,14 @@ package tiled
 
 import (
 	"bytes"
-	"cmp"
-	"io"
 	"io/fs"
 	"path"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/respawn-ecs/respawn/systems/internal/assets"
 )
 
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }
@@ -28,61 +28,22 @@ func (r *reader) locate(from *element, reference string) string {
 	case strings.HasPrefix(reference[1:], ":/") || strings.Contains(reference, "://") || !anywhere && !fs.ValidPath(name):
 		r.failf(from, "%q is outside the files given; move it in and refer to it by a relative path, or load from a folder higher up", reference)
 	default:
-		return r.spelling(name)
+		return r.listings.Spelling(r.files, name)
 	}
 	return ""
-}
-
-// spelling returns name in the letter case that r.files has it in. A map made on
-// Windows or macOS may differ, and the names of pictures must not.
-func (r *reader) spelling(name string) string {
-	found := "."
-	if path.IsAbs(name) {
-		found = "/"
-	}
-	for part := range strings.SplitSeq(name, "/") {
-		names := r.listing(found)
-		found = path.Join(found, cmp.Or(names[part], names[strings.ToLower(part)], part))
-	}
-	return found
-}
-
-// listing returns the names in a folder, by themselves and in lower case. If it
-// cannot be listed there are none.
-func (r *reader) listing(folder string) map[string]string {
-	names, known := r.listings[folder]
-	if !known {
-		entries, _ := fs.ReadDir(r.files, folder)
-		names = map[string]string{}
-		for _, e := range entries {
-			lower := strings.ToLower(e.Name())
-			names[lower], names[e.Name()] = cmp.Or(names[lower], e.Name()), e.Name()
-		}
-		remember(&r.listings, folder, names)
-	}
-	return names
 }
 
 func (r *reader) contents(from *element, name string) []byte {
 	if r.err != nil {
 		return nil
 	}
-	file, err := r.files.Open(name)
+	data, size, err := assets.Read(r.files, name, int64(maxBytes-r.byteCount))
 	if err != nil {
 		r.failf(from, "%w; add the file, or correct its name", err)
-		return nil
 	}
-	defer func() { _ = file.Close() }()
-	if info, err := file.Stat(); err == nil && info.Size() > int64(maxBytes-r.byteCount) {
+	if r.byteCount += int(size); r.byteCount > maxBytes {
 		r.pastLimit(from, maxBytes, "bytes of files, and "+name+" goes past that")
 		return nil
-	}
-	data, err := io.ReadAll(io.LimitReader(file, int64(maxBytes-r.byteCount+1)))
-	if err != nil {
-		r.failf(from, "%w", err)
-	}
-	if r.byteCount += len(data); r.byteCount > maxBytes {
-		r.pastLimit(from, maxBytes, "bytes of files")
 	}
 	return data
 }

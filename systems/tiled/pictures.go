@@ -1,22 +1,17 @@
 package tiled
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"hash/crc32"
 	"image"
 	"image/color"
-	_ "image/gif" // the formats that a tileset may be in
-	_ "image/jpeg"
-	_ "image/png"
 	"io"
 
-	_ "golang.org/x/image/bmp"
 	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
 
 	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/systems/internal/assets"
 )
 
 // sheet is a decoded <image>.
@@ -56,11 +51,7 @@ func (r *reader) image(e *element) (string, image.Image) {
 
 // decode makes the pixels of the colour key transparent.
 func (r *reader) decode(e *element, data []byte, key color.NRGBA) image.Image {
-	var decoded image.Image
-	config, _, err := image.DecodeConfig(bytes.NewReader(data))
-	if err == nil && r.spendPixels(e, image.Pt(config.Width, config.Height)) {
-		decoded, _, err = image.Decode(bytes.NewReader(data))
-	}
+	decoded, err := assets.Decode(data, func(size image.Point) bool { return r.spendPixels(e, size) })
 	if err != nil {
 		r.failf(e, "the image %q cannot be read (%w); save it as PNG", e.text("source"), err)
 	}

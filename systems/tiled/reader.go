@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/assets"
 )
 
 // The limits of one level. They keep a small file from asking for all of memory.
@@ -44,7 +45,7 @@ type reader struct {
 	solids   []solidCells
 
 	documents map[string]*element
-	listings  map[string]map[string]string
+	listings  assets.Listings
 	numbered  map[*element]tilesets // by their map or template
 	setList   []*tileset            // the values of sets, in the order of reading
 	sets      map[*element]*tileset
