@@ -12,6 +12,7 @@
 //   - Be drawn by package render: [Sprite], [TileLayer]. Change frames:
 //     [Animation] (Animation). Scroll at another speed: [Parallax]. Mix colours: [Blend].
 //   - Describe pixels and animations, as loaders do: [Picture], [Clip].
+//   - Say what a layer's tiles are, such as ladders: [Legend] (package tiled).
 //   - Choose what is on screen: [Camera], [CameraTarget] (CameraFollow).
 //   - Do arithmetic that is the same on every platform: [Vec], [Sincos], [Atan2].
 //   - Let a prefab file name these types: [Register].

@@ -20,6 +20,7 @@ func Register(w *ecs.World) {
 	ecs.Register[Collider](w)
 	ecs.Register[Emitter](w)
 	ecs.Register[Gravity](w)
+	ecs.Register[Legend](w)
 	ecs.Register[Lifetime](w)
 	ecs.Register[Parallax](w)
 	ecs.Register[Polygon](w)

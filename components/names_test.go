@@ -18,7 +18,7 @@ func TestRegisterMakesTheStockTypesKnownByName(t *testing.T) {
 	components.Register(w)
 	components.Register(w)
 	for name := range strings.FieldsSeq(`Animation Attachment Blend Bounded Camera CameraTarget Character Collider Emitter Gravity
-		Lifetime Parallax Polygon Position Rotation Solid Sprite Swept TileLayer Velocity Walls`) {
+		Legend Lifetime Parallax Polygon Position Rotation Solid Sprite Swept TileLayer Velocity Walls`) {
 		if typ, err := w.TypeNamed(name); err != nil || typ.Name() != name {
 			t.Errorf("%s: got %v, %v", name, typ, err)
 		}

@@ -4,6 +4,9 @@
 //   - Put a level in a world: [Load] or [LoadFile]. Despawn [Level].Root to unload it.
 //   - Get the pictures of several levels, for one atlas: [Pictures].
 //   - Find spawn points, zones and paths: [Level].Objects.
+//   - Say what else is a wall: [SolidLayer], [SolidProperty].
+//   - Find the tile at a point, such as a ladder: [Tiles].
+//   - Convert between points and cells: [Level.CellAt], [Level.CellCentre].
 //   - Get one grid of all the walls, to find a way round them: [Level.Walls].
 //
 // Every file becomes a tree of elements in the shape of TMX (element.go), whether it

@@ -31,11 +31,11 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 	}
 	l, corner := r.newTileLayer(e, s, r.layout, box)
 	type kind struct {
-		cell  components.Cell
-		solid bool
+		cell components.Cell
+		tile *tile
 	}
 	kinds := map[uint32]kind{}
-	var filled []bool
+	solids, legend := &solidCells{style: s, box: box}, components.Legend{Name: e.text("name")}
 	var decoded int // chunks may overlap, so their cells are counted too
 	for _, chunk := range chunks {
 		part := box
@@ -55,23 +55,16 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 				if t == nil {
 					return nil
 				}
-				k = kind{components.Cell(len(l.Tiles) + 1), s.solid || r.saysSolid(s.properties) || r.saysSolid(t.properties)}
+				k = kind{components.Cell(len(l.Tiles) + 1), t}
+				r.describe(chunk, &legend, k.cell, t)
 				kinds[gid&idBits], l.Tiles = k, r.appendTile(l.Tiles, chunk, t)
 			}
 			at := part.Min.Sub(box.Min).Add(image.Pt(i%part.Dx(), i/part.Dx()))
 			l.Cells[at.Y*l.Columns+at.X] = k.cell | r.layout.flipsOf(gid)
-			if k.solid {
-				if filled == nil {
-					filled = make([]bool, len(l.Cells))
-				}
-				filled[at.Y*l.Columns+at.X] = true
-			}
+			r.putSolid(chunk, solids, at.Y*l.Columns+at.X, k.tile, gid)
 		}
 	}
-	if filled != nil {
-		r.solids = append(r.solids, solidCells{s.offset, box, filled})
-	}
-	return ecs.Prefab{position(s.offset.Add(corner)), ecs.Value(l)}
+	return ecs.Prefab{position(s.offset.Add(corner)), ecs.Value(l), ecs.Value(legend)}
 }
 
 // appendTile appends t, and after it the frames of its animation.

@@ -1,7 +1,6 @@
 package tiled
 
 import (
-	"image"
 	"image/color"
 	"io/fs"
 
@@ -27,9 +26,8 @@ type Level struct {
 	// each comes from its file and its place in that, so it is the same in every level.
 	Pictures []components.Picture
 
-	cell   image.Point     // the size of the map's cells
-	grid   image.Rectangle // the map, in cells
-	solids []solidCells
+	layout layout
+	cells  cells
 }
 
 // Layer is a layer of tiles, of objects or of one image. A group is none: it
@@ -51,14 +49,18 @@ type Object struct {
 	// Layer is the name of its layer.
 	Layer string
 	// Entity comes from the pool that Class names. If there is no such pool it has
-	// a Position, and for a tile, a Sprite. If the pool's Collider has no size, it gets the object's.
+	// a Position, and for a tile, a Sprite. If the pool's Collider has no size, it gets the object's shape.
 	Entity ecs.Entity
 	Shape  Shape
 	// Centre is in the world. Width and Height are from before it was turned by Angle, in radians.
+	// On an isometric map they are along the grid, but for a tile or text.
 	Centre               components.Position
 	Width, Height, Angle float32
-	// Points are the corners of a polygon or polyline, in the world.
+	// Points are the corners, in the world, of a polygon or polyline, or of a rectangle
+	// that is not upright there, as on an isometric map.
 	Points []components.Position
+	// FlipX and FlipY say how a tile is mirrored. Its Sprite is too, even if that is a pool's.
+	FlipX, FlipY bool
 	// Text is what a text object says. It is not drawn.
 	Text       string
 	Hidden     bool

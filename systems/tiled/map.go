@@ -45,7 +45,7 @@ func (s style) look() (color.NRGBA, bool) {
 	return tint, s.hidden || tint.A == 0
 }
 
-func read(files fs.FS, name string, options ...Option) (*plan, error) {
+func read(files fs.FS, name string, options ...Option) (*reader, error) {
 	r := &reader{
 		files: files, depth: firstDepth,
 		documents: map[string]*element{}, sets: map[*element]*tileset{},
@@ -69,14 +69,11 @@ func read(files fs.FS, name string, options ...Option) (*plan, error) {
 		tint: white, opacity: 1, parallax: components.Vec{X: 1, Y: 1},
 		parallaxOrigin: components.Vec{X: r.number(m, "parallaxoriginx", 0), Y: r.number(m, "parallaxoriginy", 0)},
 	})
-	r.level.cell, r.level.grid, r.level.solids = r.cell, r.grid, slices.Clone(r.solids)
+	r.level.layout = r.layout
 	r.planWalls(m)
 	r.addSavedPictures()
-	return &r.plan, r.err
+	return r, r.err
 }
-
-// corner returns the top left of a cell of an orthogonal map.
-func (r *reader) corner(cell image.Point) components.Vec { return times(vec(cell), vec(r.cell)) }
 
 // choice returns an attribute that must be one of some words. A missing one is the first.
 func (r *reader) choice(e *element, name string, words ...string) string {

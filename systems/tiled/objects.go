@@ -12,21 +12,11 @@ import (
 
 // plannedObject is what an [Object] needs to be spawned.
 type plannedObject struct {
-	place  string     // for messages
-	layer  int        // an index in Level.Layers
-	values ecs.Prefab // for when its class names no pool
-	rank   float32    // the sprites of a layer are drawn by rank, and then in the file's order
-}
-
-// pose takes points from an object's own axes to the world.
-type pose struct {
-	origin   components.Vec
-	sin, cos float32
-}
-
-func (p pose) place(v components.Vec) components.Position {
-	along, across := components.Vec{X: p.cos, Y: p.sin}, components.Vec{X: -p.sin, Y: p.cos}
-	return components.Position(p.origin.Add(along.Scale(v.X)).Add(across.Scale(v.Y)))
+	body
+	element *element   // for messages
+	layer   int        // an index in Level.Layers
+	values  ecs.Prefab // for when its class names no pool
+	rank    float32    // the sprites of a layer are drawn by rank, and then in the file's order
 }
 
 // anchors gives the point of a tile object that its X and Y are of, as shares of its size.
@@ -78,89 +68,110 @@ func (r *reader) withTemplate(own *element) (merged, base *element, sets tileset
 func (r *reader) object(own *element, s style) (Object, plannedObject) {
 	e, base, sets := r.withTemplate(own)
 	o := Object{
-		ID: r.whole(own, "id", 0), Name: e.text("name"), Class: cmp.Or(own.class(), base.class()), Shape: Rectangle,
-		Width: r.number(e, "width", 0), Height: r.number(e, "height", 0),
+		ID: r.whole(own, "id", 0), Name: e.text("name"), Class: cmp.Or(own.class(), base.class()),
 		Angle: r.number(e, "rotation", 0) * (math.Pi / 180), Hidden: s.hidden || !r.flag(e, "visible", true),
 	}
-	origin := components.Vec{X: r.number(own, "x", 0), Y: r.number(own, "y", 0)}
-	at := pose{origin: s.offset.Add(origin)}
-	at.sin, at.cos = components.Sincos(o.Angle)
-	planned := plannedObject{place: own.place(), layer: len(r.layers), rank: origin.Y}
+	planned := plannedObject{element: own, layer: len(r.layers)}
+	planned.figure = r.figure(e, own, r.layout, s.offset)
+	planned.rank = planned.at.origin.Y
 	var inherited Properties
 	if gid := r.gid(e); gid&idBits == 0 {
-		r.shape(e, &o, at)
+		if planned.describe(&o); o.Shape == Text {
+			o.Text = string(e.first("text").content)
+		}
 		planned.values = ecs.Prefab{ecs.Value(o.Centre)}
 	} else if t := r.globalTile(e, sets, gid); t != nil {
 		o.Shape, o.Class, inherited = Tile, cmp.Or(o.Class, t.class), t.properties
-		planned.values = r.tileObject(e, &o, at, s, t, components.Cell(gid))
+		planned.values = r.tileObject(e, &o, &planned.body, s, t, components.Cell(gid))
 	}
 	o.Properties = r.properties(own, r.properties(base, inherited))
+	if planned.solidity = r.solidityOf(o.Properties, s); r.saysOpen(o.Properties) { // an object outranks its layer
+		planned.solid, planned.open = false, true
+	}
 	return o, planned
 }
 
-// shape fills in the outline of an object that is no tile.
-func (r *reader) shape(e *element, o *Object, at pose) {
-	centre := components.Vec{X: o.Width, Y: o.Height}.Scale(0.5)
+// figure reads an object, which lies on a grid whose top left is at corner.
+func (r *reader) figure(e, own *element, grid layout, corner components.Vec) figure {
+	f := figure{shape: Rectangle, size: components.Vec{X: r.number(e, "width", 0), Y: r.number(e, "height", 0)}}
+	origin := grid.project(components.Vec{X: r.number(own, "x", 0), Y: r.number(own, "y", 0)})
+	f.at = movedTo(corner.Add(origin)).turned(r.number(e, "rotation", 0))
 	i := slices.IndexFunc(e.children, func(child *element) bool {
 		return slices.Contains([]Shape{Ellipse, Capsule, Point, Polygon, Polyline, Text}, Shape(child.name))
 	})
-	if i >= 0 {
-		switch o.Shape = Shape(e.children[i].name); o.Shape {
-		case Point:
-			centre = components.Vec{}
-		case Text:
-			o.Text = e.children[i].content
-		case Polygon, Polyline:
-			centre = r.outline(e.children[i], o, at)
-		}
+	if r.gid(e)&idBits != 0 {
+		f.shape = Tile
+	} else if i >= 0 {
+		f.shape, f.points = Shape(e.children[i].name), r.points(e.children[i])
 	}
-	o.Centre = at.place(centre)
+	if f.shape != Tile && f.shape != Text { // which stand up from an isometric map
+		f.at = f.at.of(pose{x: grid.slant(components.Vec{X: 1}), y: grid.slant(components.Vec{Y: 1})})
+	}
+	return f
 }
 
-// outline reads the points, and returns the centre of the box around them.
-func (r *reader) outline(e *element, o *Object, at pose) components.Vec {
-	var low, high components.Vec
+func (r *reader) points(e *element) (points []components.Vec) {
 	for pair := range strings.FieldsSeq(e.text("points")) {
 		x, y, _ := strings.Cut(pair, ",")
-		v := components.Vec{X: r.parseNumber(e, "a point's x", x), Y: r.parseNumber(e, "a point's y", y)}
-		if o.Points == nil {
-			low, high = v, v
-		}
-		low, high = components.Vec{X: min(low.X, v.X), Y: min(low.Y, v.Y)}, components.Vec{X: max(high.X, v.X), Y: max(high.Y, v.Y)}
-		o.Points = append(o.Points, at.place(v))
+		points = append(points, components.Vec{X: r.parseNumber(e, "a point's x", x), Y: r.parseNumber(e, "a point's y", y)})
 	}
-	if r.pointCount += len(o.Points); r.pointCount > maxPoints {
+	if r.pointCount += len(points); r.pointCount > maxPoints {
 		r.pastLimit(e, maxPoints, "points of polygons")
 	}
-	o.Width, o.Height = high.X-low.X, high.Y-low.Y
-	return low.Add(high).Scale(0.5)
+	return points
+}
+
+// describe fills in the geometry of an object that is no tile.
+func (f figure) describe(o *Object) {
+	var low, high components.Vec
+	if len(f.points) > 0 {
+		low, high = boxAround(f.points)
+	} else if f.shape != Point {
+		high = f.size
+	}
+	o.Shape, o.Width, o.Height = f.shape, high.X-low.X, high.Y-low.Y
+	o.Centre = components.Position(f.at.place(low.Add(high).Scale(0.5)))
+	points := f.points
+	if f.shape == Rectangle && !f.at.upright() {
+		points = f.outline()
+	}
+	for _, v := range points {
+		o.Points = append(o.Points, components.Position(f.at.place(v)))
+	}
 }
 
 // tileObject returns a sprite whose Position is the middle of its bottom edge,
 // so that it sorts by Y as things that stand do.
-func (r *reader) tileObject(e *element, o *Object, at pose, s style, t *tile, cell components.Cell) ecs.Prefab {
-	pixels := t.region.Size()
-	o.Width, o.Height = cmp.Or(o.Width, float32(pixels.X)), cmp.Or(o.Height, float32(pixels.Y))
+func (r *reader) tileObject(e *element, o *Object, b *body, s style, t *tile, cell components.Cell) ecs.Prefab {
+	pixels, at := t.region.Size(), b.at
+	o.Width, o.Height = cmp.Or(b.size.X, float32(pixels.X)), cmp.Or(b.size.Y, float32(pixels.Y))
 	box := components.Vec{X: o.Width, Y: o.Height}
 	anchor, stated := anchors[t.set.word("objectalignment")]
-	if !stated {
+	if !stated && r.layout.kind == components.Isometric {
+		anchor = anchors["bottom"]
+	} else if !stated {
 		anchor = anchors["bottomleft"]
 	}
 	size, _ := t.fit(box)
 	scale := components.Vec{X: size.X / float32(pixels.X), Y: size.Y / float32(pixels.Y)}
 	centre := times(anchors["center"].Sub(anchor), box).Add(times(t.set.offset, scale))
-	o.Centre = at.place(centre)
+	o.Centre = components.Position(at.place(centre))
+	o.FlipX, o.FlipY = cell&components.CellFlipX != 0, cell&components.CellFlipY != 0
+	b.size, b.at = size, at.of(movedTo(centre.Sub(size.Scale(0.5))))
+	if len(r.shapesOf(t)) > 0 {
+		b.tile, b.tilePose = t, at.of(movedTo(centre)).flipped(cell).scaled(scale)
+	}
 
 	sprite := components.Sprite{
 		Layer: r.drawnIn(e), ScaleX: scale.X, ScaleY: scale.Y, PivotY: 0.5,
-		FlipX: cell&components.CellFlipX != 0, FlipY: cell&components.CellFlipY != 0,
+		FlipX: o.FlipX, FlipY: o.FlipY,
 	}
 	if sprite.FlipY {
 		sprite.PivotY = -0.5
 	}
 	s.hidden, s.opacity = o.Hidden, s.opacity*min(max(r.number(e, "opacity", 1), 0), 1)
 	sprite.Tint, sprite.Hidden = s.look()
-	values := ecs.Prefab{ecs.Value(at.place(centre.Add(components.Vec{Y: size.Y}.Scale(0.5))))}
+	values := ecs.Prefab{position(at.place(centre.Add(components.Vec{Y: size.Y}.Scale(0.5))))}
 	if o.Angle != 0 {
 		values = append(values, ecs.Value(components.Rotation{Angle: o.Angle}))
 	}

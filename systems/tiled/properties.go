@@ -5,6 +5,8 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Properties holds custom properties as text, by their names in lower case. A
@@ -15,18 +17,26 @@ type Properties map[string]string
 
 // Text returns a property, or "" if there is none. Like the other methods, it
 // ignores the letter case of name.
-func (p Properties) Text(name string) string { return p[strings.ToLower(name)] }
+func (p Properties) Text(name string) string {
+	lower := make([]byte, 0, 64) // on the stack, since systems ask in every tick
+	for _, c := range name {
+		lower = utf8.AppendRune(lower, unicode.ToLower(c))
+	}
+	return p[string(lower)]
+}
 
 // Bool reports whether a property is there and true.
 func (p Properties) Bool(name string) bool {
-	is, _ := strconv.ParseBool(strings.ToLower(strings.TrimSpace(p.Text(name))))
-	return is
+	text := strings.TrimSpace(p.Text(name))
+	return text == "1" || strings.EqualFold(text, "true") || strings.EqualFold(text, "t")
 }
 
 // Number returns a property, or otherwise if it is missing or no number.
 func (p Properties) Number(name string, otherwise float64) float64 {
-	if v, err := strconv.ParseFloat(strings.TrimSpace(p.Text(name)), 64); err == nil {
-		return v
+	if text := strings.TrimSpace(p.Text(name)); text != "" { // an error would allocate
+		if v, err := strconv.ParseFloat(text, 64); err == nil {
+			return v
+		}
 	}
 	return otherwise
 }

@@ -33,6 +33,7 @@ const (
 type reader struct {
 	plan
 	rules
+	wallWork
 	files fs.FS
 	err   error
 
@@ -42,7 +43,6 @@ type reader struct {
 	grid     image.Rectangle // the map, in cells
 	tilesets tilesets
 	depth    int // the Layer that the next layer is drawn in
-	solids   []solidCells
 
 	documents map[string]*element
 	listings  assets.Listings

@@ -47,7 +47,7 @@ func (p *plan) findPools(w *ecs.World) ([]*ecs.Pool, error) {
 		}
 		if c.Max > 0 && c.Overflow != pools.Grow && needed[pool] > room {
 			return nil, fmt.Errorf("tiled: %s: %w: the pool %q has room for %d, and the map has %d of its objects; raise its Max, or unload the last level first",
-				p.objects[i].place, ecs.ErrLimit, pool.Name(), max(room, 0), needed[pool])
+				p.objects[i].element.place(), ecs.ErrLimit, pool.Name(), max(room, 0), needed[pool])
 		}
 	}
 	return from, nil
@@ -62,14 +62,26 @@ func registerTypes(w *ecs.World) {
 	ecs.Register[components.TileLayer](w)
 	ecs.Register[components.Parallax](w)
 	ecs.Register[components.Blend](w)
+	ecs.Register[components.Legend](w)
 	ecs.Register[components.Walls](w)
+	ecs.Register[components.Collider](w)
+	ecs.Register[components.Solid](w)
+	ecs.Register[components.Polygon](w)
+	ecs.Register[components.Attachment](w)
 }
 
-func (p *plan) spawn(w *ecs.World) error {
-	from, err := p.findPools(w)
+func (r *reader) spawn(w *ecs.World) error {
+	from, err := r.findPools(w)
 	if err != nil {
 		return err
 	}
+	if err := r.planBodies(from); err != nil {
+		return err
+	}
+	return r.plan.spawn(w, from)
+}
+
+func (p *plan) spawn(w *ecs.World, from []*ecs.Pool) error {
 	registerTypes(w)
 	level := &p.level
 	level.Root = w.Spawn()
@@ -86,18 +98,23 @@ func (p *plan) spawn(w *ecs.World) error {
 			continue
 		}
 		o, spawned := &level.Objects[i], false
+		var pieces []piece
 		o.Entity, spawned = pool.SpawnFunc(func(e ecs.Entity) {
 			positions.Set(e, o.Centre)
 			if r := rotations.Get(e); r != nil {
 				r.Angle += o.Angle
 			}
-			fitCollider(w, e, o)
+			if s := part[components.Sprite](w, e); s != nil {
+				s.FlipX, s.FlipY = s.FlipX != o.FlipX, s.FlipY != o.FlipY
+			}
+			pieces = p.objects[i].fit(w, e, o)
 			adopt(w, e, level.Layers[p.objects[i].layer].Entity)
 		})
 		if !spawned {
 			w.Despawn(level.Root)
-			return fmt.Errorf("tiled: %s: %w: the pool %q refused this object; raise its Max to allow for what hooks spawn", p.objects[i].place, ecs.ErrLimit, pool.Name())
+			return fmt.Errorf("tiled: %s: %w: the pool %q refused this object; raise its Max to allow for what hooks spawn", p.objects[i].element.place(), ecs.ErrLimit, pool.Name())
 		}
+		attachPieces(w, o.Entity, pieces)
 	}
 	return nil
 }
@@ -125,6 +142,9 @@ func (p *plan) spawnUnpooled(w *ecs.World, from []*ecs.Pool) {
 			w.SetValue(entities[n], value)
 		}
 		p.level.Objects[i].Entity = adopt(w, entities[n], p.level.Layers[p.objects[i].layer].Entity)
+		if o := &p.objects[i]; o.wall {
+			attachPieces(w, entities[n], o.fit(w, entities[n], &p.level.Objects[i]))
+		}
 	}
 }
 

@@ -35,6 +35,8 @@ type tile struct {
 	class      string
 	properties Properties
 	animation  *element
+	collision  *element // the <objectgroup> of its shapes, until shapesOf has read it
+	shapes     []piece
 }
 
 // frame is a step of a tile's animation.
@@ -105,7 +107,7 @@ func (r *reader) tile(at *element, s *tileset, id int) *tile {
 		if described == nil {
 			described = &element{}
 		}
-		t = &tile{set: s, class: described.class(), properties: r.properties(described, nil), animation: described.first("animation")}
+		t = &tile{set: s, class: described.class(), properties: r.properties(described, nil), animation: described.first("animation"), collision: described.first("objectgroup")}
 		if r.findPicture(t, id); t.region.Empty() && t.animation != nil {
 			if e := t.animation.first("frame"); e != nil { // only its frames are drawn, so it needs no picture of its own
 				r.findPicture(t, r.whole(e, "tileid", 0))
