@@ -269,7 +269,7 @@ func allocated(f func()) uint64 {
 
 func TestASheetPastALimitIsRefusedInLittleMemory(t *testing.T) {
 	vast := slices.Clone(first)
-	binary.BigEndian.PutUint64(vast[16:], 30000<<32|30000)
+	binary.BigEndian.PutUint64(vast[16:], 10000<<32|10000)
 	binary.BigEndian.PutUint32(vast[29:], crc32.ChecksumIEEE(vast[12:29]))
 	for want, data := range map[string]string{
 		"bytes of JSON":       strings.Repeat(" ", 1<<25+1),
@@ -277,7 +277,7 @@ func TestASheetPastALimitIsRefusedInLittleMemory(t *testing.T) {
 		"entries":             `{"slices":[` + strings.Repeat("{},", 1<<20) + `{}]}`,
 		"in a frame's name":   sheetOf("", strings.Repeat("x", 1025)),
 		"256 pages":           sheetOf(`,"related_multi_packs":[`+strings.Repeat(`"b",`, 256)+`"b"]`, "x"),
-		"30000 by 30000":      strings.Replace(hero, "sheet.png", "vast.png", 1),
+		"10000 by 10000":      strings.Replace(hero, "sheet.png", "vast.png", 1),
 		"in all its clips":    strings.Replace(hero, `"2"`, `"16000000"`, 1),
 		"as wide as the wide": `{"textures":[{"image":"wide.png","frames":[` + dot + `]},{"image":"tall.png","frames":[` + dot + `]}]}`,
 	} {
