@@ -1,6 +1,7 @@
 package page
 
 import (
+	"image"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -47,4 +48,18 @@ func TestOpenGroundIsTheMiddleOfEachCellOfAMapWithNoWalls(t *testing.T) {
 	level, err := tiled.Load(ecs.NewWorld(), files, "a.tmx")
 	ok(t, err)
 	equal(t, "open ground", [2]components.Position(openGround(level)), [2]components.Position{{X: 4, Y: 3}, {X: 12, Y: 3}})
+}
+
+func TestAForeignMapHasItsWallsAndALadderIsFound(t *testing.T) {
+	files := fstest.MapFS{"a.tmx": {Data: []byte(`<map width="2" height="1" tilewidth="8" tileheight="8">
+<objectgroup name="Collision"><object width="8" height="8"/></objectgroup></map>`)}}
+	w := ecs.NewWorld()
+	level, err := loadForeign(w, files, "a.tmx")
+	ok(t, err)
+	equal(t, "blocked", [2]bool{level.Blocked(image.Pt(0, 0)), level.Blocked(image.Pt(1, 0))}, [2]bool{true, false})
+
+	w.Spawn(ecs.Value(components.Position{}), ecs.Value(components.Legend{Tiles: []components.TileKind{{Class: "ladder"}}}),
+		ecs.Value(components.TileLayer{Columns: 2, CellWidth: 8, CellHeight: 8, Cells: []components.Cell{2, 1}}))
+	tiles := tiled.NewTiles(w)
+	equal(t, "on a ladder", [2]bool{onLadder(tiles, components.Position{X: 4}), onLadder(tiles, components.Position{X: 12})}, [2]bool{false, true})
 }
