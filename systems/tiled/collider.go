@@ -26,8 +26,9 @@ type body struct {
 func (r *reader) planBodies(from []*ecs.Pool) error {
 	for i := range r.objects {
 		o, pooled := &r.objects[i], from[i] != nil
-		if pooled { // whose own components outrank its layer
-			o.solid = r.saysSolid(r.level.Objects[i].Properties)
+		if own := r.level.Objects[i].Properties; pooled { // its layer does not make it a wall
+			o.oneWay = own.Bool("oneway")
+			o.solid = r.saysSolid(own) || o.solid && o.oneWay && o.shape == Tile
 		}
 		if o.wall = o.solid || o.tile != nil && !o.open; !o.wall && !pooled {
 			continue

@@ -121,3 +121,13 @@ func TestIsometricObjectsLieAlongTheGrid(t *testing.T) {
 	same(t, "the wall", a.picture(point{X: 16, Y: 4}, 2, 8, 4), "...##... .######. .######. ...##...")
 	same(t, "blocked", []bool{level.Blocked(image.Pt(0, 0)), level.Blocked(image.Pt(1, 0)), level.Blocked(image.Pt(1, 1))}, []bool{false, true, false})
 }
+
+func TestALayerDoesNotMakeAWallOfWhatComesFromAPool(t *testing.T) {
+	w := ecs.NewWorld()
+	bats(w, pools.Config{})
+	const bat = `<object type="bat" width="4" height="4">`
+	level := load(t, w, small(group(solid, bat+`</object>`), group(oneWay, bat+`</object>`), group(bat+solid+`</object>`)))
+	for i, o := range level.Objects {
+		same(t, fmt.Sprint("object ", i), ecs.NewAccessor[components.Solid](w).Has(o.Entity), i == 2)
+	}
+}

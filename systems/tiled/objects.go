@@ -77,7 +77,7 @@ func (r *reader) object(own *element, s style) (Object, plannedObject) {
 	var inherited Properties
 	if gid := r.gid(e); gid&idBits == 0 {
 		if planned.describe(&o); o.Shape == Text {
-			o.Text = string(e.first("text").content)
+			o.Text = e.first("text").content
 		}
 		planned.values = ecs.Prefab{ecs.Value(o.Centre)}
 	} else if t := r.globalTile(e, sets, gid); t != nil {

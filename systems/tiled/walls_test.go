@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
@@ -16,6 +18,11 @@ import (
 )
 
 const oneCell = `width="1" height="1"`
+
+// objectsAlone returns a map that has one layer of objects, and needs no other file.
+func objectsAlone(inside ...string) fstest.MapFS {
+	return fstest.MapFS{"maps/a.tmx": {Data: []byte(tmx(oneCell, group(inside...)))}}
+}
 
 func TestATileIsAWallOfItsCollisionShapes(t *testing.T) {
 	const half = `<object y="4" width="8" height="4"/>`
@@ -126,7 +133,7 @@ func TestAnyOutlineIsFilledByTheEvenOddRule(t *testing.T) {
 			return in
 		}
 		a := newArena()
-		load(t, a.World, tmx(oneCell, shaped("", group(outline("polygon", points))), layer("", 1, 1)))
+		must(tiled.Load(a.World, objectsAlone(solid, outline("polygon", points)), "maps/a.tmx"))
 		a.play(1)
 		for range 100 {
 			if p := (point{X: random.Float32() * float32(9+round), Y: random.Float32() * float32(9+round)}); a.solidAt(p) != inside(p) {
@@ -264,8 +271,27 @@ func TestShapesPastALimitAreRefused(t *testing.T) {
 		fmt.Fprintf(&tangle, "%d,%d ", i%2*1000, i*7919%20011)
 	}
 	w := ecs.NewWorld()
-	_, err := tiled.Load(w, project(small(group(`<object>`+solid+`<polygon points="`+tangle.String()+`"/></object>`))), "maps/a.tmx")
+	_, err := tiled.Load(w, objectsAlone(`<object>`+solid+`<polygon points="`+tangle.String()+`"/></object>`), "maps/a.tmx")
 	if !errors.Is(err, ecs.ErrLimit) || !strings.Contains(err.Error(), "maps/a.tmx:") || w.Len() != 0 {
 		t.Errorf("%v, with %d entities", err, w.Len())
 	}
+}
+
+func FuzzShapes(f *testing.F) {
+	f.Add([]byte{0, 0, 8, 0, 3, 3, 8, 8, 0, 8}, float32(1), float32(30), uint8(0))
+	f.Fuzz(func(t *testing.T, corners []byte, scale, degrees float32, choice uint8) {
+		var points string
+		for i := 1; i < min(len(corners), 80); i += 2 {
+			points += fmt.Sprintf("%v,%v ", scale*float32(int8(corners[i-1])), scale*float32(int8(corners[i])))
+		}
+		shape := group(solid, fmt.Sprintf(`<object rotation="%v"><polygon points=%q/></object>`, degrees, points))
+		files, a := maps.Clone(project("")), newArena()
+		files["maps/a.tmx"] = &fstest.MapFile{Data: []byte(laidOut(layouts[int(choice)%len(layouts)],
+			tmx(`width="2" height="1"`, shaped("", shape), layer("", 2, 1, 1|uint32(choice>>4)<<28), shape)))}
+		if level, err := tiled.Load(a.World, files, "maps/a.tmx"); err == nil {
+			a.play(1)
+			a.Despawn(level.Root)
+		}
+		same(t, "entities left", a.World.Len(), 0)
+	})
 }
