@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -86,6 +87,9 @@ func TestTheMapsOfAllOtherTestsGiveTheSameWorldAsJSON(t *testing.T) {
 		}
 		t.Run(fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(text.(string)))), func(t *testing.T) {
 			t.Parallel()
+			if strings.Contains(text.(string), `type="class"`) {
+				t.Skip("Tiled writes a class as XML only if it has its project")
+			}
 			dir := t.TempDir()
 			must(0, os.CopyFS(dir, files))
 			if err := export(t, dir, "map", "tmx", "maps/a.tmx", "maps/again.tmx"); err != nil {
