@@ -292,6 +292,6 @@ func FuzzShapes(f *testing.F) {
 			a.play(1)
 			a.Despawn(level.Root)
 		}
-		same(t, "entities left", a.World.Len(), 0)
+		same(t, "entities left", a.Len(), 0)
 	})
 }
