@@ -128,8 +128,11 @@ func (r *reader) cutTile(s *tileset, id int) bool {
 	if described := s.described[id]; described != nil && described.first("animation") != nil {
 		if animated := r.tile(described, s, id); animated != nil {
 			if frames := r.frames(animated); len(frames) > 0 {
-				tiles, _ := evenly(frames)
+				tiles, _ := played(frames)
 				r.picture(described, animated.region.Size(), tiles...)
+				if tiles, _ = evenly(frames); len(tiles) > 0 { // some saves have the strip that passes over a frame of no duration
+					r.picture(described, animated.region.Size(), tiles...)
+				}
 			}
 		}
 	}

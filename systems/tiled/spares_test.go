@@ -3,6 +3,7 @@ package tiled_test
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"image/color"
 	"image/png"
@@ -109,4 +110,18 @@ func TestAnAnimatedTileNeedsNoPictureOfItsOwn(t *testing.T) {
 		_, err := tiled.Load(w, project(strings.Replace(text, `tileid="0"`, `tileid="99"`, 1)), "maps/a.tmx")
 		same(t, "with itself as a frame", strings.Contains(fmt.Sprint(err), "no picture for its tile 99"), true)
 	}
+}
+
+func TestAnAnimationThatRestsKeepsThePicturesOfItsSaves(t *testing.T) {
+	read := func(first, second int, objects string) map[string][]color.Color {
+		return pixelsByName(t, load(t, ecs.NewWorld(), tmx(`width="1" height="1"`,
+			`<tileset firstgid="1" tilewidth="4" tileheight="4"><image source="../art/wide.png"/><tile id="0"><animation>`,
+			fmt.Sprintf(`<frame tileid="0" duration="%d"/><frame tileid="1" duration="0"/><frame tileid="2" duration="%d"/>`, first, second),
+			`</animation></tile></tileset><objectgroup>`, objects, `</objectgroup>`)).Pictures)
+	}
+	for _, duration := range []int{0, 50} {
+		same(t, "without the object", read(duration, duration, ""), read(duration, duration, `<object gid="1"/>`))
+	}
+	passingOver := fmt.Sprintf("art/wide.png#0,0,4x4+%08x", crc32.ChecksumIEEE([]byte("art/wide.png#0,0,4x4art/wide.png#8,0,4x4")))
+	same(t, "the pixels of "+passingOver, len(read(50, 50, `<object gid="1"/>`)[passingOver]), 2*4*4)
 }
