@@ -31,19 +31,26 @@ func (p *parallax) aim(view components.Camera, width, height float32) {
 
 // camera returns what e is seen through. Moving that, and not e, keeps what stays
 // on screen exactly still, however far the view is from the origin.
-func (p *parallax) camera(e ecs.Entity) (components.Camera, repeats) {
+func (p *parallax) camera(e ecs.Entity) components.Camera {
 	view, found := p.view, p.of(e)
 	if found == nil {
-		return view, repeats{}
+		return view
 	}
 	v := &found.value
 	view.X = float32(float64(view.X) - float64(v.FollowX)*(p.middleX-float64(v.OriginX)))
 	view.Y = float32(float64(view.Y) - float64(v.FollowY)*(p.middleY-float64(v.OriginY)))
-	return view, repeats{found.own && v.RepeatX, found.own && v.RepeatY}
+	return view
+}
+
+func (p *parallax) repeats(e ecs.Entity) repeats {
+	if found := p.of(e); found != nil && found.own {
+		return repeats{found.value.RepeatX, found.value.RepeatY}
+	}
+	return repeats{}
 }
 
 // paintCopies draws a sprite side by side with itself, all over the view.
-func paintCopies(c *Canvas, p *placed) {
+func paintCopies(c *Canvas, p *placed, repeat repeats) {
 	f, whole := &c.atlas.frames[p.frame], &c.atlas.trims[p.frame]
 	width, height := c.Size()
 	sin, cos := math.Sincos(float64(p.angle))
@@ -54,8 +61,8 @@ func paintCopies(c *Canvas, p *placed) {
 		at, step := (x-float64(width)/2)*dx+(y-float64(height)/2)*dy+view/2, 2*size*float64(share)
 		return reach{at - size, at + size, view}.steps(step).within(spanOf(1, repeated)), step
 	}
-	columns, across := along(cos, sin, p.halfWidth, whole.width/f.width, p.repeat.x)
-	rows, down := along(-sin, cos, p.halfHeight, whole.height/f.height, p.repeat.y)
+	columns, across := along(cos, sin, p.halfWidth, whole.width/f.width, repeat.x)
+	rows, down := along(-sin, cos, p.halfHeight, whole.height/f.height, repeat.y)
 	if tooMany(columns.count(), rows.count()) {
 		columns, rows = columns.within(span{0, 1}), rows.within(span{0, 1})
 	}

@@ -57,7 +57,6 @@ type placed struct {
 	tint                  color.NRGBA
 	layer                 uint8
 	additive              bool
-	repeat                repeats
 }
 
 // NewSprites returns the renderer for a world.
@@ -115,7 +114,7 @@ func (s *Sprites) Update(tick ecs.Tick) {
 func (s *Sprites) Position(e ecs.Entity) (components.Position, bool) {
 	at, ok := s.glided(e)
 	if ok && s.parallax.of(e) != nil {
-		own, _ := s.parallax.camera(e)
+		own := s.parallax.camera(e)
 		at.X, at.Y = at.X+(s.parallax.view.X-own.X), at.Y+(s.parallax.view.Y-own.Y)
 	}
 	return at, ok
@@ -229,9 +228,8 @@ func (s *Sprites) draw(c *Canvas, view components.Camera) {
 		s.paint(c, s.order[done:next])
 		done = next
 		at, _ := s.glided(l.entity)
-		own, repeat := s.parallax.camera(l.entity)
 		c.blend(s.modeOf(l.entity))
-		s.tiles.paint(c, i, at, own, repeat)
+		s.tiles.paint(c, i, at, s.parallax.camera(l.entity), s.parallax.repeats(l.entity))
 		c.blend(components.BlendNormal)
 	}
 	clear(s.tiles.layers) // they point into the world's columns
@@ -241,27 +239,30 @@ func (s *Sprites) draw(c *Canvas, view components.Camera) {
 func rank(layer int8) uint8 { return uint8(int(layer) + 128) }
 
 func (s *Sprites) paint(c *Canvas, order []uint32) {
-	plain := len(s.blends.heirs)+len(s.parallax.heirs) == 0
-	for _, i := range order {
-		p := &s.placed[i]
-		if plain || !s.paintSpecially(c, p) {
-			c.quad(&c.atlas.frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
+	if len(s.blends.heirs)+len(s.parallax.heirs) == 0 {
+		s.paintPlain(c, order)
+		return
+	}
+	for n, i := range order {
+		p, mode := &s.placed[i], components.BlendNormal
+		if !p.additive {
+			mode = s.modeOf(p.entity)
+		}
+		c.blend(mode)
+		if repeat := s.parallax.repeats(p.entity); repeat != (repeats{}) {
+			paintCopies(c, p, repeat)
+		} else {
+			s.paintPlain(c, order[n:n+1])
 		}
 	}
 	c.blend(components.BlendNormal)
 }
 
-// paintSpecially sets a sprite's blend mode, and draws it if it repeats.
-func (s *Sprites) paintSpecially(c *Canvas, p *placed) (drawn bool) {
-	if p.additive {
-		c.blend(components.BlendNormal)
-	} else {
-		c.blend(s.modeOf(p.entity))
+func (s *Sprites) paintPlain(c *Canvas, order []uint32) {
+	for _, i := range order {
+		p := &s.placed[i]
+		c.quad(&c.atlas.frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
 	}
-	if drawn = p.repeat != (repeats{}); drawn {
-		paintCopies(c, p)
-	}
-	return drawn
 }
 
 func (s *Sprites) modeOf(e ecs.Entity) components.BlendMode {
@@ -284,7 +285,12 @@ func (s *Sprites) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
 func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32) {
 	width, height := c.Size()
 	alpha, leap, view, zoom := s.alpha, s.leap, pose{x: camera.X, y: camera.Y}, camera.Zoom
-	image, frames := components.Image(0), c.atlas.strip(0)
+	stripOf := func(image components.Image) strip {
+		frames := c.atlas.strip(image)
+		frames.shifted = frames.shifted || len(s.parallax.heirs) > 0 // so a plain sprite has one thing less to test
+		return frames
+	}
+	image, frames := components.Image(0), stripOf(0)
 	clear(s.visible)
 	var filled components.Sprite
 	for e, row := range s.query.All() {
@@ -305,23 +311,21 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 			now = s.tracks[i].between(now, alpha, leap)
 		}
 		if sprite.Image != image {
-			image, frames = sprite.Image, c.atlas.strip(sprite.Image)
+			image, frames = sprite.Image, stripOf(sprite.Image)
 		}
 		frame, half := frames.pick(sprite.Frame), sprite.Scale*zoom/2
 		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, c.atlas.frames[frame].width*half, c.atlas.frames[frame].height*half
-		var repeat repeats
-		if len(s.parallax.heirs) > 0 {
-			var own components.Camera
-			own, repeat = s.parallax.camera(e)
-			x, y = (now.x-own.X)*zoom, (now.y-own.Y)*zoom
-		}
 		var dx, dy float32
 		if frames.shifted || shaped(sprite) {
+			if len(s.parallax.heirs) > 0 {
+				own := s.parallax.camera(e)
+				x, y = (now.x-own.X)*zoom, (now.y-own.Y)*zoom
+			}
 			halfWidth, halfHeight, dx, dy = c.atlas.shape(sprite, frame, 2*half, now.angle)
 		}
 		// Written so that a NaN or an infinity anywhere leaves the sprite out.
 		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) &&
-			(repeat == repeats{} || !finite(x+reach, y)) {
+			(s.parallax.repeats(e) == repeats{} || !finite(x+reach, y)) {
 			continue
 		}
 		if i >= len(s.placed) {
@@ -331,7 +335,7 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 		p := &s.placed[i]
 		p.entity, p.pose, p.halfWidth, p.halfHeight = e, pose{x, y, now.angle}, halfWidth, halfHeight
 		p.frame, p.tint, p.layer = frame, sprite.Tint, rank(sprite.Layer)
-		p.dx, p.dy, p.worldY, p.additive, p.repeat = dx, dy, now.y, sprite.Additive, repeat
+		p.dx, p.dy, p.worldY, p.additive = dx, dy, now.y, sprite.Additive
 		s.visible[uint(i)/64] |= 1 << (uint(i) % 64)
 		counts[p.layer]++
 	}
