@@ -259,9 +259,10 @@ func (s *Sprites) paint(c *Canvas, order []uint32) {
 }
 
 func (s *Sprites) paintPlain(c *Canvas, order []uint32) {
+	frames, placed := c.atlas.frames, s.placed
 	for _, i := range order {
-		p := &s.placed[i]
-		c.quad(&c.atlas.frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
+		p := &placed[i]
+		c.quad(&frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
 	}
 }
 
@@ -314,7 +315,8 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 			image, frames = sprite.Image, stripOf(sprite.Image)
 		}
 		frame, half := frames.pick(sprite.Frame), sprite.Scale*zoom/2
-		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, c.atlas.frames[frame].width*half, c.atlas.frames[frame].height*half
+		f := &c.atlas.frames[frame]
+		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, f.width*half, f.height*half
 		var dx, dy float32
 		if frames.shifted || shaped(sprite) {
 			if len(s.parallax.heirs) > 0 {
