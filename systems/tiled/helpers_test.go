@@ -71,7 +71,7 @@ func project(text string) fstest.MapFS {
 	files := fstest.MapFS{}
 	for name, data := range map[string][]byte{
 		"maps/a.tmx":          []byte(text),
-		"sets/img/ground.png": art(42, 22, 0), "art/tall.png": art(6, 16, 1), "art/wide.png": art(12, 4, 2), "art/soft.png": soft(),
+		"sets/img/ground.png": art(42, 22, 0), "art/tall.png": art(6, 16, 1), "art/wide.png": art(12, 4, 2), "art/soft.png": soft(), "art/block.png": art(12, 16, 3),
 		"sets/ground.tsx": []byte(`<tileset name="ground" tilewidth="8" tileheight="8" margin="2" spacing="2" tilecount="8" columns="4">
 <image source="img/ground.png" trans="ff00ff" width="42" height="22"/>
 <tile id="1"><properties><property name="solid" type="bool" value="true"/></properties></tile>

@@ -34,7 +34,7 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 		cell components.Cell
 		tile *tile
 	}
-	kinds := map[uint32]kind{}
+	kinds, kindBits := map[uint32]kind{}, r.kindBits()
 	solids, legend := &solidCells{style: s, box: box}, components.Legend{Name: e.text("name")}
 	var decoded int // chunks may overlap, so their cells are counted too
 	for _, chunk := range chunks {
@@ -49,7 +49,7 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 			if gid&idBits == 0 {
 				continue
 			}
-			k, known := kinds[gid&idBits]
+			k, known := kinds[gid&kindBits]
 			if !known {
 				t := r.globalTile(chunk, r.tilesets, gid)
 				if t == nil {
@@ -57,7 +57,7 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 				}
 				k = kind{components.Cell(len(l.Tiles) + 1), t}
 				r.describe(chunk, &legend, k.cell, t)
-				kinds[gid&idBits], l.Tiles = k, r.appendTile(l.Tiles, chunk, t)
+				kinds[gid&kindBits], l.Tiles = k, r.appendTile(l.Tiles, chunk, t, gid&kindBits > idBits)
 			}
 			at := part.Min.Sub(box.Min).Add(image.Pt(i%part.Dx(), i/part.Dx()))
 			l.Cells[at.Y*l.Columns+at.X] = k.cell | r.layout.flipsOf(gid)
@@ -67,25 +67,47 @@ func (r *reader) tileLayer(e *element, s style) ecs.Prefab {
 	return ecs.Prefab{position(s.offset.Add(corner)), ecs.Value(l), ecs.Value(legend)}
 }
 
-// appendTile appends t, and after it the frames of its animation.
-func (r *reader) appendTile(tiles []components.Tile, at *element, t *tile) []components.Tile {
-	frames := r.frames(t)
-	head := r.inCell(at, t)
+// kindBits returns the bits of a global ID that choose a Tile. Where a picture may leave gaps
+// in its box, a diagonal flip swaps those, and so needs a Tile with another offset.
+func (r *reader) kindBits() uint32 {
+	for _, set := range r.tilesets {
+		if set.word("fillmode") == "preserve-aspect-fit" && !r.layout.hexagonal {
+			return idBits | uint32(components.CellFlipDiagonal)
+		}
+	}
+	return idBits
+}
+
+// appendTile appends t, and after it the frames of its animation, which take its size.
+func (r *reader) appendTile(tiles []components.Tile, at *element, t *tile, diagonal bool) []components.Tile {
+	frames, box := r.frames(t), r.boxOf(t)
+	head := r.inBox(at, t, box, diagonal)
 	head.Count = uint16(len(frames))
 	tiles = append(tiles, head)
 	for _, f := range frames {
-		step := r.inCell(at, f.tile)
+		step := r.inBox(at, f.tile, box, diagonal)
 		step.Seconds = float32(f.milliseconds) / 1000
 		tiles = append(tiles, step)
 	}
 	return tiles
 }
 
-// inCell returns t as it is drawn in a tile layer.
-func (r *reader) inCell(at *element, t *tile) components.Tile {
-	size, offset := t.region.Size(), t.set.offset
+// boxOf returns the size that t is fitted to in a tile layer.
+func (r *reader) boxOf(t *tile) image.Point {
 	if r.choice(t.set.element, "tilerendersize", "tile", "grid") == "grid" {
-		fitted, gap := t.fit(vec(r.cell))
+		return r.cell
+	}
+	return t.region.Size()
+}
+
+// inBox returns t as a tile layer draws it at a size.
+func (r *reader) inBox(at *element, t *tile, box image.Point, diagonal bool) components.Tile {
+	size, offset := t.region.Size(), t.set.offset
+	if size != box {
+		fitted, gap := t.fit(vec(box))
+		if diagonal {
+			gap.X, gap.Y = gap.Y, gap.X
+		}
 		offset = times(offset, components.Vec{X: fitted.X / float32(size.X), Y: fitted.Y / float32(size.Y)}).Add(components.Vec{X: gap.X, Y: -gap.Y})
 		size = image.Pt(max(1, int(fitted.X+0.5)), max(1, int(fitted.Y+0.5)))
 	}

@@ -91,8 +91,9 @@ func TestLevelsShareTheNamesOfPicturesAndListWhatTheyUseFirst(t *testing.T) {
 func TestTilesMayBePartsOfImagesOrScaledToTheGrid(t *testing.T) {
 	w := ecs.NewWorld()
 	level := load(t, w, tmx(`width="1" height="1"`, `<tileset firstgid="1" tilerendersize="grid" fillmode="preserve-aspect-fit">
-<tile id="0" x="1" y="2" width="4" height="2"><image source="../art/tall.png"/></tile></tileset>`, layer("", 1, 1)))
-	same(t, "tiles", get[components.TileLayer](w, level.Layers[0].Entity).Tiles, []components.Tile{{Image: components.ImageNamed("art/tall.png#1,2,4x2@8x4"), OffsetY: -2}})
+<tile id="0" x="1" y="2" width="4" height="2"><image source="../art/tall.png"/></tile></tileset>`, layer("", 2, 1, 1|flipDiagonal)))
+	fitted := components.ImageNamed("art/tall.png#1,2,4x2@8x4")
+	same(t, "tiles", get[components.TileLayer](w, level.Layers[0].Entity).Tiles, []components.Tile{{Image: fitted, OffsetY: -2}, {Image: fitted, OffsetX: 2}})
 	same(t, "pixel", level.Pictures[0].Image.At(7, 3), color.Color(color.NRGBA{R: 4*37 + 90, G: 3*53 + 20, B: 4*3*11 + 40, A: 255}))
 }
 

@@ -72,9 +72,12 @@ func pictureMaps() map[string]string {
 	const rests = `<tileset firstgid="1" name="rests" tilewidth="8" tileheight="8"><image source="../sets/img/ground.png"/>
 <tile id="0"><animation><frame tileid="3" duration="40"/><frame tileid="4" duration="0"/><frame tileid="5" duration="500"/></animation></tile>
 <tile id="1"><animation><frame tileid="6" duration="0"/><frame tileid="7" duration="100"/></animation></tile>
+<tile id="7"><animation><frame tileid="5" duration="0"/></animation></tile>
 <tile id="2"><animation><frame tileid="8" duration="200"/><frame tileid="9" duration="0"/></animation></tile></tileset>`
 	all["rests"] = tmx(size, rests, sparse("", 1), sparse(`offsety="8"`, 2), sparse(`offsetx="8"`, 3),
 		`<objectgroup><object id="1" gid="1" x="80" y="10"/><object id="2" gid="2" x="80" y="20"/><object id="3" gid="3" x="80" y="30"/></objectgroup>`)
+	all["a frame of another size"] = tmx(size, `<tileset firstgid="1" name="sizes" tilewidth="12" tileheight="16"><tile id="1"><image source="../art/wide.png"/></tile>
+<tile id="0"><image source="../art/block.png"/><animation><frame tileid="1" duration="500"/></animation></tile></tileset>`, layer("", 12, append(make([]uint32, 94), 1, 0)...))
 	all["repeated both ways"] = tmx(size, `<imagelayer offsetx="5" offsety="3" repeatx="1" repeaty="1"><image source="../art/tall.png"/></imagelayer>`,
 		`<imagelayer offsetx="30" offsety="9" repeaty="1"><image source="../art/wide.png"/></imagelayer>`)
 
@@ -89,6 +92,8 @@ func pictureMaps() map[string]string {
 		}
 		all[name] = oriented(attributes, size, large, things, layer("", 12, gids...), layer(`offsetx="3"`, 12, append(make([]uint32, 95), 20)...))
 		if !strings.HasPrefix(name, "orthogonal") {
+			all["objects on "+name] = oriented(attributes, size, things, fmt.Sprintf(`<objectgroup><object id="1" gid="20" x="32" y="24"/>
+<object id="2" gid="25" x="32" y="28" width="24" height="8"/><object id="3" gid="%d" x="48" y="32" rotation="90"/></objectgroup>`, uint32(20|flipX)))
 			data := func(x, y int) string {
 				return fmt.Sprintf(`<chunk x="%d" y="%d" width="16" height="16">%s</chunk>`, x, y, csv(slices.Repeat(gids, 4)[x+16:][:256]...))
 			}

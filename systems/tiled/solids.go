@@ -67,11 +67,7 @@ func (r *reader) fillOf(at *element, t *tile, gid uint32, says solidity) fill {
 
 // poseInCell takes the middle of a tile's picture to where it is drawn, from the top left of its cell's box.
 func (r *reader) poseInCell(t *tile, flips components.Cell) pose {
-	pixels := vec(t.region.Size())
-	box := pixels
-	if t.set.word("tilerendersize") == "grid" {
-		box = vec(r.cell)
-	}
+	pixels, box := vec(t.region.Size()), vec(r.boxOf(t))
 	size, _ := t.fit(box)
 	scale := components.Vec{X: size.X / pixels.X, Y: size.Y / pixels.Y}
 	diagonal := flips&components.CellFlipDiagonal != 0

@@ -123,7 +123,7 @@ func (r *reader) cutTile(s *tileset, id int) bool {
 	t := &tile{set: s}
 	if r.findPicture(t, id); !t.region.Empty() {
 		r.picture(s.element, t.region.Size(), t)
-		r.inCell(s.element, t)
+		r.inBox(s.element, t, r.boxOf(t), false)
 	}
 	if described := s.described[id]; described != nil && described.first("animation") != nil {
 		if animated := r.tile(described, s, id); animated != nil {
@@ -132,6 +132,9 @@ func (r *reader) cutTile(s *tileset, id int) bool {
 				r.picture(described, animated.region.Size(), tiles...)
 				if tiles, _ = evenly(frames); len(tiles) > 0 { // some saves have the strip that passes over a frame of no duration
 					r.picture(described, animated.region.Size(), tiles...)
+				}
+				for _, f := range frames {
+					r.inBox(described, f.tile, r.boxOf(animated), false)
 				}
 			}
 		}
