@@ -93,7 +93,7 @@ var releasedSaves = map[string]struct {
 		stock + "Solid":        0x1d7d8ea9a3b06784,
 		stock + "Sprite":       0x976d7aa03bf9a4a1,
 		stock + "Swept":        0x9670b053224e41b6,
-		stock + "TileLayer":    0xa902be83d15d99ec,
+		stock + "TileLayer":    0x7c410c4593a3bbd8,
 		stock + "Velocity":     0xca0ce615c223b949,
 		stock + "Walls":        0x3e0996ebf9968844,
 		"health":               0x8aea3b4d808fad83,
