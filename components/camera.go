@@ -1,0 +1,49 @@
+package components
+
+import "github.com/respawn-ecs/respawn/ecs"
+
+// Teleported is an event that has the renderer show Entity where this tick leaves it,
+// without gliding there. If Entity is zero or has a [CameraTarget], the cameras do not
+// glide either. With no renderer, sending it does nothing. It is always [ecs.Local].
+type Teleported struct {
+	_      struct{} `ecs:"local"`
+	Entity ecs.Entity
+}
+
+// CameraTarget has the CameraFollow system keep its entity in the middle of the screen.
+type CameraTarget struct {
+	_ struct{}
+	// Width and Height are the size of the screen, or of the camera's part of it, in pixels.
+	Width, Height float32
+	// Bounds is the region that the camera may show. If it is too small, it is centred.
+	// An axis along which it is empty has no limit.
+	Bounds Rect
+}
+
+// Camera is a resource that says what is on screen. The zero Camera shows the
+// world from its origin at the top left. It is saved and rolled back, but left out of
+// checksums, since each player may look elsewhere.
+type Camera struct {
+	_ struct{} `ecs:"unsummed"`
+	// X and Y are the point of the world at the screen's top left.
+	X, Y float32
+	// Zoom is pixels for each world unit; 0 is 1.
+	Zoom float32
+}
+
+// ToScreen returns the pixel that shows a point of the world.
+func (c Camera) ToScreen(p Position) (x, y float32) {
+	v := Vec(p).Sub(Vec{c.X, c.Y})
+	if c.Zoom != 0 {
+		v = v.Scale(c.Zoom)
+	}
+	return v.X, v.Y
+}
+
+// ToWorld returns the point of the world under a pixel, such as the cursor's.
+func (c Camera) ToWorld(x, y float32) Position {
+	if c.Zoom != 0 {
+		x, y = x/c.Zoom, y/c.Zoom
+	}
+	return Position(Vec{c.X, c.Y}.Add(Vec{x, y}))
+}
