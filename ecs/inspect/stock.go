@@ -25,6 +25,10 @@ func (in *Inspector) stockLeaf(pointer any) (leaf, bool) {
 		return in.imageLeaf(p), true
 	case *components.Edge:
 		return codecLeaf(codec.Edge, reflect.ValueOf(p).Elem()), true
+	case *components.Layout:
+		return codecLeaf(codec.Layout, reflect.ValueOf(p).Elem()), true
+	case *components.BlendMode:
+		return codecLeaf(codec.BlendMode, reflect.ValueOf(p).Elem()), true
 	}
 	return leaf{}, false
 }

@@ -180,3 +180,12 @@ func TestATypeIsAskedAboutATextOnlyBeforeTheWorldChanges(t *testing.T) {
 	read(t, w, "[a.components]\nfussy = 'x'\nEmitter.Pool = 'a'")
 	equal(t, "value", *spawned[fussy](w, "a"), 7)
 }
+
+func TestLayoutsAndBlendModesGoByTheirNames(t *testing.T) {
+	for mode := range components.BlendExclusion + 1 {
+		layout := components.Layout(mode) % (components.StaggerEvenColumns + 1)
+		w := read(t, newWorld(), fmt.Sprintf("[a.components]\nBlend.Mode = %q\nTileLayer.Layout = %q", strings.TrimPrefix(mode.String(), "Blend"), layout))
+		equal(t, "mode", spawned[components.Blend](w, "a").Mode, mode)
+		equal(t, "layout", spawned[components.TileLayer](w, "a").Layout, layout)
+	}
+}

@@ -37,6 +37,10 @@ func (d *decoder) decodeText(n *tomlfile.Node, v reflect.Value) (done bool, err 
 		return true, mustBeText(n, "an image's name")
 	case *components.Edge:
 		return true, set(n, codec.Edge, v)
+	case *components.Layout:
+		return true, set(n, codec.Layout, v)
+	case *components.BlendMode:
+		return true, set(n, codec.BlendMode, v)
 	case *pools.Overflow:
 		return true, set(n, codec.Overflow, v)
 	}

@@ -120,8 +120,10 @@ func float(t reflect.Type) *Codec {
 
 // The stock enumerations. Methods on their types would change how they are saved.
 var (
-	Edge     = words("despawn", "wrap", "bounce")
-	Overflow = words("reject", "evict-oldest", "grow")
+	Edge      = words("despawn", "wrap", "bounce")
+	Overflow  = words("reject", "evict-oldest", "grow")
+	Layout    = words("orthogonal", "isometric", "stagger-odd-rows", "stagger-even-rows", "stagger-odd-columns", "stagger-even-columns")
+	BlendMode = words("normal", "add", "multiply", "screen", "overlay", "darken", "lighten", "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion")
 )
 
 var joined = strings.NewReplacer("-", "", "_", "", " ", "")

@@ -2,6 +2,7 @@
 package assets
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 	"io/fs"
@@ -52,9 +53,12 @@ func Read(files fs.FS, name string, limit int64) (data []byte, size int64, err e
 		return nil, 0, err
 	}
 	defer func() { _ = file.Close() }()
+	var contents bytes.Buffer
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return nil, limit + 1, nil
+	} else if err == nil {
+		contents.Grow(int(max(info.Size(), 0)) + bytes.MinRead)
 	}
-	data, err = io.ReadAll(io.LimitReader(file, limit+1))
-	return data, int64(len(data)), err
+	size, err = contents.ReadFrom(io.LimitReader(file, limit+1))
+	return contents.Bytes(), size, err
 }
