@@ -28,4 +28,7 @@ type Sprite struct {
 	// PivotX and PivotY are the point that lies on Position and that it turns about,
 	// from the centre, as shares of the picture's size. So 0 and 0.5 is the feet.
 	PivotX, PivotY float32
+	// Flash is a colour to mix into every pixel, after Tint. Its A is the share, so 255
+	// leaves a silhouette. To fade it, run this each tick: s.Flash.A -= min(s.Flash.A, 32).
+	Flash color.NRGBA `cbor:",omitzero"`
 }
