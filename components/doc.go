@@ -14,6 +14,7 @@
 //   - Describe pixels and animations, as loaders do: [Picture], [Clip].
 //   - Say what a layer's tiles are, such as ladders: [Legend] (package tiled).
 //   - Choose what is on screen: [Camera], [CameraTarget] (CameraFollow).
+//   - Read what the players do: [Inputs], [Input], [Actions] (package input).
 //   - Do arithmetic that is the same on every platform: [Vec], [Sincos], [Atan2].
 //   - Let a prefab file name these types: [Register].
 //

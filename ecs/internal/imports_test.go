@@ -48,7 +48,7 @@ var mayImport = map[string][]string{
 
 // layers are the library, from the bottom. Each includes the directories below it
 // that are not listed.
-var layers = []string{"pools", "ecs", "components", "ecs/prefabs", "ecs/inspect", "systems", "systems/render"}
+var layers = []string{"pools", "ecs", "components", "ecs/prefabs", "ecs/inspect", "systems", "systems/render", "systems/input"}
 
 // layerOf returns -1 for a package outside the library.
 func layerOf(dir string) int {
