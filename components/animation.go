@@ -1,45 +1,32 @@
 package components
 
-import "math"
-
-// Animation steps a Sprite through its frames.
+// Animation steps a Sprite through a named clip, or through a run of frames of one length.
 type Animation struct {
 	_ struct{}
 	// First and Count pick the frames, and Rate is how many pass in a second.
 	// Without a Count and a Rate nothing moves. A negative Rate plays the same
-	// frames backwards, ending on First.
+	// frames backwards, ending on First. Assigning to Rate keeps the frame.
 	First, Count uint16
 	Rate         float32
 	// Once stops at the last frame played instead of starting again.
 	Once bool
+	// Begun is set once a Clip has shown a frame, and Ended while any animation rests at its end.
+	Begun, Ended bool `cbor:",omitempty"`
 	// Elapsed is the time since the first frame played, so it counts up in
 	// either direction; set it to 0 to start again.
 	Elapsed float32
+	// Clip, if set, plays in place of First and Count. Rate then multiplies its speed,
+	// and in a new value 0 is 1. Elapsed is the place in the clip, in the clip's own seconds.
+	Clip ClipName `cbor:",omitempty"`
+	// LastRate is the Rate at which it last moved, by which the system sees a change. Leave it alone.
+	LastRate float32 `cbor:",omitempty"`
 }
 
-// SetRate changes Rate and keeps the current frame, whereas assigning to Rate
-// jumps to another. It can reverse, and it can pause at 0 and go on from there.
+// SetRate assigns to Rate. It also keeps the frame of a value that the system has yet to
+// step: a new one that has an Elapsed, or one just loaded from a save that has no LastRate.
 func (a *Animation) SetRate(rate float32) {
-	if rate == a.Rate {
-		return
+	if a.LastRate == 0 {
+		a.LastRate = orOne(a.Rate) // a save's Elapsed counts frames if it was paused
 	}
-	// While it is paused, Elapsed counts frames.
-	speed := func(rate float32) float64 {
-		if rate == 0 {
-			return 1
-		}
-		return math.Abs(float64(rate))
-	}
-	passed := float64(float64(a.Elapsed) * speed(a.Rate))
-	if whole := math.Round(passed); math.Abs(passed-whole) < float64(whole*0x1p-22) {
-		passed = whole // Elapsed was rounded
-	}
-	if last := float64(a.Count) - 1; (rate < 0) != (a.Rate < 0) {
-		if passed >= last+1 {
-			passed = last
-		}
-		frame := math.Floor(passed)
-		passed = last - frame + (passed - frame)
-	}
-	a.Rate, a.Elapsed = rate, canonical(float32(passed/speed(rate)))
+	a.Rate = rate
 }

@@ -13,6 +13,13 @@ type Clip struct {
 	Repeat int
 }
 
+// ClipName refers to a [Clip]. It is a hash of the name, so it stays
+// right in a save when the clip's frames move. Zero is no clip.
+type ClipName uint32
+
+// ClipNamed returns the ClipName for a name. Call it once and keep the result.
+func ClipNamed(name string) ClipName { return ClipName(ImageNamed(name)) }
+
 // ClipFrame is one step of a [Clip].
 type ClipFrame struct {
 	_ struct{}

@@ -11,35 +11,104 @@ import (
 // Animation sets each animated Sprite's Frame. Where a frame lasts a whole
 // number of ticks, it lasts exactly that many, however long the animation runs.
 type Animation struct {
-	query  *ecs.Query2[components.Animation, components.Sprite]
-	clocks *clocks
+	world      *ecs.World
+	query      *ecs.Query2[components.Animation, components.Sprite]
+	animations *ecs.Accessor[components.Animation]
+	sprites    *ecs.Accessor[components.Sprite]
+	ended      *ecs.Events[AnimationEnded]
+	clocks     *clocks
+	library    library
 }
 
-// NewAnimation returns the system.
-func NewAnimation(w *ecs.World) *Animation {
-	return &Animation{ecs.NewQuery2[components.Animation, components.Sprite](w), clocksOf(w)}
+// AnimationEnded is an event, sent once as an animation comes to rest. One that loops sends none.
+type AnimationEnded struct {
+	_      struct{}
+	Entity ecs.Entity
+	// Clip is zero if it played First and Count.
+	Clip components.ClipName
+}
+
+// usualEvents is how many events of a kind can wait before their queue has to grow.
+const usualEvents = 64
+
+// NewAnimation returns the system, with the clips that it can play. Of several
+// with one name and picture it takes the first. Peers must give it the same clips.
+func NewAnimation(w *ecs.World, clips ...components.Clip) *Animation {
+	ecs.Register[AnimationEnded](w, ecs.SaveAs("respawn.AnimationEnded"))
+	s := &Animation{
+		world: w, query: ecs.NewQuery2[components.Animation, components.Sprite](w),
+		animations: ecs.NewAccessor[components.Animation](w), sprites: ecs.NewAccessor[components.Sprite](w),
+		ended: ecs.EventsOf[AnimationEnded](w), clocks: clocksOf(w), library: newLibrary(clips),
+	}
+	s.ended.Reserve(usualEvents)
+	return s
 }
 
 // Update advances every animation by one tick.
 func (s *Animation) Update(t ecs.Tick) {
 	var p pace // neighbours mostly share one
 	clock := kernel.NewClock(s.clocks.Animations, t.Dt)
-	for _, row := range s.query.All() {
-		a, sprite := row.Get()
-		rate := max(a.Rate, -a.Rate)
-		if a.Count == 0 || !(rate > 0) {
-			continue
+	s.query.Chunks(func(entities []ecs.Entity, animations []components.Animation, sprites []components.Sprite) {
+		for i := range animations {
+			a, sprite := &animations[i], &sprites[i]
+			if a.Clip != 0 {
+				s.setEnded(entities[i], a, s.stepClip(entities[i], a, sprite, t.Dt))
+				continue
+			}
+			rate := math.Float32frombits(math.Float32bits(a.Rate) &^ (1 << 31))
+			if a.Count == 0 || !(rate > 0) {
+				if a.LastRate == 0 && a.Elapsed != 0 {
+					a.LastRate = 1 // in a save that has none, a paused Elapsed counts frames
+				}
+				continue
+			}
+			if a.Rate != a.LastRate {
+				keepFrame(a, sprite.Frame)
+			}
+			if rate != p.rate {
+				p = newPace(rate, t.Dt)
+			}
+			passed, ended := p.advance(a, &clock)
+			if a.Rate < 0 {
+				passed = a.Count - 1 - passed
+			}
+			if sprite.Frame = a.First + passed; ended != a.Ended {
+				s.setEnded(entities[i], a, ended)
+			}
 		}
-		if rate != p.rate {
-			p = newPace(rate, t.Dt)
-		}
-		passed := p.advance(a, &clock)
-		if a.Rate < 0 {
-			passed = a.Count - 1 - passed
-		}
-		sprite.Frame = a.First + passed
-	}
+	})
 	s.clocks.Animations = clock.End()
+}
+
+func (s *Animation) setEnded(e ecs.Entity, a *components.Animation, ended bool) {
+	if ended && !a.Ended {
+		s.ended.Send(AnimationEnded{Entity: e, Clip: a.Clip})
+	}
+	a.Ended = ended
+}
+
+// keepFrame turns Elapsed from a time at LastRate into the time of the same frame at Rate.
+func keepFrame(a *components.Animation, shown uint16) {
+	before, start := a.LastRate, a.First
+	if before < 0 {
+		start += a.Count - 1
+	}
+	// A loop comes round to 0 by itself. Otherwise the game has started it again.
+	if a.LastRate = a.Rate; before == 0 || a.Elapsed == 0 && (a.Once || shown != start) {
+		return
+	}
+	passed := float64(float64(a.Elapsed) * math.Abs(float64(before)))
+	if whole := math.Round(passed); math.Abs(passed-whole) < float64(whole*0x1p-22) {
+		passed = whole // Elapsed was rounded
+	}
+	if last := float64(a.Count) - 1; (before < 0) != (a.Rate < 0) {
+		if passed >= last+1 {
+			passed = last
+		}
+		frame := math.Floor(passed)
+		passed = last - frame + (passed - frame)
+	}
+	a.Elapsed = kernel.Canonical(float32(passed / math.Abs(float64(a.Rate))))
 }
 
 // pace measures an animation's time in steps. A step is a tick or a frame,
@@ -61,7 +130,7 @@ func newPace(rate float32, dt float64) pace {
 
 // advance adds a tick to a's Elapsed, and returns how many frames have passed
 // since the start, which is less than Count.
-func (p *pace) advance(a *components.Animation, clock *kernel.Clock) uint16 {
+func (p *pace) advance(a *components.Animation, clock *kernel.Clock) (passed uint16, ended bool) {
 	steps, length := denoise(float64(float64(a.Elapsed)*p.perSecond))+p.perTick, float64(a.Count)*p.perFrame
 	if steps > 1<<exactBits { // too many for denoise
 		steps = float64(float64(clock.Step(a.Elapsed)) * p.perSecond)
@@ -69,7 +138,7 @@ func (p *pace) advance(a *components.Animation, clock *kernel.Clock) uint16 {
 	if steps >= length {
 		if a.Once {
 			a.Elapsed = float32(a.Count) / p.rate
-			return a.Count - 1
+			return a.Count - 1, true
 		}
 		steps = math.Mod(steps, length)
 	}
@@ -77,9 +146,9 @@ func (p *pace) advance(a *components.Animation, clock *kernel.Clock) uint16 {
 		steps = 0
 	}
 	if a.Elapsed = kernel.Canonical(float32(steps / p.perSecond)); steps < 0 {
-		return 0
+		return 0, false
 	}
-	return min(uint16(steps/p.perFrame), a.Count-1)
+	return min(uint16(steps/p.perFrame), a.Count-1), false
 }
 
 const exactBits = 22

@@ -12,7 +12,7 @@
 //     Cast a ray or search an area: [Collisions.Cast], [Collisions.AppendAround].
 //   - Hear when a contact begins and ends: [Touches].
 //   - Fall, stand, push and stop at walls: [Solids].
-//   - Step through a sprite's frames: [Animation].
+//   - Step through a sprite's frames, or play a clip: [Animation], [AnimationEnded].
 //   - Despawn after a time: [Lifecycle].
 //   - Keep the camera on the player: [CameraFollow].
 //

@@ -35,6 +35,9 @@ func (d *decoder) decodeText(n *tomlfile.Node, v reflect.Value) (done bool, err 
 	case *components.Image:
 		*to = components.ImageNamed(n.Text)
 		return true, mustBeText(n, "an image's name")
+	case *components.ClipName:
+		*to = components.ClipNamed(n.Text)
+		return true, mustBeText(n, "a clip's name")
 	case *components.Edge:
 		return true, set(n, codec.Edge, v)
 	case *components.Layout:
@@ -131,7 +134,7 @@ func keyOf(entry *tomlfile.Node, typ reflect.Type) *tomlfile.Node {
 	key := *entry
 	key.Kind, key.Text, key.Parts = tomlfile.String, entry.Key, nil
 	_, parses := reflect.New(typ).Interface().(encoding.TextUnmarshaler)
-	isText := parses || typ.Kind() == reflect.String || typ == reflect.TypeFor[components.Image]()
+	isText := parses || typ.Kind() == reflect.String || typ == reflect.TypeFor[components.Image]() || typ == reflect.TypeFor[components.ClipName]()
 	if whole, err := strconv.ParseInt(entry.Key, 10, 64); err == nil && !isText {
 		key.Kind, key.Text = tomlfile.Number, strconv.FormatInt(whole, 10)
 	}
