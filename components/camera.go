@@ -4,7 +4,7 @@ import "github.com/respawn-ecs/respawn/ecs"
 
 // Teleported is an event that has the renderer show Entity where this tick leaves it,
 // without gliding there. If Entity is zero or has a [CameraTarget], the cameras do not
-// glide either. With no renderer, sending it does nothing. It is always [ecs.Local].
+// glide or ease either. It needs no renderer. It is always [ecs.Local].
 type Teleported struct {
 	_      struct{} `ecs:"local"`
 	Entity ecs.Entity
@@ -29,6 +29,27 @@ type Camera struct {
 	X, Y float32
 	// Zoom is pixels for each world unit; 0 is 1.
 	Zoom float32
+	// Motion is the CameraFollow system's. Leave it alone.
+	Motion CameraMotion `cbor:",omitempty"`
+}
+
+// CameraMotion is what easing and shaking keep from one tick to the next.
+type CameraMotion struct {
+	_ struct{}
+	// Following is set once there is a place to ease from.
+	Following bool `cbor:",omitempty"`
+	// Strength is how far the shake reaches, Left is its seconds to go, and Age those gone.
+	Strength, Left, Age float32 `cbor:",omitempty"`
+	// While it shakes, the camera is at Steady plus Offset.
+	SteadyX, SteadyY, OffsetX, OffsetY float32 `cbor:",omitempty"`
+}
+
+// Shake has the CameraFollow system shake the camera by up to a distance in world
+// units, fading over some seconds. A stronger shake that is under way goes on instead.
+func (c *Camera) Shake(distance, seconds float32) {
+	if distance >= c.Motion.Strength && seconds > 0 && distance*0 == seconds*0 {
+		c.Motion.Strength, c.Motion.Left = distance, seconds
+	}
 }
 
 // ToScreen returns the pixel that shows a point of the world.

@@ -14,7 +14,7 @@
 //   - Fall, stand, push and stop at walls: [Solids].
 //   - Step through a sprite's frames, or play a clip: [Animation], [AnimationEnded].
 //   - Despawn after a time: [Lifecycle].
-//   - Keep the camera on the player: [CameraFollow].
+//   - Keep the camera on the players, ease it and shake it: [CameraFollow].
 //
 // All of their state is in the world, so snapshots and saves include it. One
 // allocates only when it has more to handle than ever before, and all give the

@@ -194,9 +194,10 @@ func TestTheCameraTrailsTheHeroWithinTheLevel(t *testing.T) {
 	g.hero = g.Spawn(ecs.Value(components.Position{X: 1000}))
 	addCamera(g.World, g.Schedule, g.hero, components.Rect{MaxX: 2000, MaxY: 1000})
 	camera := ecs.Resource[components.Camera](g.World)
-	g.at().X += 100
 	g.play(1)
-	equal(t, "after a tick", *camera, components.Camera{X: 1010 - 320})
+	g.at().X += 120
+	g.play(6)
+	equal(t, "after a tenth of a second", math.Round(float64(camera.X)), 1050-320)
 	g.play(120)
 	g.Despawn(g.hero)
 	g.play(1)
