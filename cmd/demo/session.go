@@ -27,7 +27,7 @@ func newSession(name string, o options) (*session, error) {
 		return nil, err
 	}
 	s := &session{Scene: game}
-	s.Input.Manual = !o.autopilot
+	s.Manual = !o.autopilot
 	s.meter.world = s.World
 	return s, nil
 }

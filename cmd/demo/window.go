@@ -17,6 +17,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/inspect"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/input"
 	"github.com/respawn-ecs/respawn/systems/render"
 	"github.com/respawn-ecs/respawn/systems/sound"
 )
@@ -39,6 +40,7 @@ type window struct {
 	inspector   *inspect.Inspector
 	interrupted context.Context
 	rewinder    *rewinder
+	devices     input.Devices // in this frame
 
 	ticksLeft   int64
 	paused      bool

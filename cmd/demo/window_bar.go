@@ -10,10 +10,10 @@ import (
 	"os"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/neon"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/systems/input"
 	"github.com/respawn-ecs/respawn/systems/render"
 )
 
@@ -23,7 +23,7 @@ const rewindEntities = 3_000_000
 func readOptions() (options, error) { return parseOptions(os.Args[1:]) }
 
 // The bar's measures, in pixels.
-const barHeight, buttonHeight, buttonPadding, buttonGap = 54, 24, 8, 4
+const barHeight, buttonHeight, buttonPadding, buttonGap = 54, 24, 6, 4
 
 var barColour, buttonColour, dimColour = neon.RGB(0x0b0d20), neon.RGB(0x20254a), neon.RGB(0xa0aad2)
 
@@ -37,8 +37,8 @@ type bar struct {
 	help    string
 	places  []image.Rectangle // of each button; empty if it is hidden
 
-	held    *button
-	playing bool // the mouse went down on the scene, and is still down
+	held    []*button
+	playing bool // the mouse last went down on the scene
 }
 
 func newHost() host { return &bar{buttons: newButtons(), canvas: render.NewCanvas(nil)} }
@@ -74,29 +74,21 @@ func (b *bar) arrange(w *window) {
 
 func (b *bar) read(w *window) (g gestures) {
 	b.arrange(w)
-	at := image.Pt(ebiten.CursorPosition())
-	here := scene.Click{Happened: true, X: float32(at.X), Y: float32(at.Y)}
-	if inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonLeft) {
-		if b.playing = at.Y < scene.Height; b.playing {
-			g.grab = here
-		}
+	at, left := image.Pt(int(w.devices.Cursor.X), int(w.devices.Cursor.Y)), &w.devices.Mouse[ebiten.MouseButtonLeft]
+	if *left != input.Down {
+		b.held = nil
+	}
+	if *left == input.Struck {
+		b.playing = at.Y < scene.Height
 		for i, place := range b.places {
 			if at.In(place) {
-				b.held, g.pressed = b.buttons[i], b.buttons[i:i+1]
+				b.held, g.pressed = b.buttons[i:i+1], b.buttons[i:i+1]
 			}
 		}
 	}
-	down := ebiten.IsMouseButtonPressed(ebiten.MouseButtonLeft)
-	switch {
-	case b.playing && down:
-		g.hold = here
-	case b.playing:
-		g.drop = here
+	if g.held = b.held; !b.playing {
+		*left = input.Up
 	}
-	if !down {
-		b.held, b.playing = nil, false
-	}
-	g.held, g.action = b.held, inpututil.IsMouseButtonJustPressed(ebiten.MouseButtonRight)
 	return g
 }
 

@@ -10,16 +10,17 @@ type button struct {
 	name  string
 	group string // a host keeps each group together
 	key   string // the name of its key, if it has one
+	// Each button has one of these: what it does, or which of the game's actions it holds.
 	press func(*window)
+	plays func(*scene.Controls) scene.Button
 	// lit, if it has one, says whether the button is switched on.
 	lit func(*window) bool
-	// label, if it has one, replaces the name. An empty label hides the button.
-	label func(scene.Guide) string
 }
 
+// text is empty for a button that is hidden.
 func (b *button) text(w *window) string {
-	if b.label != nil {
-		return b.label(w.Guide)
+	if b.plays != nil {
+		return b.plays(&w.Controls).Label
 	}
 	return b.name
 }
@@ -35,19 +36,29 @@ func newButtons() (all []*button) {
 	}
 	return append(all,
 		&button{name: "Restart", group: "tools", press: (*window).restart},
-		&button{name: "Autopilot", group: "tools", press: func(w *window) { w.Input.Manual = !w.Input.Manual }, lit: func(w *window) bool { return !w.Input.Manual }},
+		&button{name: "Autopilot", group: "tools", press: func(w *window) { w.Manual = !w.Manual }, lit: func(w *window) bool { return !w.Manual }},
 		rewindButton,
 		&button{name: "Save", group: "tools", key: "F5", press: (*window).quickSave},
 		&button{name: "Load", group: "tools", key: "F9", press: (*window).quickLoad},
 		&button{name: "Pools", group: "tools", key: "F1", press: func(w *window) { w.overlay.Visible = !w.overlay.Visible }, lit: func(w *window) bool { return w.overlay.Visible }},
-		&button{name: "Pause", group: "play", press: func(w *window) { w.Input.Pause = true }, label: pauseLabel},
-		&button{name: "Action", group: "play", press: func(w *window) { w.Input.Pressed = true }, label: func(g scene.Guide) string { return g.Action }},
+		&button{name: "Pause", group: "play", plays: pauseButton},
+		&button{name: "Action2", group: "play", plays: gameButton(1)},
+		&button{name: "Action", group: "play", plays: gameButton(0)},
 	)
 }
 
-func pauseLabel(g scene.Guide) string {
-	if g.Pauses {
-		return "Pause"
+func pauseButton(c *scene.Controls) scene.Button {
+	if c.Has(scene.Pause) {
+		return scene.Button{Label: "Pause", Actions: scene.Pause}
 	}
-	return ""
+	return scene.Button{}
+}
+
+func gameButton(i int) func(*scene.Controls) scene.Button {
+	return func(c *scene.Controls) scene.Button {
+		if i < len(c.Buttons) {
+			return c.Buttons[i]
+		}
+		return scene.Button{}
+	}
 }

@@ -1,69 +1,72 @@
 package main
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/hajimehoshi/ebiten/v2"
-	"github.com/hajimehoshi/ebiten/v2/inpututil"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/systems/input"
 )
 
 // readControls runs once a frame.
 func (w *window) readControls() error {
+	w.devices.Read()
 	g := w.host.read(w)
 	w.paused = g.paused
-	if justPressed(ebiten.KeyEscape) {
+	if w.struck(ebiten.KeyEscape) {
 		return ebiten.Termination
 	}
-	if justPressed(ebiten.KeyTab) {
+	if w.struck(ebiten.KeyTab) {
 		step := 1
-		if ebiten.IsKeyPressed(ebiten.KeyShift) {
+		if w.down(ebiten.KeyShift) {
 			step = len(games.Names) - 1
 		}
 		w.changeScene(games.Names[(slices.Index(games.Names, w.Name)+step)%len(games.Names)])
 	}
-	if justPressed(ebiten.KeyF5) {
+	if w.struck(ebiten.KeyF5) {
 		w.quickSave()
 	}
-	if justPressed(ebiten.KeyF9) {
+	if w.struck(ebiten.KeyF9) {
 		w.quickLoad()
 	}
-	for _, b := range g.pressed {
-		b.press(w)
+	for _, b := range g.held {
+		w.push(b, slices.Contains(g.pressed, b))
 	}
-	if w.rewinding = g.held == rewindButton || ebiten.IsKeyPressed(ebiten.KeyR) && !inShortcut(); !w.rewinding {
+	for _, b := range g.pressed {
+		if w.push(b, true); b.press != nil {
+			b.press(w)
+		}
+	}
+	w.Devices.Feed(&w.devices)
+	if w.rewinding = slices.Contains(g.held, rewindButton) || w.down(ebiten.KeyR) && !w.inShortcut(); !w.rewinding {
 		w.rewindOwed = 0
-		readPlayer(&w.Input, g)
+	}
+	if w.rewinding || w.paused {
+		w.Devices.Discard()
 	}
 	return nil
 }
 
-// inShortcut reports whether keys are meant for the system, as in Alt+Tab.
-func inShortcut() bool {
-	return ebiten.IsKeyPressed(ebiten.KeyControl) || ebiten.IsKeyPressed(ebiten.KeyAlt) || ebiten.IsKeyPressed(ebiten.KeyMeta)
+// push has a button hold its actions for this frame, if it has any.
+func (w *window) push(b *button, struck bool) {
+	if b.plays != nil {
+		w.devices.Pushes = append(w.devices.Pushes, input.Push{Actions: b.plays(&w.Controls).Actions, Strength: 1, Struck: struck})
+	}
 }
 
-func justPressed(key ebiten.Key) bool { return inpututil.IsKeyJustPressed(key) && !inShortcut() }
+func (w *window) down(key ebiten.Key) bool { return w.devices.Keys[key] != input.Up }
 
-func readPlayer(in *scene.Input, g gestures) {
-	held := func(keys ...ebiten.Key) float32 {
-		if slices.ContainsFunc(keys, ebiten.IsKeyPressed) {
-			return 1
-		}
-		return 0
-	}
-	in.X = held(ebiten.KeyRight, ebiten.KeyD) - held(ebiten.KeyLeft, ebiten.KeyA)
-	in.Y = held(ebiten.KeyDown, ebiten.KeyS) - held(ebiten.KeyUp, ebiten.KeyW)
-	in.Held = ebiten.IsKeyPressed(ebiten.KeySpace)
-	in.Pressed = in.Pressed || justPressed(ebiten.KeySpace) || g.action
-	in.Pause = in.Pause || justPressed(ebiten.KeyP)
-	in.Grab, in.Drop, in.Hold, in.Stick = cmp.Or(g.grab, in.Grab), cmp.Or(g.drop, in.Drop), g.hold, g.stick
-	in.Manual = in.Manual || in.X != 0 || in.Y != 0 || in.Held || in.Pressed || in.Grab.Happened
+// inShortcut reports whether keys are meant for the system, as in Alt+Tab.
+func (w *window) inShortcut() bool {
+	return w.down(ebiten.KeyControl) || w.down(ebiten.KeyAlt) || w.down(ebiten.KeyMeta)
+}
+
+func (w *window) struck(key ebiten.Key) bool {
+	return w.devices.Keys[key] == input.Struck && !w.inShortcut()
 }
 
 // changeScene starts a new game. If it cannot, the old one goes on.
@@ -81,9 +84,9 @@ func (w *window) changeScene(name string) {
 
 // restart leaves the new game to whoever was playing the old one.
 func (w *window) restart() {
-	manual := w.Input.Manual
+	manual := w.Manual
 	w.changeScene(w.Name)
-	w.Input.Manual = manual
+	w.Manual = manual
 }
 
 func (w *window) quickSave() { w.announce(w.host.save(w.session)) }

@@ -2,8 +2,6 @@ package main
 
 import (
 	"github.com/hajimehoshi/ebiten/v2"
-
-	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
 
 // A host is what surrounds the game: the bar of a desktop window, or a web page.
@@ -11,7 +9,7 @@ import (
 type host interface {
 	// height is how many pixels it adds below the scene.
 	height() int
-	// read runs once a frame.
+	// read runs once a frame, and leaves in the window's devices only the pointers that are the game's.
 	read(*window) gestures
 	// draw draws the game and the controls.
 	draw(w *window, screen *ebiten.Image)
@@ -22,12 +20,8 @@ type host interface {
 	explain(error) error
 }
 
-// gestures is what the pointer has done since the last frame.
+// gestures is what has been done to the host's own controls since the last frame.
 type gestures struct {
-	grab, drop, hold scene.Click
-	stick            scene.Stick
-	action           bool // the right button was pressed
-	pressed          []*button
-	held             *button
-	paused           bool // the host has stopped the game
+	pressed, held []*button
+	paused        bool // the host has stopped the game
 }

@@ -65,8 +65,8 @@ func (*page) explain(err error) error {
 	return fmt.Errorf("the game needs WebGL 2, which this browser lacks or has switched off; turn on its graphics acceleration, or try another (%w)", err)
 }
 
-func (p *page) read(*window) gestures {
-	g := p.take()
+func (p *page) read(w *window) gestures {
+	g := p.take(&w.devices)
 	g.paused = shell.Get("paused").Bool()
 	return g
 }
@@ -98,7 +98,7 @@ func (p *page) draw(w *window, screen *ebiten.Image) {
 }
 
 func (p *page) showScene(w *window) {
-	p.session = w.session
+	p.session, p.keys = w.session, gameKeys(w.Scene)
 	for _, b := range p.buttons {
 		b.element.Get("firstChild").Set("textContent", b.text(w))
 		b.element.Set("hidden", b.text(w) == "")

@@ -7,6 +7,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene/scenetest"
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
 )
@@ -30,6 +31,21 @@ func played(name string, o Options, ticks int) *scene.Scene {
 
 // gem returns a click on the nth cell of match3's board.
 func gem(n int) scene.Click { return scene.At(float32(256+64*(n%8)), float32(64+64*(n/8))) }
+
+// hands returns the input of a tick, in which a player steers, acts, and drags from gem to gem.
+func hands(tick uint64) components.Input {
+	held := func(tick uint64) (actions components.Actions) {
+		for action, down := range map[components.Actions]bool{scene.Point: tick%7 < 5, scene.Finger: tick%200 < 100, scene.Act: tick%130 < 20} {
+			if down {
+				actions |= action
+			}
+		}
+		return actions
+	}
+	at := gem(int((tick + 2) / 7 % 63))
+	in := components.Input{Held: held(tick - 1), PointerX: int16(at.X), PointerY: int16(at.Y)}
+	return in.Then(held(tick)).WithStick(0, components.Vec{X: float32(tick/50%3) - 1, Y: float32(tick/70%3) - 1})
+}
 
 func everyScene(t *testing.T, test func(t *testing.T, name string)) {
 	for _, name := range Names {
@@ -89,10 +105,7 @@ func TestEverySceneIsDeterministic(t *testing.T) {
 func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
 		s := played(name, sized(name, Options{Seed: 1, Entities: 500}), 0)
-		scene.Check(s.Schedule.AddBefore("input", "player's hands", ecs.SystemFunc(func(t ecs.Tick) {
-			c := int(t.N / 7 % 63)
-			s.Input = scene.Input{Manual: true, X: float32(t.N/50%3) - 1, Held: t.N%200 < 20, Pressed: t.N%130 == 0, Grab: gem(c), Drop: gem(c + 1), Hold: gem(c)}
-		})))
+		s.Manual, s.Take = true, func(int) components.Input { return hands(s.World.Tick()) }
 		ecstest.Deterministic(t, s.World, s.Schedule, 450)
 	})
 }
@@ -110,13 +123,8 @@ func TestAnotherScenesSaveIsRefused(t *testing.T) {
 func TestNoSceneAllocatesUnderAPointer(t *testing.T) {
 	everyScene(t, func(t *testing.T, name string) {
 		s := played(name, sized(name, small), 0)
-		scenetest.Equal(t, "allocations", ecstest.Allocs(func() {
-			for tick := range 900 {
-				c := tick / 7 % 62
-				s.Input = scene.Input{Manual: true, Grab: gem(c), Drop: gem(c + 2), Hold: gem(c), Stick: scene.Stick{Used: tick%200 < 100, X: 1, Y: -1}}
-				scenetest.Play(s.Game, 1)
-			}
-		}), 0)
+		s.Manual, s.Take = true, func(int) components.Input { return hands(s.World.Tick()) }
+		scenetest.Equal(t, "allocations", ecstest.Allocs(func() { scenetest.Play(s.Game, 900) }), 0)
 	})
 }
 

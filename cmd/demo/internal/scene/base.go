@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/input"
 )
 
 // Base is what every game starts from.
@@ -20,15 +21,24 @@ type Base struct {
 	Schedule *ecs.Schedule
 	// Random keeps its state in the world.
 	Random *rand.Rand
-	// The runner fills Input between ticks, and the game reads Controls, which is this tick's.
-	Input, Controls Input
+
+	// Inputs is the resource that holds this tick's input for each player.
+	Inputs *components.Inputs
+	// Manual switches the autopilot off.
+	Manual bool
+	// Declare sets these. The runner feeds Devices, and Take is where a tick gets a player's input.
+	Controls Controls
+	Devices  *input.Controls
+	Take     func(player int) components.Input
 }
 
 // Start makes a world, and a schedule whose first system takes the input.
 func Start(name string, seed uint64, options ...ecs.WorldOption) (*Base, *ecs.World) {
 	w := ecs.NewWorld(options...)
 	b := &Base{Name: name, World: w, Schedule: ecs.NewSchedule(w, Step)}
-	b.System("input", func(ecs.Tick) { b.Controls = b.Input.take() })
+	b.Inputs = ecs.Resource[components.Inputs](w)
+	b.Declare(Controls{})
+	b.System("input", b.takeInput)
 	source := State[rand.PCG](b, "random")
 	source.Seed(seed, 0)
 	b.Random = rand.New(source)

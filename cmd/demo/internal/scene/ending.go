@@ -19,7 +19,7 @@ func (b *Base) PlayUntil(e *Ending, player *ecs.Entity, name string, play ecs.Sy
 	}, play))
 	b.Schedule.Add("ending", ecs.When(func() bool { return e.Over }, ecs.SystemFunc(func(ecs.Tick) {
 		e.Ticks++
-		if in := b.Controls; in.Manual && (in.Pressed || in.Grab.Happened) && e.Ticks > 20 || !in.Manual && e.Ticks > 120 {
+		if b.Manual && b.Inputs[0].Pressed.Has(Act|Point) && e.Ticks > 20 || !b.Manual && e.Ticks > 120 {
 			restart()
 		}
 	})))

@@ -1,74 +1,117 @@
 package scene
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/input"
 )
 
-// Input is what the player is doing. It is no part of the world.
-type Input struct {
-	// Manual switches the autopilot off.
-	Manual bool
-	// X and Y steer, from -1 to 1, and Held is the action key.
-	X, Y float32
-	Held bool
-	// Hold is where the pointer, a mouse or a finger, is being held down. A
-	// mouse steers towards it. A finger would hide what it steered, so it
-	// tilts a Stick instead, wherever it is.
-	Hold  Click
-	Stick Stick
-	// These wait here for the next tick: a press of the action key or of
-	// the pause key, and a press and a release of the pointer.
-	Pressed, Pause bool
-	Grab, Drop     Click
+// The actions that the runner knows. A game's others are Own, Own << 1 and so on.
+const (
+	// These tilt stick 0, by keys, a pad, or a finger that drags from wherever it lands.
+	Left components.Actions = 1 << iota
+	Right
+	Up
+	Down
+	// Point is the mouse's button, or the newest finger. Finger is any finger.
+	Point
+	Finger
+	// Act is the game's main action, which also ends an [Ending].
+	Act
+	// Pause gets a button, and does not take the game from the autopilot.
+	Pause
+	Own
+)
+
+// Controls is what a game declares of its input.
+type Controls struct {
+	// Players is 1 if it is zero. Fingers and the mouse are player 0's.
+	Players int
+	// Actions are added to those from Left to Finger, or take their place. One player steers
+	// by the arrows or WASD. Of two, player 0 has the arrows and player 1 has WASD.
+	Actions []input.Action
+	// Buttons, at most [MaxButtons], stand beside the picture for fingers and the mouse.
+	Buttons []Button
+	// Autopilot plays until a control is used. Only its Held, Pressed and Axes
+	// count, and what it begins to hold is pressed without its saying so.
+	Autopilot func(player int) components.Input
 }
 
-// Click is a use of the pointer, at a point that may be off the screen.
-type Click struct {
-	Happened bool
-	X, Y     float32
+// MaxButtons is how many the runner has room for.
+const MaxButtons = 2
+
+// Button holds player 0's actions for as long as it is held.
+type Button struct {
+	Label   string
+	Actions components.Actions
 }
 
-// At returns a click that has happened.
-func At(x, y float32) Click { return Click{true, x, y} }
+// ActAs returns Act with the usual bindings for one player.
+func ActAs(name string) input.Action {
+	return input.Action{Bit: Act, Name: name, All: "Space MouseRight PadSouth"}
+}
 
-// Stick is how far a finger has been dragged, from -1 to 1.
-type Stick struct {
-	Used bool
-	X, Y float32
+// Declare gives the game its controls, with their default bindings.
+func (b *Base) Declare(c Controls) {
+	if len(c.Buttons) > MaxButtons {
+		panic("scene: " + b.Name + " has more buttons than MaxButtons")
+	}
+	steer := func(bit components.Actions, name, letter string) input.Action {
+		keys := []string{"Arrow" + name + " " + letter}
+		if c.Players > 1 {
+			keys = []string{"Arrow" + name, letter}
+		}
+		return input.Action{Bit: bit, Name: strings.ToLower(name), All: "Pad" + name + " LeftStick" + name, Each: keys}
+	}
+	usual := []input.Action{
+		steer(Left, "Left", "A"), steer(Right, "Right", "D"), steer(Up, "Up", "W"), steer(Down, "Down", "S"),
+		{Bit: Point, Name: "point", Each: []string{"MouseLeft Touch"}}, {Bit: Finger, Name: "finger"},
+	}
+	c.Players = max(c.Players, 1)
+	c.Actions = append(slices.DeleteFunc(usual, func(a input.Action) bool { return c.Has(a.Bit) }), c.Actions...)
+	b.Controls, b.Devices = c, Must(input.New(input.Config{
+		Players: c.Players, Actions: c.Actions, Pointer: true,
+		Sticks: [2]input.Stick{{Left: Left, Right: Right, Up: Up, Down: Down}},
+	}))
+	b.Take = b.Devices.Take
+}
+
+// Has reports whether an action is declared.
+func (c *Controls) Has(action components.Actions) bool {
+	return slices.ContainsFunc(c.Actions, func(a input.Action) bool { return a.Bit == action })
+}
+
+// takeInput is every game's first system.
+func (b *Base) takeInput(ecs.Tick) {
+	last := *b.Inputs
+	for player := range b.Controls.Players {
+		b.Inputs[player] = b.Take(player)
+		b.Manual = b.Manual || b.Inputs[player].Held.Has(^Pause)
+	}
+	if b.Manual {
+		return
+	}
+	for player, own := range b.Inputs[:b.Controls.Players] {
+		var wish components.Input
+		if b.Controls.Autopilot != nil {
+			wish = b.Controls.Autopilot(player)
+		}
+		wish.Pressed |= own.Pressed & Pause
+		in := last[player].Then(wish.Held | wish.Pressed | own.Held&Pause)
+		in.Pressed, in.Released, in.Axes = in.Pressed|wish.Pressed, in.Released|wish.Pressed&last[player].Held, wish.Axes
+		b.Inputs[player] = in
+	}
 }
 
 // Guide is what the runner needs to offer a game to the player.
 type Guide struct {
 	// These say how to play.
 	Keys, Mouse, Touch string
-	// Action labels a button for the action key, if the pointer cannot stand for it.
-	Action string
-	// Pauses says that the game reads Input.Pause, and Steers that it uses [Input.Steering].
-	Pauses, Steers bool
+	// Steers says that a finger's drag should be shown as a stick.
+	Steers bool
 	// Margin is how much of each side a narrow screen may leave out, in pixels.
 	Margin float32
-}
-
-// take returns a tick's input, in which the pointer stands for the action key,
-// and clears what was waiting for that tick.
-func (in *Input) take() Input {
-	now := *in
-	now.Held = in.Held || in.Hold.Happened || in.Grab.Happened
-	in.Pressed, in.Pause, in.Grab, in.Drop = false, false, Click{}, Click{}
-	return now
-}
-
-// Steering has a held pointer stand for the arrow keys, given the place on the
-// screen of what it steers. That slows down as it nears a mouse, and then stops.
-func (in Input) Steering(at components.Vec) Input {
-	const stopWithin, slowWithin = 4, 16 // pixels
-	switch way := (components.Vec{X: in.Hold.X, Y: in.Hold.Y}).Sub(at); {
-	case !in.Hold.Happened:
-	case in.Stick.Used:
-		in.X, in.Y = in.Stick.X, in.Stick.Y
-	case way.Length() > stopWithin:
-		reach := max(way.Length(), slowWithin)
-		in.X, in.Y = way.X/reach, way.Y/reach
-	}
-	return in
 }

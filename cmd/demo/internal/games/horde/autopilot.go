@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/components"
 )
 
 // room returns the share of a straight path that a circle can go before it meets a wall.
@@ -16,16 +17,22 @@ func (g *Game) room(from, path vec, radius float32) float32 {
 
 // autopilot is pushed by monsters and pulled by pickups. It takes the direction that
 // agrees best with the sum, and keeps out of corners.
-func (g *Game) autopilot() scene.Input {
+func (g *Game) autopilot(int) (in components.Input) {
+	if g.Menu.Kind != noMenu || !g.World.Alive(g.Hero) {
+		return in
+	}
 	at := g.at(g.Hero)
 	push, bites := g.threat(at)
 	wish := push.Add(g.Facing.Scale(0.25)).Add(g.lure(at).Scale(0.6)).Unit()
-	in, best := scene.Input{Pressed: bites >= 8 && g.Shield < 5}, float32(-math.MaxFloat32)
+	if bites >= 8 && g.Shield < 5 {
+		in.Pressed = scene.Act
+	}
+	best := float32(-math.MaxFloat32)
 	for i := range 16 {
 		way := vec(scene.Heading(float32(i)*math.Pi/8, 1))
 		room := g.room(at, way.Scale(120), heroRadius-3)
 		if score := way.Dot(wish) + float32(0.5*room); score > best && room > 0.25 {
-			in.X, in.Y, best = way.X, way.Y, score
+			in, best = in.WithStick(0, way), score
 		}
 	}
 	return in

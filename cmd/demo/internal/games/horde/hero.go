@@ -23,16 +23,13 @@ func newHeroes(s *scene.Base) *ecs.Pool {
 }
 
 func (g *Game) steerHero(ecs.Tick) {
-	in := g.Controls.Steering(g.at(g.Hero).Sub(vec{X: g.camera.X, Y: g.camera.Y}))
-	if !in.Manual {
-		in = g.autopilot()
-	}
+	in := g.Inputs[0]
 	g.Shield, g.Dash, g.Rest = max(0, g.Shield-1), max(0, g.Dash-1), max(0, g.Rest-1)
-	way := vec{X: in.X, Y: in.Y}.Unit()
+	way := scene.Steering(in, g.at(g.Hero).Sub(vec{X: g.camera.X, Y: g.camera.Y})).Unit()
 	if way != (vec{}) {
 		g.Facing = way
 	}
-	if in.Pressed && g.Rest == 0 {
+	if in.Pressed.Has(scene.Act) && g.Rest == 0 {
 		g.Dash, g.Rest, g.Shield = dashTicks, restTicks, max(g.Shield, dashTicks+10)
 		g.cue(noise.Dash, g.at(g.Hero))
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/prefabs"
 	"github.com/respawn-ecs/respawn/systems"
+	"github.com/respawn-ecs/respawn/systems/input"
 )
 
 type (
@@ -147,9 +148,14 @@ func New(seed uint64, size int, files Files, options ...ecs.WorldOption) (*Game,
 	add("animation", playing, systems.NewAnimation(w))
 	add("lifecycle", playing, systems.NewLifecycle(w))
 	s.Schedule.Add("camera", systems.NewCameraFollow(w, g.camera))
+	s.Declare(scene.Controls{
+		Actions:   []input.Action{scene.ActAs("dash"), {Bit: scene.Pause, Name: "pause", All: "P PadStart"}},
+		Buttons:   []scene.Button{{Label: "Dash", Actions: scene.Act}},
+		Autopilot: g.autopilot,
+	})
 	s.Guide = scene.Guide{
 		Keys: "arrows move, SPACE dashes, P pauses", Mouse: "hold the mouse to move, right-click to dash", Touch: "drag anywhere to move",
-		Action: "Dash", Pauses: true, Steers: true,
+		Steers: true,
 	}
 	return g, nil
 }

@@ -40,7 +40,7 @@ func writeMap(t *testing.T, class string, rows ...string) string {
 // quietHorde is an empty room, and a hero who neither moves nor fires.
 func quietHorde(t *testing.T) *Game {
 	g := scene.Must(New(0, 5, Files{Level: writeMap(t, "start", room...)}))
-	g.Input.Manual, g.Size = true, 0
+	g.Manual, g.Size = true, 0
 	g.World.DespawnAll(g.chasers)
 	g.Schedule.Remove("weapons")
 	return g
@@ -56,7 +56,7 @@ func TestMonstersFindTheirWayRoundAWallAndBite(t *testing.T) {
 	g.healths.Get(g.Hero).Points = 1
 	scenetest.Play(g, 200)
 	scenetest.Equal(t, "the game is over", g.Menu.Kind, overMenu)
-	g.Input.Pressed = true
+	scenetest.Tap(g, scene.Act)
 	scenetest.Play(g, 1)
 	scenetest.Equal(t, "health in the next game", g.healths.Get(g.Hero).Points, heroHealth)
 }
@@ -100,18 +100,21 @@ func TestBurnAndSlowWearOffAndBarsFollowARewind(t *testing.T) {
 func TestMenusStopTheGame(t *testing.T) {
 	g := quietHorde(t)
 	e := g.raise(g.World.PoolNamed("bat"), vec{X: 300, Y: 72})
-	scenetest.Play(g, 10).Input.Pause = true
+	scenetest.Play(g, 10)
+	scenetest.Tap(g, scene.Pause)
 	at := g.at(e)
 	scenetest.Play(g, 30)
 	scenetest.Equal(t, "place during a pause", g.at(e), at)
-	g.Input.Pressed = true
+	scenetest.Tap(g, scene.Act)
 	scenetest.Play(g, 2)
 	scenetest.Equal(t, "it moves again, and the press was no dash", g.at(e) != at && g.Dash == 0, true)
 
 	g.Shards = g.shardsToRank() - 1
 	g.drop.Spawn(position(g.at(g.Hero)), pickup{shardLoot}, sprite{})
-	scenetest.Play(g, 2).Input.Y = 1
-	scenetest.Play(g, 20).Input.Pressed = true
+	scenetest.Play(g, 2)
+	scenetest.Hold(g, scene.Down, scene.Click{})
+	scenetest.Play(g, 20)
+	scenetest.Tap(g, scene.Act)
 	want := g.Powers
 	want[g.Menu.Offers[1]]++
 	scenetest.Play(g, 1)
@@ -123,9 +126,23 @@ func TestMenusTakeAClickThatBeginsAndEndsOnOneCard(t *testing.T) {
 	card := func(i int) scene.Click { return scene.At(scene.Width/2, float32(cardTop+i*cardStep+cardHeight/2)) }
 	// A touch screen steers and presses with the same finger.
 	drag := func(from, to scene.Click) {
-		g.Input.Grab, g.Input.Pressed = from, from.Happened
-		scenetest.Play(g, 1).Input.Y = 1
-		scenetest.Play(g, 2).Input.Drop, g.Input.Y, g.Input.Pressed = to, 0, true
+		var pointer components.Actions
+		if from.Happened {
+			pointer = scene.Point | scene.Act
+		}
+		scenetest.Hold(g, scene.Finger|pointer, from)
+		scenetest.Play(g, 1)
+		scenetest.Hold(g, scene.Finger|scene.Down|pointer&scene.Point, from)
+		scenetest.Play(g, 2)
+		if scenetest.Hold(g, scene.Act, to); !from.Happened { // the finger was down before the menu opened
+			g.Take = func(int) components.Input {
+				g.Take = g.Devices.Take
+				in := g.Take(0)
+				in.Released |= scene.Point
+				return in
+			}
+		}
+		scenetest.Hold(g, 0, to)
 		scenetest.Play(g, 1)
 	}
 	g.Shards = g.shardsToRank()
@@ -174,7 +191,7 @@ func TestPathsOnALargeMapReachOnlySoFarAndMoveWithTheGoal(t *testing.T) {
 
 func TestThePortalLeadsToTheNextLevelWithNoAllocationAndRewinds(t *testing.T) {
 	g := scene.Must(New(0, 200, Files{}))
-	g.Input.Manual, g.Clock = true, wardenTick-1
+	g.Manual, g.Clock = true, wardenTick-1
 	scenetest.Play(g, 1)
 	*g.positions.Get(g.Warden) = position(g.at(g.Hero))
 	g.wound(g.Warden, 1e6, vec{})
@@ -218,12 +235,12 @@ func TestThePointerSteersTheHeroButNotAMenusCursor(t *testing.T) {
 	g := scene.Must(New(0, 1, Files{}))
 	scenetest.Play(g, 1)
 	from := g.at(g.Hero)
-	g.Input = scene.Input{Manual: true, Hold: scene.At(scene.Width/2, scene.Height)}
+	scenetest.Hold(g, scene.Point, scene.At(scene.Width/2, scene.Height))
 	scenetest.Play(g, 10)
 	scenetest.Equal(t, "the hero went down", g.at(g.Hero).Y > from.Y+10, true)
-	g.Input = scene.Input{Manual: true, Pause: true}
+	scenetest.Tap(g, scene.Pause)
 	scenetest.Play(g, 1)
-	g.Input.Hold = scene.At(scene.Width/2, scene.Height)
+	scenetest.Hold(g, scene.Point|scene.Finger|scene.Down, scene.At(scene.Width/2, scene.Height))
 	scenetest.Play(g, 1)
 	scenetest.Equal(t, "cursor", g.Menu.Cursor, 0)
 }

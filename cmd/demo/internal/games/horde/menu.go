@@ -3,6 +3,7 @@ package horde
 import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/noise"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
@@ -60,7 +61,7 @@ const cardLeft, cardTop, cardWidth, cardHeight, cardStep = 120, 170, scene.Width
 type menu struct {
 	Kind, Cursor, Ticks int
 	Offers              [offers]int // powers
-	Steer               float32     // the last tick's Input.Y, so that a held key moves the cursor once
+	Steer               float32     // the last tick's menuSteer, so that a held key moves the cursor once
 	Grabbed             bool        // the pointer went down on the cursor's card
 }
 
@@ -78,27 +79,39 @@ func (m *menu) cardAt(c scene.Click) (int, bool) {
 
 // chosen moves the cursor, and reports whether the player has taken its choice. A click
 // must begin and end on one card, so lifting a finger that was steering chooses nothing.
-func (m *menu) chosen(in scene.Input) bool {
+func (m *menu) chosen(in components.Input, manual bool) bool {
+	grab, drop := scene.Grab(in), scene.Drop(in)
 	kind, steer := &menus[m.Kind], m.Steer
-	m.Steer, m.Ticks = in.Y, m.Ticks+1
-	if card, ok := m.cardAt(in.Grab); ok && m.Ticks > kind.deaf {
+	m.Steer, m.Ticks = menuSteer(in), m.Ticks+1
+	if card, ok := m.cardAt(grab); ok && m.Ticks > kind.deaf {
 		m.Cursor, m.Grabbed = card, true
 	}
 	switch {
-	case in.Drop.Happened:
-		card, ok := m.cardAt(in.Drop)
+	case drop.Happened:
+		card, ok := m.cardAt(drop)
 		ok, m.Grabbed = ok && m.Grabbed && card == m.Cursor, false
 		return ok
-	case in.Grab.Happened || m.Grabbed: // a pointer may steer and press as well
-	case in.Y > 0 && steer <= 0:
+	case grab.Happened || m.Grabbed: // a pointer may steer and press as well
+	case m.Steer > 0 && steer <= 0:
 		m.Cursor = (m.Cursor + 1) % m.length()
-	case in.Y < 0 && steer >= 0:
+	case m.Steer < 0 && steer >= 0:
 		m.Cursor = (m.Cursor + m.length() - 1) % m.length()
 	}
-	return in.Pressed && !in.Grab.Happened && m.Ticks > kind.deaf || !in.Manual && m.Kind != pauseMenu && m.Ticks >= kind.autopilot
+	return in.Pressed.Has(scene.Act) && !grab.Happened && m.Ticks > kind.deaf || !manual && m.Kind != pauseMenu && m.Ticks >= kind.autopilot
 }
 
-func (g *Game) openMenu(kind int) { g.Menu = menu{Kind: kind, Steer: g.Controls.Y} }
+// menuSteer is 1 for down and -1 for up. A finger chooses by tapping instead.
+func menuSteer(in components.Input) float32 {
+	switch in.Held & (scene.Up | scene.Down | scene.Finger) {
+	case scene.Up:
+		return -1
+	case scene.Down:
+		return 1
+	}
+	return 0
+}
+
+func (g *Game) openMenu(kind int) { g.Menu = menu{Kind: kind, Steer: menuSteer(g.Inputs[0])} }
 
 func (g *Game) shardsToRank() int { return 50 + 14*g.Rank }
 
@@ -106,15 +119,15 @@ func (g *Game) runMenu(ecs.Tick) {
 	if !g.World.Alive(g.Hero) { // the inspector can despawn it
 		g.restart()
 	}
-	switch kind := g.Menu.Kind; {
-	case kind == noMenu && g.Controls.Pause:
+	switch kind, pause := g.Menu.Kind, g.Inputs[0].Pressed.Has(scene.Pause); {
+	case kind == noMenu && pause:
 		g.openMenu(pauseMenu)
 	case kind == noMenu && g.Shards >= g.shardsToRank():
 		g.rankUp()
-	case kind == pauseMenu && g.Controls.Pause:
+	case kind == pauseMenu && pause:
 		g.Menu = menu{}
-	case kind != noMenu && g.Menu.chosen(g.Controls):
-		g.Controls.Pressed = false
+	case kind != noMenu && g.Menu.chosen(g.Inputs[0], g.Manual):
+		g.Inputs[0].Pressed &^= scene.Act
 		g.choose()
 	}
 }

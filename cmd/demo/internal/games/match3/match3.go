@@ -135,7 +135,7 @@ func (g *Game) advance(ecs.Tick) {
 		g.exchange(swapped[0], swapped[1]) // it matched nothing, so it goes back
 	case g.Still == 0 && g.Kinds.countMoves() == 0:
 		g.deal()
-	case g.Controls.Manual:
+	case g.Manual:
 		g.Still++
 		g.choose()
 	default:
@@ -157,12 +157,13 @@ func (g *Game) glide() (moved bool) {
 }
 
 func (g *Game) choose() {
-	if grabbed := cellUnder(g.Controls.Grab); g.Selected.beside(grabbed) {
+	grab := scene.Grab(g.Inputs[0])
+	if grabbed := cellUnder(grab); g.Selected.beside(grabbed) {
 		g.swap(g.Selected, grabbed)
-	} else if g.Controls.Grab.Happened {
+	} else if grab.Happened {
 		g.Selected = grabbed
 	}
-	if drop := g.Controls.Drop; drop.Happened && g.Selected != noCell {
+	if drop := scene.Drop(g.Inputs[0]); drop.Happened && g.Selected != noCell {
 		if next := g.Selected.towards(drop); next != noCell {
 			g.swap(g.Selected, next)
 		}

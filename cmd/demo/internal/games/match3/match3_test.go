@@ -11,7 +11,7 @@ import (
 // bottom row, makes a line of three zeros.
 func stagedMatch3() *Game {
 	g := New(1)
-	g.Input.Manual = true
+	g.Manual = true
 	for c := range cell(len(g.Kinds)) {
 		g.Kinds[c] = uint16(1 + (c.column()+2*c.row())%5)
 	}
@@ -25,13 +25,13 @@ func (c cell) click() scene.Click { return scene.At(c.centre().X, c.centre().Y) 
 func TestSwapThatMatchesNothingGoesBack(t *testing.T) {
 	g := stagedMatch3()
 	before := g.Gems
-	g.Input.Grab, g.Input.Drop = cell(0).click(), cell(1).click()
+	scenetest.Drag(g, cell(0).click(), cell(1).click())
 	scenetest.Play(g, 2)
 	scenetest.Equal(t, "it is tried", g.Gems[0], before[1])
 	scenetest.Play(g, 30)
 	scenetest.Equal(t, "the board", g.Gems, before)
 	for _, c := range []cell{7, 8} { // neighbours by number, but not on the board
-		g.Input.Grab = c.click()
+		scenetest.Drag(g, c.click(), c.click())
 		scenetest.Play(g, 1)
 	}
 	scenetest.Equal(t, "the board after two far clicks", g.Gems, before)
@@ -43,7 +43,7 @@ func TestMatchRecyclesFallsRefillsAndCascades(t *testing.T) {
 	g.Kinds[49], g.Kinds[50] = g.Kinds[58], g.Kinds[58] // these fall beside the gem swapped out
 	before := g.Gems
 	for _, c := range []cell{58, 59} {
-		g.Input.Grab = c.click()
+		scenetest.Drag(g, c.click(), c.click())
 		scenetest.Play(g, 1)
 	}
 	for i := 0; i < 30 && g.Score == 0; i++ {
@@ -77,8 +77,8 @@ func TestAMatch3DragSwapsWithTheNeighbourOnItsWay(t *testing.T) {
 	} {
 		g := stagedMatch3()
 		before, at := g.Gems, c.from.centre()
-		g.Input.Grab, g.Input.Drop = c.from.click(), scene.At(at.X+c.dx, at.Y+c.dy)
-		scenetest.Play(g, 1)
+		scenetest.Drag(g, c.from.click(), scene.At(at.X+c.dx, at.Y+c.dy))
+		scenetest.Play(g, 2)
 		scenetest.Equal(t, "the gem that was dragged", g.Gems[c.with], before[c.from])
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems"
+	"github.com/respawn-ecs/respawn/systems/input"
 	"github.com/respawn-ecs/respawn/systems/render"
 )
 
@@ -105,6 +106,7 @@ func New(seed uint64) *Game {
 	s.System("touches", g.touches)
 	s.Schedule.Add("animation", systems.NewAnimation(w))
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
+	s.Declare(scene.Controls{Actions: []input.Action{scene.ActAs("jump")}, Autopilot: g.autopilot})
 	s.Guide = scene.Guide{Keys: "SPACE jumps", Mouse: "so does a click", Touch: "tap anywhere to jump"}
 	return g
 }
@@ -148,16 +150,18 @@ func (g *Game) run(t ecs.Tick) {
 		g.upgrade(float32(t.Dt))
 	}
 	g.Speed = min(topSpeed, g.Speed+float32(speedUp*float32(t.Dt)))
-	jump := g.Controls.Pressed || g.Controls.Held || g.Controls.Y < 0
-	if !g.Controls.Manual {
-		// A jump that starts now peaks over a crate in this region.
-		peak := runnerX + float32(g.Speed*airTime/2)
-		g.ahead = g.collisions.AppendWithin(g.ahead[:0], components.Rect{MinX: runnerX, MaxX: peak - 22, MaxY: scene.Height}, crateLayer)
-		jump = len(g.ahead) > 0
-	}
-	if jump && !g.gravities.Get(g.Player).Ground.IsZero() {
+	if g.Inputs[0].Held.Has(scene.Act|scene.Up|scene.Point|scene.Finger) && !g.gravities.Get(g.Player).Ground.IsZero() {
 		g.velocities.Get(g.Player).Y = -jumpSpeed
 	}
+}
+
+// autopilot jumps if a jump that starts now would peak over a crate.
+func (g *Game) autopilot(int) (in components.Input) {
+	peak := runnerX + float32(g.Speed*airTime/2)
+	if g.ahead = g.collisions.AppendWithin(g.ahead[:0], components.Rect{MinX: runnerX, MaxX: peak - 22, MaxY: scene.Height}, crateLayer); len(g.ahead) > 0 {
+		in.Held = scene.Act
+	}
+	return in
 }
 
 func (g *Game) scroll(t ecs.Tick) {

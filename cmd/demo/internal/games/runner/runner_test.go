@@ -12,14 +12,14 @@ import (
 
 func TestJumpsLandsCrashesAndRestarts(t *testing.T) {
 	g := New(1)
-	g.Input.Manual, g.Input.Pressed = true, true
+	scenetest.Tap(g, scene.Act)
 	scenetest.Play(g, 20)
 	scenetest.Equal(t, "it would clear two crates", g.positions.Get(g.Player).Y < standY-110, true)
 	scenetest.Play(g, 30)
 	scenetest.Equal(t, "height after one jump", g.positions.Get(g.Player).Y, standY)
 	scenetest.Play(g, 200)
 	scenetest.Equal(t, "a crate ended the game", g.Ending.Over, true)
-	g.Input.Pressed = true
+	scenetest.Tap(g, scene.Act)
 	scenetest.Play(g, 1)
 	scenetest.Equal(t, "speed after a restart", g.Speed, startSpeed)
 }
@@ -40,7 +40,7 @@ func TestSpeedsUpCollectsAndRecyclesAtTheLeftEdge(t *testing.T) {
 
 func TestATapShorterThanATickJumps(t *testing.T) {
 	g := New(1)
-	g.Input = scene.Input{Manual: true, Grab: scene.At(1, 900), Drop: scene.At(1, 900)}
+	scenetest.Drag(g, scene.At(1, 900), scene.At(1, 900))
 	scenetest.Play(g, 20)
 	scenetest.Equal(t, "it is in the air", g.positions.Get(g.Player).Y < standY-110, true)
 }
@@ -58,18 +58,18 @@ func TestTheRunnerOfAnOldSaveStandsJumpsAndScores(t *testing.T) {
 	scenetest.Equal(t, "allocations", ecstest.Allocs(func() { scenetest.Play(g, 1) }), 0)
 
 	player, coins := g.Player, g.Coins
-	g.Input.Manual, g.NextStretch = true, 1e9
+	g.Manual, g.NextStretch = true, 1e9
 	g.crates.Clear()
 	for range 2 {
 		scenetest.Play(g, 60)
 		scenetest.Equal(t, "height at rest", g.positions.Get(player).Y, standY)
 		scenetest.Equal(t, "it stands on the floor", g.World.PoolOf(g.gravities.Get(player).Ground), g.floors)
-		g.Input.Pressed = true
+		scenetest.Tap(g, scene.Act)
 		scenetest.Play(g, 20)
 		scenetest.Equal(t, "it would clear two crates", g.positions.Get(player).Y < standY-110, true)
 	}
 	scenetest.Play(g, 60)
-	g.Input.Manual, g.NextStretch = false, 0
+	g.Manual, g.NextStretch = false, 0
 	scenetest.Play(g, 1200)
 	scenetest.Equal(t, "the same runner goes on collecting", g.World.Alive(player) && g.Coins > coins+50, true)
 }

@@ -9,7 +9,10 @@ import (
 
 // autopilot tries each of nine ways to steer, and takes the one that best
 // avoids what is near while lining up with an enemy.
-func (g *Game) autopilot() scene.Input {
+func (g *Game) autopilot(int) components.Input {
+	if !g.World.Alive(g.Ship) {
+		return components.Input{}
+	}
 	ship, goal := *g.positions.Get(g.Ship), position{X: 140, Y: scene.Height / 2}
 	nearest := float32(math.MaxFloat32)
 	for _, row := range g.hostiles.All() {
@@ -24,20 +27,20 @@ func (g *Game) autopilot() scene.Input {
 	around := components.Rect{MinX: ship.X - sight, MinY: ship.Y - sight, MaxX: ship.X + sight, MaxY: ship.Y + sight}
 	g.nearby = g.collisions.AppendWithin(g.nearby[:0], around, bulletLayer|enemyLayer)
 
-	best, least := scene.Input{}, float32(math.MaxFloat32)
+	best, least := vec{}, float32(math.MaxFloat32)
 	for i := range 9 {
-		try := scene.Input{X: float32(i%3 - 1), Y: float32(i/3 - 1), Held: true}
-		d := vec(ship).Add(vec{X: try.X, Y: try.Y}.Scale(8)).Sub(vec(goal))
+		try := vec{X: float32(i%3 - 1), Y: float32(i/3 - 1)}
+		d := vec(ship).Add(try.Scale(8)).Sub(vec(goal))
 		if cost := g.danger(ship, try) + (max(d.X, -d.X)+max(d.Y, -d.Y))/400; cost < least {
 			best, least = try, cost
 		}
 	}
-	return best
+	return components.Input{Held: scene.Act}.WithStick(0, best)
 }
 
 // danger adds up how close the nearby things come over the next few ticks.
-func (g *Game) danger(ship position, steer scene.Input) (sum float32) {
-	flight := vec{X: steer.X, Y: steer.Y}.Scale(shipSpeed)
+func (g *Game) danger(ship position, steer vec) (sum float32) {
+	flight := steer.Scale(shipSpeed)
 	for _, e := range g.nearby {
 		at, v, room := g.positions.Get(e), g.velocities.Get(e), float32(11)
 		if g.armours.Has(e) {

@@ -10,6 +10,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems"
+	"github.com/respawn-ecs/respawn/systems/input"
 	"github.com/respawn-ecs/respawn/systems/render"
 )
 
@@ -107,6 +108,7 @@ func New(seed uint64) *Game {
 	s.Schedule.Add("animation", systems.NewAnimation(w))
 	s.Schedule.Add("popups", g.popups)
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
+	s.Declare(scene.Controls{Actions: []input.Action{scene.ActAs("fire")}, Autopilot: g.autopilot})
 	s.Guide = scene.Guide{Keys: "arrows fly, SPACE fires", Mouse: "hold the mouse to fly and fire", Touch: "drag anywhere to fly and fire", Steers: true}
 	return g
 }
@@ -144,14 +146,11 @@ func (g *Game) shake(ecs.Tick) {
 }
 
 func (g *Game) pilot(ecs.Tick) {
-	in := g.Controls.Steering(vec(*g.positions.Get(g.Ship)))
-	if !in.Manual {
-		in = g.autopilot()
-	}
-	*g.velocities.Get(g.Ship) = velocity{X: in.X * shipSpeed, Y: in.Y * shipSpeed}
+	in := g.Inputs[0]
+	*g.velocities.Get(g.Ship) = velocity(scene.Steering(in, vec(*g.positions.Get(g.Ship))).Scale(shipSpeed))
 	g.exhaust(*g.positions.Get(g.Ship))
 	gun, look := g.guns.Get(g.Ship), g.sprites.Get(g.Ship)
-	if gun.Pool = nil; in.Held || in.Pressed {
+	if gun.Pool = nil; in.Held.Has(scene.Act | scene.Point | scene.Finger) {
 		gun.Pool = g.shots
 	}
 	g.Shield = max(0, g.Shield-1)

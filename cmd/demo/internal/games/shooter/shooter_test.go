@@ -6,13 +6,14 @@ import (
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene/scenetest"
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
 // quietShooter has no waves and no autopilot.
 func quietShooter() *Game {
 	g := New(1)
-	g.Input.Manual, g.NextWave = true, 1<<30
+	g.Manual, g.NextWave = true, 1<<30
 	return g
 }
 
@@ -21,12 +22,12 @@ func TestShotsKillScoreAndAreRecycled(t *testing.T) {
 	enemy, _ := g.launch.Spawn(position{X: 300, Y: scene.Height / 2}, velocity{}, sprite{}, emitter{}, armour{Hits: 3, Points: 100})
 	scenetest.Play(g, 30)
 	scenetest.Equal(t, "shots before the key", g.shots.Stats().Hits, 0)
-	g.Input.Held = true
+	scenetest.Hold(g, scene.Act, scene.Click{})
 	scenetest.Play(g, 20)
 	scenetest.Equal(t, "the enemy is alive", g.World.Alive(enemy), false)
 	scenetest.Equal(t, "score", g.Score, 100)
 	scenetest.Equal(t, "popups", g.popups.pool.Stats().Live, 1)
-	g.Input.Held = false
+	scenetest.Hold(g, 0, scene.Click{})
 	scenetest.Play(g, 90)
 	scenetest.Equal(t, "shots left", g.shots.Stats().Live, 0)
 	scenetest.Equal(t, "popups left", g.popups.pool.Stats().Live, 0)
@@ -48,7 +49,7 @@ func TestLosesLivesEndsAndRestarts(t *testing.T) {
 	hit()
 	scenetest.Play(g, 300)
 	scenetest.Equal(t, "the game is over", g.Ending.Over && !g.World.Alive(g.Ship), true)
-	g.Input.Pressed = true
+	scenetest.Tap(g, scene.Act)
 	scenetest.Play(g, 1)
 	scenetest.Equal(t, "lives after a restart", g.Lives, startLives)
 	scenetest.Equal(t, "there is a ship", g.World.Alive(g.Ship), true)
@@ -72,7 +73,7 @@ func TestBossCarriesItsTurretsAndTakesThemWithIt(t *testing.T) {
 
 func TestTheShipFliesToAHeldMouseFiresAndStopsThere(t *testing.T) {
 	g := quietShooter()
-	g.Input.Hold = scene.At(400, 100)
+	scenetest.Hold(g, scene.Point, scene.At(400, 100))
 	scenetest.Play(g, 120)
 	at := vec(*g.positions.Get(g.Ship))
 	scenetest.Equal(t, "it is at the mouse", at.Sub(vec{X: 400, Y: 100}).Length() <= 4, true)
@@ -82,9 +83,11 @@ func TestTheShipFliesToAHeldMouseFiresAndStopsThere(t *testing.T) {
 
 func TestAFingerSteersByItsStickWhereverItIs(t *testing.T) {
 	g := quietShooter()
-	g.Input.Hold, g.Input.Stick = scene.At(10, 900), scene.Stick{Used: true, X: 0.5, Y: -1}
+	g.Take = func(int) components.Input {
+		return components.Input{Held: scene.Point | scene.Finger, Axes: [4]int8{64, -127}, PointerX: 10, PointerY: 900}
+	}
 	scenetest.Play(g, 1)
-	scenetest.Equal(t, "velocity", *g.velocities.Get(g.Ship), velocity{X: shipSpeed / 2, Y: -shipSpeed})
+	scenetest.Equal(t, "velocity", *g.velocities.Get(g.Ship), velocity{X: shipSpeed * (float32(64) / 127), Y: -shipSpeed})
 }
 
 func TestAClickRestartsALostGame(t *testing.T) {
@@ -92,10 +95,11 @@ func TestAClickRestartsALostGame(t *testing.T) {
 	for range startLives {
 		g.loseLife()
 	}
-	g.Input.Hold = scene.At(400, 100) // with no ship to steer
+	scenetest.Hold(g, scene.Point, scene.At(400, 100)) // with no ship to steer
 	scenetest.Play(g, 60)
 	scenetest.Equal(t, "a pointer that was down already restarts", !g.Ending.Over, false)
-	g.Input.Grab = g.Input.Hold
+	scenetest.Hold(g, 0, scene.At(400, 100))
+	scenetest.Hold(g, scene.Point, scene.At(400, 100))
 	scenetest.Play(g, 1)
 	scenetest.Equal(t, "lives", g.Lives, startLives)
 }

@@ -57,6 +57,7 @@ func New(seed uint64, size int, options ...ecs.WorldOption) *Game {
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
 	s.System("respawn", g.respawn)
 	s.Schedule.Add("movement", systems.NewMovement(w))
+	s.Declare(scene.Controls{Autopilot: g.autopilot})
 	s.Guide = scene.Guide{Keys: "arrows move the swarm", Mouse: "so does a click or a drag", Touch: "tap or drag to move the swarm", Steers: true}
 	return g
 }
@@ -66,19 +67,19 @@ func (g *Game) Points() int { return g.Reborn }
 
 func (g *Game) respawn(t ecs.Tick) {
 	g.Elapsed += t.Dt
-	in := g.Controls.Steering(components.Vec(g.Centre))
-	if !in.Manual {
-		_, across := components.Sincos(scene.Phase(g.Elapsed * 0.8))
-		_, down := components.Sincos(scene.Phase(g.Elapsed * 1.3))
-		in.X, in.Y = 0.3*across, 0.15*down
-	}
-	g.Centre = position{X: min(max(g.Centre.X+float32(5*in.X), 0), scene.Width), Y: min(max(g.Centre.Y+float32(5*in.Y), 0), scene.Height)}
-	for _, click := range [...]scene.Click{in.Grab, in.Hold} {
-		if click.Happened && click.X >= 0 && click.X <= scene.Width && click.Y >= 0 && click.Y <= scene.Height {
-			g.Centre = position{X: click.X, Y: click.Y}
-		}
+	way := scene.Steering(g.Inputs[0], components.Vec(g.Centre))
+	g.Centre = position{X: min(max(g.Centre.X+float32(5*way.X), 0), scene.Width), Y: min(max(g.Centre.Y+float32(5*way.Y), 0), scene.Height)}
+	if click := scene.Hold(g.Inputs[0]); click.Happened && click.X >= 0 && click.X <= scene.Width && click.Y >= 0 && click.Y <= scene.Height {
+		g.Centre = position{X: click.X, Y: click.Y}
 	}
 	g.Reborn += g.refill(false)
+}
+
+// autopilot wanders.
+func (g *Game) autopilot(int) components.Input {
+	_, across := components.Sincos(scene.Phase(g.Elapsed * 0.8))
+	_, down := components.Sincos(scene.Phase(g.Elapsed * 1.3))
+	return components.Input{}.WithStick(0, components.Vec{X: 0.3 * across, Y: 0.15 * down})
 }
 
 // refill replaces the dead from a ring of turning fountains. A life lasts a

@@ -15,11 +15,10 @@ func TestKeepsItsSizeAndRenewsASixtiethEachTick(t *testing.T) {
 
 func TestTheSwarmFollowsAPointerOnTheScreenAndAStickOffIt(t *testing.T) {
 	g := New(1, 3000)
-	g.Input = scene.Input{Manual: true, Hold: scene.At(100, 200)}
+	scenetest.Hold(g, scene.Point, scene.At(100, 200))
 	scenetest.Play(g, 1)
 	scenetest.Equal(t, "centre", g.Centre, position{X: 100, Y: 200})
-	below := scene.At(500, 900)
-	g.Input = scene.Input{Manual: true, Grab: below, Hold: below, Stick: scene.Stick{Used: true, X: 1}}
+	scenetest.Hold(g, scene.Point|scene.Finger|scene.Right, scene.At(500, 900))
 	scenetest.Play(g, 2)
 	scenetest.Equal(t, "centre", g.Centre, position{X: 110, Y: 200})
 }
