@@ -1,30 +1,27 @@
 package render
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"image"
 	"image/color"
 	"image/draw"
 	"reflect"
-	"slices"
 
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/respawn-ecs/respawn/components"
 )
 
-// MaxAtlasSide is the most pixels along one side of an atlas. Every graphics
+// MaxAtlasSide is the most pixels along one side of an atlas's page. Every graphics
 // driver that Ebitengine supports takes a texture of this size.
 const MaxAtlasSide = 4096
 
-// Atlas holds every picture in one texture, cut into frames once. The zero
+// Atlas holds every picture, cut into frames once, on as many textures, or pages, as
+// they need. A batch ends where drawing goes from one page to another. The zero
 // [components.Image] is a white square of 8 pixels, and one that the atlas
 // lacks is drawn as a magenta chequerboard.
 type Atlas struct {
-	pixels  *image.RGBA
-	texture *ebiten.Image // made at the first draw
 	frames  []frame
 	trims   []trim // one for each frame
 	strips  map[components.Image]strip
@@ -32,8 +29,11 @@ type Atlas struct {
 	glyphs  strip
 }
 
-// frame is a region of the texture.
-type frame struct{ x, y, width, height float32 }
+// frame is a region of a page.
+type frame struct {
+	page                *page
+	x, y, width, height float32
+}
 
 // trim places a frame's region in the whole frame that it was trimmed from, in pixels.
 type trim struct {
@@ -61,10 +61,11 @@ type piece struct {
 	size, inset image.Point
 }
 
-// placement is a piece with its top left in the texture.
+// placement is a piece with its top left on a page.
 type placement struct {
 	piece
-	at image.Point
+	page *page
+	at   image.Point
 }
 
 // packer gathers the pieces of an atlas.
@@ -144,43 +145,6 @@ func (p *packer) add(pixels piece) *placement {
 	return added
 }
 
-// pack puts the pieces on shelves, tallest first, in the smallest square that
-// takes them. Each has a border of one pixel.
-func (p *packer) pack() error {
-	slices.SortStableFunc(p.pieces, func(a, b *placement) int { return cmp.Compare(b.size.Y, a.size.Y) })
-	side := 256
-	for !p.shelve(side) {
-		if side *= 2; side > MaxAtlasSide {
-			return fmt.Errorf("render: the pictures do not fit the limit of %d by %[1]d pixels in an atlas", MaxAtlasSide)
-		}
-	}
-	p.pixels = image.NewRGBA(image.Rect(0, 0, side, side))
-	for _, piece := range p.pieces {
-		piece.paste(p.pixels)
-	}
-	p.frames = make([]frame, len(p.shown))
-	for i, piece := range p.shown {
-		p.frames[i] = frame{float32(piece.at.X), float32(piece.at.Y), float32(piece.size.X), float32(piece.size.Y)}
-	}
-	return nil
-}
-
-func (p *packer) shelve(side int) bool {
-	x, top, bottom := 0, 0, 0
-	for _, piece := range p.pieces {
-		width, height := piece.size.X+2, piece.size.Y+2
-		if x+width > side {
-			x, top = 0, bottom
-		}
-		if bottom = max(bottom, top+height); width > side || bottom > side {
-			return false
-		}
-		piece.at = image.Pt(x+1, top+1)
-		x += width
-	}
-	return true
-}
-
 // paste repeats the edge pixels in the border, so that filtering neither fades
 // a tile's edge nor bleeds a neighbour into it.
 func (p *placement) paste(page *image.RGBA) {
@@ -235,11 +199,4 @@ func (s strip) pick(n uint16) uint32 {
 		return s.first + uint32(n)
 	}
 	return s.first + uint32(n)%s.count
-}
-
-func (a *Atlas) image() *ebiten.Image {
-	if a.texture == nil {
-		a.texture, a.pixels = ebiten.NewImageFromImage(a.pixels), nil
-	}
-	return a.texture
 }

@@ -12,13 +12,18 @@ import (
 //go:embed blend.kage
 var blendSource []byte
 
-var blendShader = sync.OnceValue(func() *ebiten.Shader {
-	shader, err := ebiten.NewShader(blendSource)
-	if err != nil {
-		panic("render: " + err.Error())
-	}
-	return shader
-})
+var blendShader = compiled(blendSource)
+
+// compiled returns what compiles a shader when it is first needed.
+func compiled(source []byte) func() *ebiten.Shader {
+	return sync.OnceValue(func() *ebiten.Shader {
+		shader, err := ebiten.NewShader(source)
+		if err != nil {
+			panic("render: " + err.Error())
+		}
+		return shader
+	})
+}
 
 // passes has the draws of each mode that needs no shader. The rest have none.
 var passes = [components.BlendExclusion + 1][]ebiten.Blend{
@@ -38,11 +43,11 @@ var passes = [components.BlendExclusion + 1][]ebiten.Blend{
 // blender draws batches in a mode. For a mode that needs the shader, it gathers them
 // in an image of their own, and mixes that in when the mode changes.
 type blender struct {
-	mode        components.BlendMode
-	gathered    bool
-	over, under *ebiten.Image // made when first needed, to cover every target
-	corners     [4]ebiten.Vertex
-	options     ebiten.DrawTrianglesShaderOptions
+	mode                  components.BlendMode
+	gathered              bool
+	over, under           *ebiten.Image // made when first needed, to cover every target
+	corners               [4]ebiten.Vertex
+	options, flashOptions ebiten.DrawTrianglesShaderOptions
 }
 
 // blend sets the mode of what is drawn next. One that is unknown is normal.
@@ -60,7 +65,7 @@ func (c *Canvas) blend(mode components.BlendMode) {
 	b.mode, b.gathered = mode, false
 }
 
-func (b *blender) draw(target *ebiten.Image, vertices []ebiten.Vertex, indices []uint32, source *ebiten.Image, options *ebiten.DrawTrianglesOptions) {
+func (b *blender) draw(target *ebiten.Image, vertices []ebiten.Vertex, indices []uint32, source *ebiten.Image, options *ebiten.DrawTrianglesOptions, flashing bool) {
 	blends := passes[b.mode]
 	if blends == nil {
 		if !b.gathered {
@@ -69,7 +74,12 @@ func (b *blender) draw(target *ebiten.Image, vertices []ebiten.Vertex, indices [
 		target, blends = b.over, passes[components.BlendNormal]
 	}
 	for _, options.Blend = range blends {
-		target.DrawTriangles32(vertices, indices, source, options)
+		if flashing {
+			b.flashOptions.Blend, b.flashOptions.Images[0] = options.Blend, source
+			target.DrawTrianglesShader32(vertices, indices, flashShader(), &b.flashOptions)
+		} else {
+			target.DrawTriangles32(vertices, indices, source, options)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/ecs"
 )
 
 // View is one part of a split screen, or a minimap.
@@ -23,15 +24,15 @@ type View struct {
 type shownView struct {
 	area   image.Rectangle
 	target *ebiten.Image // nil if none of it is on screen
-	camera components.Camera
-	leap   float32
+	shot
 }
 
 // cameraTrack is where the last two ticks left a camera. Its angle stands for the zoom.
 type cameraTrack struct {
 	track
-	camera  *components.Camera
-	snapped bool
+	camera       *components.Camera
+	snapped      bool
+	across, down rounding
 }
 
 func (t *cameraTrack) now() pose { return pose{t.camera.X, t.camera.Y, orOne(t.camera.Zoom)} }
@@ -84,18 +85,17 @@ func (s *Sprites) trackOnly(views []View) {
 func (s *Sprites) Camera(c *Canvas, alpha float64) components.Camera {
 	c.mustBeDrawing()
 	s.readTeleports()
-	camera, _ := s.cameras[0].shown(c.target.Bounds(), alpha)
-	return camera
+	return s.shoot(&s.cameras[0], c.target.Bounds(), alpha).Camera
 }
 
 // Camera returns the camera of the frame that is being drawn, or else of the one on
-// screen. Unlike the world's, it glides between ticks, as the sprites do. With Views,
-// it is that of the one being drawn, or else of the first.
+// screen. Unlike the world's, it glides between ticks, as the sprites do, and is on
+// a whole pixel. With Views, it is that of the one being drawn, or else of the first.
 func (g *Game) Camera() components.Camera {
 	if len(g.shown) == 0 {
 		return *g.sprites.cameras[0].camera
 	}
-	return g.shown[g.current].camera
+	return g.shown[g.current].Camera
 }
 
 // ToWorld returns the point of the world that the last frame showed at a pixel:
@@ -107,7 +107,7 @@ func (g *Game) ToWorld(x, y int) components.Position {
 	at := image.Pt(x, y).Sub(g.origin)
 	for i, v := range slices.Backward(g.shown) {
 		if i == 0 || at.In(v.area) {
-			return v.camera.ToWorld(float32(at.X-v.area.Min.X), float32(at.Y-v.area.Min.Y))
+			return v.ToWorld(float32(at.X-v.area.Min.X), float32(at.Y-v.area.Min.Y))
 		}
 	}
 	return g.Camera().ToWorld(float32(x), float32(y))
@@ -128,19 +128,49 @@ func (g *Game) aim(screen *ebiten.Image) {
 		} else if !v.area.Empty() {
 			v.target = screen.SubImage(v.area.Add(g.origin)).(*ebiten.Image)
 		}
-		v.camera, v.leap = g.sprites.trackOf(view.Camera).shown(v.area, g.alpha)
-		g.shown = append(g.shown, v)
+		v.shot = g.sprites.shoot(g.sprites.trackOf(view.Camera), v.area, g.alpha)
+		if g.shown = append(g.shown, v); len(g.sightings) < len(g.shown) {
+			g.sightings = append(g.sightings, sighting{})
+		}
 	}
 }
 
 func (g *Game) paintView(c *Canvas) {
 	v := g.shown[g.current]
-	g.sprites.aim(c, v.camera, g.alpha, v.leap)
+	g.sprites.sighting = g.sightings[g.current]
+	g.sprites.aim(c, v.shot, g.alpha)
 	if g.WorldUnder != nil {
-		c.Through(v.camera, g.WorldUnder)
+		c.Through(v.Camera, g.WorldUnder)
 	}
-	g.sprites.draw(c, v.camera)
+	g.sprites.draw(c)
+	g.sightings[g.current] = g.sprites.sighting
+	for i := range g.sightings { // so that a sprite can pass to another view with no allocation
+		g.sightings[i].grow(len(g.sprites.placed))
+	}
 	if g.WorldOver != nil {
-		c.Through(v.camera, g.WorldOver)
+		c.Through(v.Camera, g.WorldOver)
 	}
+}
+
+// OnScreen is [Sprites.OnScreen]. Call it in Over. With Views it gives a pixel of the
+// whole screen, in the first view that holds the pivot, or else that drew any of the
+// sprite. While a view is being painted, it tells only of that one.
+func (g *Game) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
+	for i, v := range g.shown {
+		if v.target == nil || g.inView && i != g.current {
+			continue
+		}
+		p := g.sightings[i].find(e)
+		if p == nil {
+			continue
+		}
+		inside := p.x >= 0 && p.y >= 0 && p.x < float32(v.area.Dx()) && p.y < float32(v.area.Dy())
+		if inside || !ok {
+			x, y, ok = p.x+float32(v.area.Min.X), p.y+float32(v.area.Min.Y), true
+		}
+		if inside {
+			break
+		}
+	}
+	return x, y, ok
 }

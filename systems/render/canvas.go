@@ -25,8 +25,9 @@ type Canvas struct {
 	blender  blender
 	// camera is the zero Camera except inside Through.
 	camera components.Camera
-	// page is the font's texture that the batch is from, or nil for the atlas.
-	page *ebiten.Image
+	// page is what the batch is from, and flashing is set if any of it flashes.
+	page     *page
+	flashing bool
 	// letters is text that waits for its end, so that no outline covers a neighbour.
 	letters []letter
 	// room is how many quads a batch takes before the next must call makeRoom.
@@ -49,11 +50,7 @@ func NewCanvas(atlas *Atlas) *Canvas {
 		c.indices = append(c.indices, i, i+1, i+2, i+1, i+3, i+2)
 	}
 	c.submit = func(vertices []ebiten.Vertex) {
-		source := c.page
-		if source == nil {
-			source = atlas.image()
-		}
-		c.blender.draw(c.target, vertices, c.indices[:len(vertices)/4*6], source, &c.options)
+		c.blender.draw(c.target, vertices, c.indices[:len(vertices)/4*6], c.page.image(), &c.options, c.flashing)
 	}
 	return c
 }
@@ -63,6 +60,7 @@ func NewCanvas(atlas *Atlas) *Canvas {
 func (c *Canvas) Draw(target *ebiten.Image, paint func(*Canvas)) {
 	c.flush()
 	defer func(outer *ebiten.Image, camera components.Camera) {
+		c.endFlashes(c.vertices)
 		c.target, c.camera, c.quads, c.room, c.letters = outer, camera, 0, 0, c.letters[:0]
 	}(c.target, c.camera)
 	c.target, c.camera = target, components.Camera{}
@@ -114,7 +112,14 @@ func (c *Canvas) Sprite(x, y, angle float32, s components.Sprite) {
 	}
 	frame := c.atlas.strip(s.Image).pick(s.Frame)
 	halfWidth, halfHeight, dx, dy := c.atlas.shape(&s, frame, s.Scale, angle)
+	if zoom := orOne(c.camera.Zoom); crisp(&s, zoom, angle) {
+		dx, dy = cornered(dx*zoom, dy*zoom, halfWidth*zoom, halfHeight*zoom, angle)
+		x, y, dx, dy = onPixel(x, zoom), onPixel(y, zoom), dx/zoom, dy/zoom
+	}
 	c.quad(&c.atlas.frames[frame], x+dx, y+dy, halfWidth, halfHeight, angle, s.Tint, s.Additive)
+	if s.Flash.A != 0 {
+		c.flash(s.Flash, s.Tint.A)
+	}
 }
 
 // unseen reports whether a sprite that has its defaults would leave no mark.
@@ -159,20 +164,20 @@ func (c *Canvas) mustBeDrawing() {
 	}
 }
 
-// makeRoom leaves a batch from the atlas, with room for a quad. Whatever would
-// spoil that sets room to 0, so a quad has only one thing to test.
-func (c *Canvas) makeRoom() {
+// makeRoom leaves a batch from a page of the atlas, with room for a quad. Whatever
+// else would spoil that sets room to 0, so a quad has only that and its page to test.
+func (c *Canvas) makeRoom(from *page) {
 	c.mustBeDrawing()
 	c.endText()
-	c.use(nil)
+	c.use(from)
 	c.room = batchQuads
 }
 
 // use leaves a batch from the given page, with room for a quad.
-func (c *Canvas) use(page *ebiten.Image) {
-	if page != c.page || c.quads == batchQuads {
+func (c *Canvas) use(from *page) {
+	if from != c.page || c.quads == batchQuads {
 		c.send()
-		c.page = page
+		c.page = from
 	}
 }
 
@@ -208,8 +213,8 @@ func (c *Canvas) box(f *frame, left, top, right, bottom float32, tint *rgba, fli
 }
 
 func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint color.NRGBA, additive bool) {
-	if c.quads >= c.room {
-		c.makeRoom()
+	if c.quads >= c.room || f.page != c.page {
+		c.makeRoom(f.page)
 	}
 	// From the centre, u reaches the middle of the right side and v of the bottom.
 	ux, uy, vx, vy := halfWidth, float32(0), float32(0), halfHeight
@@ -245,10 +250,14 @@ func (c *Canvas) send() {
 	}
 	vertices := c.vertices[:4*c.quads]
 	if c.camera != (components.Camera{}) {
-		x, y, zoom := c.camera.X, c.camera.Y, orOne(c.camera.Zoom)
+		zoom := float64(orOne(c.camera.Zoom))
+		x, y := float64(c.camera.X)*zoom, float64(c.camera.Y)*zoom
+		if whole(c.camera.Zoom) {
+			x, y = nearest(x), nearest(y)
+		}
 		for i := range vertices {
 			v := &vertices[i]
-			v.DstX, v.DstY = (v.DstX-x)*zoom, (v.DstY-y)*zoom
+			v.DstX, v.DstY = float32(float64(v.DstX)*zoom-x), float32(float64(v.DstY)*zoom-y)
 		}
 	}
 	// A sub-image keeps the coordinates of the image that it was cut from.
@@ -259,5 +268,6 @@ func (c *Canvas) send() {
 		}
 	}
 	c.submit(vertices)
+	c.endFlashes(vertices)
 	c.quads = 0
 }

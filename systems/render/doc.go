@@ -12,6 +12,7 @@
 //   - Watch pools, systems and frames live: [NewOverlay].
 //
 // Everything but a [Font] comes from one atlas, and all goes out in large batches.
+// Pixel art goes on whole pixels; what is turned or scaled smoothly does not.
 // Nothing here allocates except to pass its own high-water mark, though
 // Ebitengine does.
 package render

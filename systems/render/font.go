@@ -36,22 +36,16 @@ type Font struct {
 	runes          map[rune]*glyph
 
 	// Glyphs go on shelves in the latest page.
-	page           *ebiten.Image
+	page           *page
 	x, top, bottom int
 }
 
 type glyph struct {
 	index   sfnt.GlyphIndex
 	advance float32
-	// The corner of both stamps, from the pen's place on the baseline.
+	// The corner of both frames, from the pen's place on the baseline.
 	x, y          float32
-	outline, fill stamp
-}
-
-// stamp is a region of a page. The zero stamp draws nothing.
-type stamp struct {
-	page *ebiten.Image
-	frame
+	outline, fill frame // one with no page draws nothing
 }
 
 // letter is a glyph that has been written.
@@ -177,20 +171,20 @@ func widen(mask *image.Alpha, inside image.Rectangle, radius int) *image.Alpha {
 }
 
 // store puts a mask on a page, in white.
-func (f *Font) store(mask *image.Alpha) stamp {
+func (f *Font) store(mask *image.Alpha) frame {
 	width, height := mask.Rect.Dx(), mask.Rect.Dy()
 	if f.x+width > pageSide {
 		f.x, f.top = 0, f.bottom
 	}
 	if f.page == nil || f.top+height > pageSide {
-		f.page, f.x, f.top, f.bottom = ebiten.NewImage(pageSide, pageSide), 0, 0, 0
+		f.page, f.x, f.top, f.bottom = &page{texture: ebiten.NewImage(pageSide, pageSide)}, 0, 0, 0
 	}
 	pixels := make([]byte, 0, 4*len(mask.Pix))
 	for _, alpha := range mask.Pix {
 		pixels = append(pixels, alpha, alpha, alpha, alpha)
 	}
-	f.page.SubImage(image.Rect(f.x, f.top, f.x+width, f.top+height)).(*ebiten.Image).WritePixels(pixels)
-	s := stamp{f.page, frame{float32(f.x), float32(f.top), float32(width), float32(height)}}
+	f.page.texture.SubImage(image.Rect(f.x, f.top, f.x+width, f.top+height)).(*ebiten.Image).WritePixels(pixels)
+	s := frame{f.page, float32(f.x), float32(f.top), float32(width), float32(height)}
 	f.x, f.bottom = f.x+width, max(f.bottom, f.top+height)
 	return s
 }
@@ -199,8 +193,6 @@ func (p *Pen) putGlyph(r rune) {
 	c, f := p.canvas, p.font
 	if c.mustBeDrawing(); r == '\n' {
 		p.x, p.y, p.previous = p.left, p.y+f.height*p.scale, nil
-		return
-	} else if unwritten(r) {
 		return
 	}
 	g := f.glyph(r)
@@ -222,10 +214,10 @@ func (c *Canvas) endText() {
 	c.letters = c.letters[:0]
 }
 
-func (c *Canvas) stamp(l *letter, s *stamp, colour color.NRGBA) {
+func (c *Canvas) stamp(l *letter, s *frame, colour color.NRGBA) {
 	if s.page != nil && colour.A != 0 {
 		c.use(s.page)
 		shade := premultiplied(colour)
-		c.box(&s.frame, l.left, l.top, l.left+s.width*l.scale, l.top+s.height*l.scale, &shade, 0)
+		c.box(s, l.left, l.top, l.left+s.width*l.scale, l.top+s.height*l.scale, &shade, 0)
 	}
 }

@@ -34,16 +34,18 @@ type Game struct {
 	sprites       *Sprites
 	canvas        *Canvas
 	width, height int
-	lastFrame     time.Time
+	clock         clock
 	alpha         float64
 	shown         []shownView // by the last Draw
+	sightings     []sighting  // of each of those
+	inView        bool        // one is being drawn
 	current       int         // the view being drawn, or else 0
 	origin        image.Point // of the last Draw's screen
 }
 
 // NewGame returns a game whose screen is width by height pixels, scaled to fit
 // the window. A game with no pictures may pass a nil atlas. At its first frame it
-// adds a last system, "sprites", to the schedule.
+// adds a last system, "sprites", to the schedule, in place of any other Game's.
 func NewGame(w *ecs.World, schedule *ecs.Schedule, atlas *Atlas, width, height int) *Game {
 	if width < 1 || height < 1 {
 		panic(fmt.Sprintf("render: a screen of %d by %d pixels is empty; both must be positive", width, height))
@@ -51,16 +53,14 @@ func NewGame(w *ecs.World, schedule *ecs.Schedule, atlas *Atlas, width, height i
 	return &Game{schedule: schedule, sprites: NewSprites(w), canvas: NewCanvas(atlas), width: width, height: height}
 }
 
-// Update runs Input, then the ticks that are due.
+// Update runs Input, then the ticks that are due. It makes up for slow frames, but
+// time away, as in another scene or one long stall, counts as one tick.
 func (g *Game) Update() error {
-	now := time.Now()
-	if g.lastFrame.IsZero() {
+	if !g.sprites.seated {
 		ebiten.SetTPS(ebiten.SyncWithFPS)
-		g.schedule.Add("sprites", g.sprites)
-		g.lastFrame = now
+		g.sprites.takeSeat(g.schedule)
 	}
-	elapsed := now.Sub(g.lastFrame)
-	g.lastFrame = now
+	elapsed := g.clock.lap(g.schedule.Step())
 	if g.Input != nil {
 		if err := g.Input(); err != nil {
 			return err
@@ -82,6 +82,7 @@ func (g *Game) Draw(screen *ebiten.Image) {
 			g.Under(c)
 			g.aim(screen) // Under may have moved a camera
 		}
+		g.inView = true
 		for i, v := range g.shown {
 			if g.current = i; v.target == screen {
 				g.paintView(c)
@@ -89,16 +90,12 @@ func (g *Game) Draw(screen *ebiten.Image) {
 				c.Draw(v.target, g.paintView)
 			}
 		}
-		g.current = 0
+		g.current, g.inView = 0, false
 		if g.Over != nil {
 			g.Over(c)
 		}
 	})
 }
-
-// OnScreen is [Sprites.OnScreen]. Call it in Over. With Views it tells only of the
-// last, from that one's corner, so use Position in WorldOver instead.
-func (g *Game) OnScreen(e ecs.Entity) (x, y float32, ok bool) { return g.sprites.OnScreen(e) }
 
 // Position is [Sprites.Position]. Call it in WorldUnder or WorldOver.
 func (g *Game) Position(e ecs.Entity) (components.Position, bool) { return g.sprites.Position(e) }

@@ -18,12 +18,12 @@ type repeats struct{ x, y bool }
 // parallax gives each entity that has a Parallax a camera of its own.
 type parallax struct {
 	inherited[components.Parallax]
-	view             components.Camera // the one being drawn
-	middleX, middleY float64           // of that, in the world
+	view             shot    // the one being drawn
+	middleX, middleY float64 // of that, in the world
 }
 
 // aim starts a view of a size in pixels.
-func (p *parallax) aim(view components.Camera, width, height float32) {
+func (p *parallax) aim(view shot, width, height float32) {
 	p.read()
 	zoom := float64(view.Zoom)
 	p.view, p.middleX, p.middleY = view, float64(view.X)+float64(width)/2/zoom, float64(view.Y)+float64(height)/2/zoom
@@ -32,13 +32,16 @@ func (p *parallax) aim(view components.Camera, width, height float32) {
 // camera returns what e is seen through. Moving that, and not e, keeps what stays
 // on screen exactly still, however far the view is from the origin.
 func (p *parallax) camera(e ecs.Entity) components.Camera {
-	view, found := p.view, p.of(e)
+	view, found := p.view.Camera, p.of(e)
 	if found == nil {
 		return view
 	}
 	v := &found.value
 	view.X = float32(float64(view.X) - float64(v.FollowX)*(p.middleX-float64(v.OriginX)))
 	view.Y = float32(float64(view.Y) - float64(v.FollowY)*(p.middleY-float64(v.OriginY)))
+	if p.view.steady {
+		view.X, view.Y = onPixel(view.X, view.Zoom), onPixel(view.Y, view.Zoom)
+	}
 	return view
 }
 
@@ -69,6 +72,9 @@ func paintCopies(c *Canvas, p *placed, repeat repeats) {
 	for row := rows.first; row < rows.end; row++ {
 		for column := columns.first; column < columns.end; column++ {
 			c.quad(f, 0, 0, p.halfWidth, p.halfHeight, 0, p.tint, p.additive)
+			if p.flash.A != 0 {
+				c.flash(p.flash, p.tint.A)
+			}
 			q := c.lastQuad()
 			for i := range q { // in float64, neighbours work out the same edge
 				u, v := float64(column)*across+float64(q[i].DstX), float64(row)*down+float64(q[i].DstY)

@@ -40,7 +40,7 @@ func TestParallaxGlidesWithEachViewsCamera(t *testing.T) {
 
 func TestWhatFollowsTheCameraIsStillHoweverFarItGoes(t *testing.T) {
 	s := newStudio(t)
-	s.world.Spawn(ecs.Value(position{X: 0.25}), ecs.Value(sprite{}), ecs.Value(scrolling{FollowX: 1, FollowY: 1}))
+	s.world.Spawn(ecs.Value(position{X: 0.25}), ecs.Value(sprite{Scale: 1.5}), ecs.Value(scrolling{FollowX: 1, FollowY: 1}))
 	*ecs.Resource[components.Camera](s.world) = components.Camera{X: 1e7, Y: -12345.678}
 	if got := centre(s.frame(t, 0)[0]); got != (position{X: 200.25, Y: 200}) {
 		t.Errorf("it is at %v", got)

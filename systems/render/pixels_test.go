@@ -17,6 +17,8 @@ func TestTrimmedAndTurnedFramesLookLikeWholeOnes(t *testing.T) {
 
 func TestThePixelsOfEveryBlendMode(t *testing.T) { runWithDisplay(t, "./testdata/blend") }
 
+func TestPixelArtIsWhatDrawImageGives(t *testing.T) { runWithDisplay(t, "./testdata/crisp") }
+
 func runWithDisplay(t *testing.T, program string) {
 	t.Helper()
 	if testing.Short() {

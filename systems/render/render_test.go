@@ -102,7 +102,7 @@ func TestSpritesShowBeforeTheFirstTickAndAnUnknownImageStandsOut(t *testing.T) {
 	s.world.Spawn(ecs.Value(position{X: 10, Y: 10}), ecs.Value(sprite{Image: components.ImageNamed("typo")}))
 	q := s.frame(t, 0)[0]
 	near(t, "width", q[1].DstX-q[0].DstX, 16)
-	if got := s.canvas.atlas.pixels.RGBAAt(int(q[0].SrcX), int(q[0].SrcY)); got != (color.RGBA{R: 255, B: 255, A: 255}) {
+	if got := s.canvas.page.pixels.RGBAAt(int(q[0].SrcX), int(q[0].SrcY)); got != (color.RGBA{R: 255, B: 255, A: 255}) {
 		t.Errorf("its first pixel is %v", got)
 	}
 }
@@ -309,7 +309,7 @@ func TestAtlasKeepsEveryPixelApartAndRepeatsEdges(t *testing.T) {
 		f := atlas.frames[atlas.strip(components.ImageNamed(a.Name)).pick(1)]
 		for y := f.y - 1; y <= f.y+f.height; y++ {
 			for x := f.x - 1; x <= f.x+f.width; x++ {
-				if got := atlas.pixels.RGBAAt(int(x), int(y)).A; got != uint8(i+1) || f.width != float32(3+i) {
+				if got := f.page.pixels.RGBAAt(int(x), int(y)).A; got != uint8(i+1) || f.width != float32(3+i) {
 					t.Fatalf("picture %d has %d at %v, %v of %v", i, got, x, y, f)
 				}
 			}
@@ -318,7 +318,10 @@ func TestAtlasKeepsEveryPixelApartAndRepeatsEdges(t *testing.T) {
 }
 
 func TestAtlasRefusesBadArtByName(t *testing.T) {
-	huge := image.Rect(0, 0, 3000, 3000)
+	var huge []components.Picture
+	for i := range maxPages + 1 {
+		huge = append(huge, components.Picture{Name: strings.Repeat("a", i+1), Image: image.Rect(0, 0, 3000, 3000+i)})
+	}
 	for want, art := range map[string][]components.Picture{
 		"needs a name":          {{Image: picture(1, 1)}},
 		`"a": it has no pixels`: {{Name: "a"}},
@@ -327,7 +330,7 @@ func TestAtlasRefusesBadArtByName(t *testing.T) {
 		`same as "plumless"`:    {{Name: "plumless", Image: picture(1, 1)}, {Name: "buckeroo", Image: picture(1, 1)}},
 		"*ebiten.Image":         {{Name: "a", Image: ebiten.NewImage(1, 1)}},
 		"4094 pixels a side":    {{Name: "a", Image: image.White}},
-		"limit of 4096 by 4096": {{Name: "a", Image: huge}, {Name: "b", Image: huge.Inset(1)}},
+		"limit of 64 pages":     huge,
 	} {
 		if _, err := NewAtlas(art...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -76,20 +76,37 @@ func (r *riders) knows(e, parent ecs.Entity, n *node) bool {
 	return n.update == r.updates && n.entity == e && n.parent == parent
 }
 
-// place works out where each node is shown. A root that has a sprite is shown
-// by its entry in tracks, which may be older than its node.
-func (r *riders) place(tracks []track, alpha, leap float32) {
+// rootTrack returns what a root glides by, or nil. For one that has a sprite, that
+// is its entry in tracks, which may be older than its node.
+func (r *riders) rootTrack(tracks []track, e ecs.Entity) *track {
+	i := e.Index()
+	if i < len(tracks) && tracks[i].follows(e, r.updates) && r.sprites.Has(e) {
+		return &tracks[i]
+	} else if i < len(r.nodes) && r.knows(e, ecs.Entity{}, &r.nodes[i]) {
+		return &r.nodes[i].track
+	}
+	return nil
+}
+
+// place works out where each node is shown. A child starts from where its parent
+// has been rounded to, so that the two step from pixel to pixel together.
+func (r *riders) place(tracks []track, alpha float32, view *shot) {
 	if r.updates == 0 { // nothing glides
 		return
 	}
+	leap := view.leap
+	round := func(e ecs.Entity, n *node) {
+		if view.pins(e, r.sprites.Get(e), r.turnOf(e, n.shown)) {
+			n.shown = n.shown.onPixel(view.Zoom)
+		}
+	}
 	r.walk(func(e ecs.Entity, n *node) {
-		t := &track{before: n.now, last: n.now}
-		if i := e.Index(); i < len(tracks) && tracks[i].follows(e, r.updates) && r.sprites.Has(e) {
-			t = &tracks[i]
-		} else if r.knows(e, ecs.Entity{}, n) {
-			t = &n.track
+		t := r.rootTrack(tracks, e)
+		if t == nil {
+			t = &track{before: n.now, last: n.now}
 		}
 		n.shown, n.leapt = t.between(n.now, alpha, leap), t.leapt(leap) || n.snapped >= r.updates
+		round(e, n)
 	}, func(e ecs.Entity, n, parent *node) {
 		actual := parent.now.offsetOf(n.now)
 		offset := actual
@@ -98,11 +115,20 @@ func (r *riders) place(tracks []track, alpha, leap float32) {
 		} else if n.left == n.now {
 			offset = n.between(n.last, alpha, leap)
 		}
-		// What is at rest is shown at its Position exactly, with no rounding.
+		// What is at rest starts from its Position exactly, with no error.
 		if n.shown, n.leapt = n.now, false; parent.shown != parent.now || offset != actual {
 			n.shown = parent.shown.carry(offset)
 		}
+		round(e, n)
 	})
+}
+
+// turnOf returns the angle at which e is drawn, given its pose.
+func (r *riders) turnOf(e ecs.Entity, p pose) float32 {
+	if p.angle != 0 && r.Rotations.Has(e) {
+		return p.angle
+	}
+	return 0
 }
 
 // dueOffset is for a child that Follow may have yet to place, since it was

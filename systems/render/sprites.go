@@ -21,21 +21,44 @@ type Sprites struct {
 	query     *ecs.Query3[components.Position, components.Sprite, components.Rotation]
 	tiles     tiles
 	targets   *ecs.Accessor[components.CameraTarget]
-	teleports *ecs.Reader[components.Teleported]
+	heroes    *ecs.Query1[components.Position]   // of those
+	teleports *ecs.Reader[components.Teleported] // nil while another Game has its place in the schedule
+	seated    bool                               // a Game has put it in the schedule
 
-	tracks      []track       // by entity index
-	cameras     []cameraTrack // the world's is first
-	riders      riders
-	parallax    parallax
-	blends      inherited[components.Blend]
-	byY         []uint8 // the layers that are sorted
-	alpha, leap float32 // of the last Draw
+	tracks   []track       // by entity index
+	cameras  []cameraTrack // the world's is first
+	riders   riders
+	parallax parallax
+	blends   inherited[components.Blend]
+	byY      []uint8 // the layers that are sorted
+	alpha    float32 // of the last Draw
+	view     shot    // likewise
 
-	// What a Draw has found on screen.
+	sighting
+	order []uint32
+	keys  []uint64 // for sorting by Y
+}
+
+// sighting is what a Draw has found on screen.
+type sighting struct {
 	placed  []placed // by entity index
 	visible []uint64 // a bit for each entity index
-	order   []uint32
-	keys    []uint64 // for sorting by Y
+}
+
+// grow makes room for n entity indexes.
+func (s *sighting) grow(n int) {
+	if n > len(s.placed) {
+		s.placed = append(s.placed, make([]placed, n-len(s.placed))...)
+		s.visible = reaching(s.visible, n/64)
+	}
+}
+
+// find returns nil if e was not drawn.
+func (s *sighting) find(e ecs.Entity) *placed {
+	if i := e.Index(); i >= 0 && i < len(s.placed) && s.placed[i].entity == e && s.visible[i/64]>>(i%64)&1 != 0 {
+		return &s.placed[i]
+	}
+	return nil
 }
 
 type pose struct{ x, y, angle float32 }
@@ -54,7 +77,7 @@ type placed struct {
 	worldY                float32
 	halfWidth, halfHeight float32
 	frame                 uint32
-	tint                  color.NRGBA
+	tint, flash           color.NRGBA
 	layer                 uint8
 	additive              bool
 }
@@ -64,6 +87,7 @@ func NewSprites(w *ecs.World) *Sprites {
 	s := &Sprites{
 		query: ecs.NewQuery3[components.Position, components.Sprite, components.Rotation](w, ecs.Optional[components.Rotation]()),
 		tiles: newTiles(w), targets: ecs.NewAccessor[components.CameraTarget](w),
+		heroes: ecs.NewQuery1[components.Position](w, ecs.With[components.CameraTarget]()),
 		riders: newRiders(w), parallax: parallax{inherited: newInherited[components.Parallax](w)}, blends: newInherited[components.Blend](w),
 	}
 	s.listen(w)
@@ -133,7 +157,10 @@ func (s *Sprites) glided(e ecs.Entity) (components.Position, bool) {
 		if !s.riders.sprites.Has(e) {
 			now.angle = 0
 		}
-		now = s.tracks[i].between(now, s.alpha, s.leap)
+		now = s.tracks[i].between(now, s.alpha, s.view.leap)
+		if s.view.pins(e, s.riders.sprites.Get(e), now.angle) {
+			now = now.onPixel(s.view.Zoom)
+		}
 	}
 	return components.Position{X: now.x, Y: now.y}, true
 }
@@ -178,26 +205,25 @@ func (t *track) leapt(leap float32) bool {
 func (s *Sprites) Draw(c *Canvas, alpha float64) {
 	c.mustBeDrawing()
 	s.readTeleports()
-	view, leap := s.cameras[0].shown(c.target.Bounds(), alpha)
-	s.aim(c, view, alpha, leap)
-	s.draw(c, view)
+	s.aim(c, s.shoot(&s.cameras[0], c.target.Bounds(), alpha), alpha)
+	s.draw(c)
 }
 
 // aim starts a view, and sets how far through the last tick things are shown.
-func (s *Sprites) aim(c *Canvas, view components.Camera, alpha float64, leap float32) {
+func (s *Sprites) aim(c *Canvas, view shot, alpha float64) {
 	width, height := c.Size()
 	s.parallax.aim(view, width, height)
-	s.alpha, s.leap = share(alpha), leap
-	s.riders.place(s.tracks, s.alpha, leap)
+	s.alpha, s.view = share(alpha), view
+	s.riders.place(s.tracks, s.alpha, &s.view)
 }
 
 func share(alpha float64) float32 { return float32(min(max(alpha, 0), 1)) }
 
-// draw comes after aim, and takes a camera whose Zoom is set.
-func (s *Sprites) draw(c *Canvas, view components.Camera) {
+// draw comes after aim.
+func (s *Sprites) draw(c *Canvas) {
 	defer c.look(c.look(components.Camera{}))
 	var starts [256]uint32 // counts at first, and ends at last
-	s.place(c, view, &starts)
+	s.place(c, &starts)
 	var total uint32
 	for layer, count := range starts {
 		starts[layer] = total
@@ -263,6 +289,9 @@ func (s *Sprites) paintPlain(c *Canvas, order []uint32) {
 	for _, i := range order {
 		p := &placed[i]
 		c.quad(&frames[p.frame], p.x+p.dx, p.y+p.dy, p.halfWidth, p.halfHeight, p.angle, p.tint, p.additive)
+		if p.flash.A != 0 {
+			c.flash(p.flash, p.tint.A)
+		}
 	}
 }
 
@@ -276,16 +305,16 @@ func (s *Sprites) modeOf(e ecs.Entity) components.BlendMode {
 // OnScreen returns the pixel on which the last Draw put e's sprite's pivot, or
 // false if it drew none. A health bar that is drawn there glides with the sprite.
 func (s *Sprites) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
-	if i := e.Index(); i >= 0 && i < len(s.placed) && s.placed[i].entity == e && s.visible[i/64]>>(i%64)&1 != 0 {
-		return s.placed[i].x, s.placed[i].y, true
+	if p := s.find(e); p != nil {
+		return p.x, p.y, true
 	}
 	return 0, 0, false
 }
 
 // place fills placed and visible, and counts the sprites of each layer.
-func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32) {
+func (s *Sprites) place(c *Canvas, counts *[256]uint32) {
 	width, height := c.Size()
-	alpha, leap, view, zoom := s.alpha, s.leap, pose{x: camera.X, y: camera.Y}, camera.Zoom
+	alpha, leap, view, zoom := s.alpha, s.view.leap, pose{x: s.view.X, y: s.view.Y}, s.view.Zoom
 	stripOf := func(image components.Image) strip {
 		frames := c.atlas.strip(image)
 		frames.shifted = frames.shifted || len(s.parallax.heirs) > 0 // so a plain sprite has one thing less to test
@@ -325,21 +354,28 @@ func (s *Sprites) place(c *Canvas, camera components.Camera, counts *[256]uint32
 			}
 			halfWidth, halfHeight, dx, dy = c.atlas.shape(sprite, frame, 2*half, now.angle)
 		}
+		if square(now.angle) && s.view.steady && crisp(sprite, zoom, now.angle) {
+			x, y = pixel(s.parallax.camera(e), now)
+			dx, dy = cornered(dx, dy, halfWidth, halfHeight, now.angle)
+		}
 		// Written so that a NaN or an infinity anywhere leaves the sprite out.
 		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) &&
 			(s.parallax.repeats(e) == repeats{} || !finite(x+reach, y)) {
 			continue
 		}
 		if i >= len(s.placed) {
-			s.placed = reaching(s.placed, i)
-			s.visible = reaching(s.visible, len(s.placed)/64)
+			s.grow(i + i/4 + 64)
 		}
 		p := &s.placed[i]
 		p.entity, p.pose, p.halfWidth, p.halfHeight = e, pose{x, y, now.angle}, halfWidth, halfHeight
-		p.frame, p.tint, p.layer = frame, sprite.Tint, rank(sprite.Layer)
+		p.frame, p.tint, p.flash, p.layer = frame, sprite.Tint, sprite.Flash, rank(sprite.Layer)
 		p.dx, p.dy, p.worldY, p.additive = dx, dy, now.y, sprite.Additive
 		s.visible[uint(i)/64] |= 1 << (uint(i) % 64)
 		counts[p.layer]++
+	}
+	if p := s.find(s.view.hero); p != nil && !p.entity.IsZero() { // crisp or not; see pins
+		at, _ := s.glided(p.entity)
+		p.x, p.y = pixel(s.parallax.camera(p.entity), poseOf(&at, nil))
 	}
 }
 

@@ -20,6 +20,9 @@ func (s *Sprites) listen(w *ecs.World) {
 // readTeleports forgets where the teleported were. Drawing calls it too, for
 // those that were sent between ticks.
 func (s *Sprites) readTeleports() {
+	if s.teleports == nil {
+		return
+	}
 	for t := range s.teleports.All() {
 		e := t.Entity
 		if s.riders.World.Alive(e) {

@@ -45,6 +45,9 @@ type Pen struct {
 // Pen returns a pen whose first character has its top left at x and y.
 func (c *Canvas) Pen(x, y, scale float32, colour color.NRGBA) Pen {
 	c.endText()
+	if zoom := orOne(c.camera.Zoom); whole(orOne(scale) * zoom) {
+		x, y = onPixel(x, zoom), onPixel(y, zoom)
+	}
 	return Pen{canvas: c, left: x, x: x, y: y, scale: orOne(scale), colour: colour}
 }
 
@@ -55,7 +58,7 @@ func (p Pen) Font(f *Font, outline color.NRGBA) Pen {
 	return p
 }
 
-// Text writes text, in which "\n" starts a new line.
+// Text writes text, in which "\n" or "\r\n" starts a new line, and a tab is a space.
 func (p Pen) Text(text string) Pen {
 	for _, r := range text {
 		p.put(r)
@@ -83,6 +86,9 @@ func (p Pen) ascii(text []byte) Pen {
 }
 
 func (p *Pen) put(r rune) {
+	if unwritten(r) {
+		return
+	}
 	if p.font != nil {
 		p.putGlyph(r)
 		return
@@ -92,7 +98,7 @@ func (p *Pen) put(r rune) {
 		p.x, p.y = p.left, p.y+height
 		return
 	}
-	if r != ' ' {
+	if r != ' ' && r != '\t' {
 		atlas := p.canvas.atlas
 		glyph := atlas.glyphs.first + min(uint32(r-' '), glyphCount-1)
 		p.canvas.quad(&atlas.frames[glyph], p.x+width/2, p.y+height/2, width/2, height/2, 0, p.colour, false)

@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"image/color"
+	"math"
 	"slices"
 
 	"github.com/respawn-ecs/respawn/components"
@@ -70,6 +71,9 @@ func (t *tiles) paint(c *Canvas, i int, at components.Position, view components.
 		canvas: c, set: set, tint: premultiplied(tintOf(l)), index: ^cellFlips,
 		x: float64(at.X) - float64(view.X), y: float64(at.Y) - float64(view.Y), zoom: float64(view.Zoom),
 	}
+	if p.crisp = view.Zoom > 0 && whole(view.Zoom); p.crisp {
+		p.x, p.y = (pixelOf(at.X, view.Zoom)-pixelOf(view.X, view.Zoom))/p.zoom, (pixelOf(at.Y, view.Zoom)-pixelOf(view.Y, view.Zoom))/p.zoom
+	}
 	g, swing := gridOf(l, repeat), 0.0
 	if g.staggered() {
 		p.index, swing = p.index&^cellTurns, set.swing
@@ -93,6 +97,7 @@ type tilePainter struct {
 	set        *tileSet
 	x, y, zoom float64 // the layer's corner, from the camera's
 	tint       rgba
+	crisp      bool            // the zoom is whole, so tiles go on whole pixels
 	index      components.Cell // the bits of a cell that choose its tile
 }
 
@@ -101,6 +106,8 @@ func (p *tilePainter) line(g *grid, line gridLine, across reach) {
 	seen := across.steps(g.pitch).within(line.cells)
 	c, set, cells, wraps := p.canvas, p.set, g.Cells, g.repeat != repeats{}
 	first, stride := line.row*g.Columns+line.column, line.down*g.Columns+line.right
+	// Most tiles are a whole way from the layer's corner, and need no rounding of their own.
+	ragged := p.crisp && (set.ragged || !whole(float32(g.pitch)) || line.left != math.Floor(line.left) || line.bottom != math.Floor(line.bottom))
 	for k := range seen.count() {
 		j := seen.nth(k, g.RightToLeft)
 		at := first + j*stride
@@ -125,14 +132,17 @@ func (p *tilePainter) line(g *grid, line gridLine, across reach) {
 			width, height = height, width
 		}
 		left, bottom := line.left+float64(j)*g.pitch+float64(tile.OffsetX), line.bottom+float64(tile.OffsetY)
+		if ragged {
+			left, bottom = nearest(left*p.zoom)/p.zoom, nearest(bottom*p.zoom)/p.zoom
+		}
 		var lost margins
 		if cut := set.trims[n]; cut != nil {
 			lost = cut.flipped(cell)
 			left, bottom = left+lost.left, bottom-lost.bottom
 		}
 		top, right := bottom-height, left+width
-		if c.quads >= c.room {
-			c.makeRoom()
+		if c.quads >= c.room || f.page != c.page {
+			c.makeRoom(f.page)
 		}
 		c.box(f, float32((p.x+left)*p.zoom), float32((p.y+top)*p.zoom), float32((p.x+right)*p.zoom), float32((p.y+bottom)*p.zoom), &p.tint, cell)
 		if cell&cellTurns != 0 {

@@ -19,6 +19,8 @@ type tileSet struct {
 	minX, minY, maxX, maxY float64
 	// How much further one can reach when it is turned.
 	swing float64
+	// ragged is set if any has an offset that is not whole.
+	ragged bool
 }
 
 func (s *tileSet) read(atlas *Atlas, tiles []components.Tile) {
@@ -39,6 +41,7 @@ func (s *tileSet) read(atlas *Atlas, tiles []components.Tile) {
 			x, y, side := float64(tile.OffsetX), float64(tile.OffsetY), float64(max(whole.width, whole.height)) // a flip may swap them
 			s.minX, s.minY, s.maxX, s.maxY = min(s.minX, x), min(s.minY, y-side), max(s.maxX, x+side), max(s.maxY, y)
 			s.swing = max(s.swing, side/2)
+			s.ragged = s.ragged || x != math.Floor(x) || y != math.Floor(y)
 		}
 		s.frames, s.trims, s.shown = append(s.frames, f), append(s.trims, cut), append(s.shown, i)
 		if tile.Count > 0 && i+1 < len(tiles) {

@@ -12,10 +12,9 @@ import (
 // include spares: the other tiles of its tilesets. They must never be why an
 // atlas overflows or a load fails, hence these bounds.
 const (
-	spareRoom   = 4096 * 4096 / 3 // pixels of the largest atlas, for used pictures and spares together
-	spareSide   = 2048
-	spareTiles  = 1 << 16
-	sparePixels = 1 << 24 // decoded for spares alone
+	spareRoom  = 4 * 4096 * 4096 // pixels of an atlas, for used pictures and spares together
+	spareSide  = 4094            // the most that an atlas takes
+	spareTiles = 1 << 18
 )
 
 // room counts the pixels that pictures take in an atlas, where each frame has a border.
@@ -82,7 +81,7 @@ func (r *reader) cutSpares() {
 	for _, p := range r.level.Pictures {
 		taken.take(p)
 	}
-	r.sparing, r.pixelCount = true, max(r.pixelCount, maxPixels-sparePixels)
+	r.sparing = true
 	var inUse, unused []*tileset
 	for _, s := range r.setList {
 		if len(s.tiles) > 0 {

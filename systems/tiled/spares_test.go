@@ -56,7 +56,7 @@ func TestARepaintedMapKeepsThePicturesOfItsSaves(t *testing.T) {
 	}
 }
 
-func TestUnusedTilesNeitherFailALoadNorFillTheAtlas(t *testing.T) {
+func TestUnusedTilesAreAllKeptAndCannotFailALoad(t *testing.T) {
 	var sheet bytes.Buffer
 	must(0, png.Encode(&sheet, image.NewPaletted(image.Rect(0, 0, 2048, 4096), color.Palette{color.Black})))
 	files := project("")
@@ -68,9 +68,23 @@ func TestUnusedTilesNeitherFailALoadNorFillTheAtlas(t *testing.T) {
 	}
 	for _, names := range [][]string{{"maps/a.tmx"}, {"maps/a.tmx", "maps/b.tmx"}} {
 		pictures := must(tiled.Pictures(files, names...))
-		same(t, "pictures", len(pictures), 4096*4096/3/(66*66))
+		same(t, "pictures", len(pictures), 2048*len(names))
 		same(t, "the last map's own", pictures[len(names)-1].Name, strings.TrimSuffix(names[len(names)-1], "tmx")+"png#1984,4032,64x64")
 	}
+}
+
+func TestSparesStopAtTheirLimitAndUsedPicturesDoNot(t *testing.T) {
+	var sheet bytes.Buffer
+	must(0, png.Encode(&sheet, image.NewPaletted(image.Rect(0, 0, 4000, 4000), color.Palette{color.Black})))
+	files, names := project(""), []string{}
+	for _, name := range []string{"a", "b", "c", "d", "e"} {
+		files["maps/"+name+".png"], names = &fstest.MapFile{Data: sheet.Bytes()}, append(names, "maps/"+name+".tmx")
+		files["maps/"+name+".tmx"] = &fstest.MapFile{Data: []byte(tmx(`width="1" height="1"`,
+			`<tileset firstgid="1" tilewidth="500" tileheight="500"><image source="`+name+`.png"/></tileset>`, layer("", 1, 64)))}
+	}
+	pictures := must(tiled.Pictures(files, names...))
+	same(t, "pictures", len(pictures), 4*4096*4096/(502*502))
+	same(t, "the last map's own", pictures[4].Name, "maps/e.png#3500,3500,500x500")
 }
 
 func TestAnyPathToAMapGivesTheSameWorld(t *testing.T) {
