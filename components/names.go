@@ -6,7 +6,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 )
 
-// Register makes the stock components and [Camera] known to a world by name, for
+// Register makes the stock components, [Camera] and [Inputs] known to a world by name, for
 // prefab files, tools and [ecs.World.Load]. It takes none of the world's room for
 // component types, and may be called more than once.
 func Register(w *ecs.World) {
@@ -20,6 +20,7 @@ func Register(w *ecs.World) {
 	ecs.Register[Collider](w)
 	ecs.Register[Emitter](w)
 	ecs.Register[Gravity](w)
+	ecs.Register[Inputs](w)
 	ecs.Register[Legend](w)
 	ecs.Register[Lifetime](w)
 	ecs.Register[Parallax](w)

@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/hajimehoshi/ebiten/v2"
-
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/ecs/ecstest"
@@ -46,10 +44,15 @@ func (g *game) enter(rows ...string) error {
 	return enter(g.World, g.hero, ecs.NewSpawner1[components.Position](g.coins), rows...)
 }
 
-func (g *game) play(ticks int, keys ...ebiten.Key) {
-	ecs.EventsOf[ebiten.Key](g.World).SendAll(keys)
+// play taps the actions in the first of the ticks.
+func (g *game) play(ticks int, taps ...components.Actions) {
+	in := &ecs.Resource[components.Inputs](g.World)[0]
+	for _, action := range taps {
+		in.Pressed |= action
+	}
 	for range ticks {
 		g.Schedule.Tick()
+		*in = in.Next()
 	}
 }
 
@@ -64,8 +67,8 @@ func TestAHeroWhoStopsGoesOnFacingTheSameWay(t *testing.T) {
 	g.hero = g.Spawn(ecs.Value(components.Position{}), ecs.Value(components.Velocity{}), ecs.Value(components.Sprite{}))
 	g.Add("run", run(g.World, g.hero))
 	g.Add("movement", systems.NewMovement(g.World))
-	for _, held := range []Held{{Right: true}, {Left: true}, {Left: true}, {}} {
-		*ecs.Resource[Held](g.World) = held
+	for _, x := range []int8{127, -127, -127, 0} {
+		ecs.Resource[components.Inputs](g.World)[0].Axes[0] = x
 		g.play(1)
 	}
 	equal(t, "x", math.Round(float64(g.at().X)), -2)
@@ -75,7 +78,7 @@ func TestAHeroWhoStopsGoesOnFacingTheSameWay(t *testing.T) {
 func TestAJumpRisesAboutEightyUnitsAndCannotBeRepeatedInTheAir(t *testing.T) {
 	g, top := platformer(t), float32(8)
 	for range 30 {
-		g.play(1, ebiten.KeySpace)
+		g.play(1, Jump)
 		top = min(top, g.at().Y)
 	}
 	equal(t, "about 80 units", math.Abs(float64(8-top-80)) < 4, true)
@@ -90,14 +93,14 @@ func TestAJumpMayBeALittleEarlyOrLate(t *testing.T) {
 		ecs.NewAccessor[components.Gravity](g.World).Set(g.hero, components.Gravity{Y: 1000})
 		ecs.NewAccessor[Jumper](g.World).Set(g.hero, Jumper{})
 		g.play(2)
-		g.play(22, ebiten.KeySpace)
+		g.play(22, Jump)
 		equal(t, "it jumped on landing", g.rising(), want)
 	}
 	for late, want := range map[int]bool{5: true, 6: false} {
 		g := platformer(t)
 		g.at().X = 100
 		g.play(late)
-		g.play(1, ebiten.KeySpace)
+		g.play(1, Jump)
 		equal(t, "it jumped after the ledge", g.rising(), want)
 	}
 }
@@ -159,19 +162,19 @@ func TestAFallOnAnyPartOfAnEnemyStompsItAndWalkingIntoItHurts(t *testing.T) {
 
 func TestAPauseStopsTheGameAndDropsItsKeys(t *testing.T) {
 	g := platformer(t)
-	g.play(2, ebiten.KeyEscape, ebiten.KeySpace)
-	g.play(2, ebiten.KeyEscape)
+	g.play(2, Pause, Jump)
+	g.play(2, Pause)
 	equal(t, "it jumped", g.rising(), false)
 
-	g.play(5, ebiten.KeySpace)
+	g.play(5, Jump)
 	before := *g.at()
-	g.play(30, ebiten.KeyEscape)
+	g.play(30, Pause)
 	equal(t, "its place during the pause", *g.at(), before)
-	g.play(1, ebiten.KeyEnter)
+	g.play(1, Choose)
 	equal(t, "it goes on", g.at().Y < before.Y && g.restarts == 0, true)
 
-	g.play(1, ebiten.KeyDown, ebiten.KeyEnter) // the menu is closed
-	g.play(1, ebiten.KeyEscape, ebiten.KeyDown, ebiten.KeyEnter)
+	g.play(1, Down, Choose) // the menu is closed
+	g.play(1, Pause, Down, Choose)
 	equal(t, "restarts", g.restarts, 1)
 	equal(t, "open", ecs.Resource[Menu](g.World).Open, false)
 }
@@ -181,11 +184,11 @@ func TestAMenuCanSaveAndLoadWhileItReadsKeys(t *testing.T) {
 	g.hero = g.Spawn(ecs.Value(components.Position{}), ecs.Value(components.Velocity{X: 60}))
 	action := g.SaveFile
 	addSystems(g.World, g.Schedule, func() { ok(t, action("game.save")) })
-	g.play(10, ebiten.KeyEscape, ebiten.KeyDown, ebiten.KeyEnter)
+	g.play(10, Pause, Down, Choose)
 	after := g.Checksum()
 	g.play(50)
 	action = g.LoadFile
-	g.play(10, ebiten.KeyEscape, ebiten.KeyDown, ebiten.KeyEnter)
+	g.play(10, Pause, Down, Choose)
 	equal(t, "the state ten ticks later", g.Checksum(), after)
 }
 
@@ -207,7 +210,7 @@ func TestTheCameraTrailsTheHeroWithinTheLevel(t *testing.T) {
 func TestEnteringALevelUnloadsTheLastAndKeepsTheHero(t *testing.T) {
 	g := platformer(t)
 	ok(t, g.enter("@ooo", "####"))
-	g.play(1, ebiten.KeySpace)
+	g.play(1, Jump)
 	ok(t, g.enter("o.@", "...", "###"))
 	equal(t, "the hero goes on rising", g.rising(), false)
 	equal(t, "coins", g.coins.Stats().Live, 1)

@@ -9,7 +9,7 @@ import (
 )
 
 // Button is a part of the screen that holds actions while a finger is on it. A finger
-// may slide from one to another. One that is on none is the control "Touch".
+// may slide from one to another. One that lands on none is the control "Touch".
 type Button struct {
 	Player  int
 	Actions components.Actions
@@ -33,7 +33,7 @@ func (c *Controls) feedTouches(touches []Touch) {
 		case onButton:
 		case t.Struck:
 			free, c.pointer = Struck, t.At
-		case free == Up:
+		case free == Up && c.shared[touch].down:
 			free, c.pointer = Down, t.At
 		}
 	}

@@ -1,5 +1,5 @@
-// Package tomlfile holds what sizes files and prefab files share: a parser whose
-// values know where they were written, the rule for whole numbers, and the way
+// Package tomlfile holds what files of sizes, prefabs and bindings share: a parser
+// whose values know where they were written, the rule for whole numbers, and the way
 // that budgets are applied. A game has no need of it.
 package tomlfile
 
