@@ -35,7 +35,7 @@ var imports = []string{
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/jakecoffman/cp/v2",
 	module + "components", module + "ecs", module + "ecs/ecstest", module + "ecs/inspect", module + "ecs/prefabs",
 	module + "pools", module + "pools/sizes",
-	module + "systems", module + "systems/input", module + "systems/render", module + "systems/sheets", module + "systems/sound", module + "systems/tiled",
+	module + "systems", module + "systems/render", module + "systems/sheets", module + "systems/sound", module + "systems/tiled",
 }
 
 func withImports(code string) string {

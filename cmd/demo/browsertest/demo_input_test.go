@@ -3,12 +3,14 @@ package browsertest
 import (
 	"bytes"
 	"strings"
+	"testing"
 
 	"github.com/chromedp/cdproto/input"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/components"
 )
 
 // The modifiers of a key event.
@@ -80,4 +82,26 @@ func (b *demoTab) Dash() {
 func (b *demoTab) PressButton(name string) {
 	b.point("mousePressed", "touchStart", "button[name="+name+"]", 0.5, 0.5)
 	b.frames()
+}
+
+func TestDemoOneFingerSteersWhileAnotherHoldsAButton(t *testing.T) {
+	b := openDemo(t, upright).skipDrawing()
+	b.play("?scene=horde&autopilot=false&entities=1")
+	holds := func(actions components.Actions) {
+		playtest.Until(b, func(s *scene.Scene) bool { return s.Inputs[0].Held == actions })
+	}
+	b.Press(700, 300)
+	b.Drag(300, 300)
+	holds(scene.Left | scene.Point | scene.Finger)
+	steering, button := &input.TouchPoint{X: b.x, Y: b.y, ID: new(0.0)}, eval[struct{ X, Y float64 }](b.tab, `(r => ({X: r.x, Y: r.y}))(document.querySelector("[name=Action]").getBoundingClientRect())`)
+	dashing := &input.TouchPoint{X: button.X + 38, Y: button.Y + 38, ID: new(1.0)}
+	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
+		call(b.tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
+	}
+	touch("touchStart", steering, dashing)
+	holds(scene.Left | scene.Point | scene.Finger | scene.Act)
+	touch("touchEnd", steering)
+	holds(scene.Act)
+	touch("touchEnd", dashing)
+	holds(0)
 }
