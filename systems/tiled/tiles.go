@@ -44,6 +44,16 @@ func (t *Tiles) At(p components.Position) iter.Seq[PlacedTile] {
 	}
 }
 
+// Find returns the top tile of a class at p, or false if there is none.
+func (t *Tiles) Find(p components.Position, class string) (PlacedTile, bool) {
+	for tile := range t.At(p) {
+		if tile.Class == class {
+			return tile, true
+		}
+	}
+	return PlacedTile{}, false
+}
+
 // height is a layer's place in the order of drawing.
 type height struct {
 	layer int8

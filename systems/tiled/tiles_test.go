@@ -33,6 +33,11 @@ func TestTheTilesAtAPointComeFromTheTopDown(t *testing.T) {
 		centre := level.CellCentre(image.Pt(1, 1))
 		p := point{X: centre.X + 1, Y: centre.Y - 2}
 		same(t, orientation, tilesAt(tiles, p), crateOnFloor)
+		for class, layer := range map[string]string{"Crate": "things", "": "floor", "ladder": ""} {
+			tile, found := tiles.Find(p, class)
+			same(t, "one of the class "+class+" is found", found, layer != "")
+			same(t, "its layer", tile.Layer, layer)
+		}
 		same(t, "an empty cell", tilesAt(tiles, level.CellCentre(image.Point{})), nil)
 		same(t, "outside", tilesAt(tiles, point{X: -1}), nil)
 		for tile := range tiles.At(p) {
