@@ -91,8 +91,8 @@ func (s *session) showIn(in *inspect.Inspector) {
 	for name, pool := range s.Objects() {
 		in.Watch(name, pool)
 	}
-	for name := range s.Pictures() {
-		in.NameImages(name)
+	for _, picture := range s.Pictures() {
+		in.NameImages(picture.Name)
 	}
 }
 

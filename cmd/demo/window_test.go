@@ -143,12 +143,14 @@ func TestWindowRewindsLoadsAndSwitchesScenes(t *testing.T) {
 	p.do("keyup r key Tab")
 	p.await("playing horde")
 	p.do("key Tab")
+	p.await("playing platformer")
+	p.do("key Tab")
 	p.await("playing shooter")
 	p.do("key F9")
 	p.await("no such file")
 	p.do("key shift+Tab")
-	equal(t, "the scene before the first", p.await("playing "), "horde")
-	equal(t, "scene", p.quit().Scene, "horde")
+	equal(t, "the scene before the first", p.await("playing "), "platformer")
+	equal(t, "scene", p.quit().Scene, "platformer")
 }
 
 func screenshot(t *testing.T, args ...string) (image.Image, report) {

@@ -2,7 +2,6 @@
 package art
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"sync"
@@ -24,12 +23,8 @@ var (
 var pictures = sync.OnceValue(func() []components.Picture { return slices.Concat(effects(), ships(), gems(), course(), horde()) })
 
 // Atlas returns every picture, and a scene's own as well.
-func Atlas(own map[string]components.Picture) (*render.Atlas, error) {
-	all := slices.Clone(pictures())
-	for _, name := range slices.Sorted(maps.Keys(own)) {
-		all = append(all, own[name])
-	}
-	return render.NewAtlas(all...)
+func Atlas(own []components.Picture) (*render.Atlas, error) {
+	return render.NewAtlas(slices.Concat(pictures(), own)...)
 }
 
 // Names lists the pictures that every scene has.

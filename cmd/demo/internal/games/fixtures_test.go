@@ -114,6 +114,12 @@ func fixture(name string) string {
 	return filepath.Join(name, "testdata", name+"."+releasedSaves[name].format)
 }
 
+func everyReleasedScene(t *testing.T, test func(t *testing.T, name string)) {
+	for name := range releasedSaves {
+		t.Run(name, func(t *testing.T) { test(t, name) })
+	}
+}
+
 // cameraSum returns the part that a camera would be, if checksums counted it.
 func cameraSum(c components.Camera) uint64 {
 	w := ecs.NewWorld()
@@ -123,7 +129,7 @@ func cameraSum(c components.Camera) uint64 {
 }
 
 func TestReleasedSavesOpenWholeAndPlayOn(t *testing.T) {
-	everyScene(t, func(t *testing.T, name string) {
+	everyReleasedScene(t, func(t *testing.T, name string) {
 		load := func(s *scene.Scene) *scene.Scene {
 			scene.Check(s.Load(fixture(name)))
 			return s
@@ -150,7 +156,7 @@ func TestReleasedSavesOpenWholeAndPlayOn(t *testing.T) {
 
 // In these saves a zero Scale or Tint stands for its default.
 func TestEverySpriteOfAReleasedSaveShows(t *testing.T) {
-	everyScene(t, func(t *testing.T, name string) {
+	everyReleasedScene(t, func(t *testing.T, name string) {
 		s := played(name, small, 0)
 		scene.Check(s.Load(fixture(name)))
 		scenetest.Play(s.Game, 2)

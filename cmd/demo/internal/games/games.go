@@ -16,6 +16,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/horde"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/match3"
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/platformer"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/runner"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/shooter"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/swarm"
@@ -24,7 +25,7 @@ import (
 )
 
 // Names lists the games.
-var Names = []string{"shooter", "match3", "runner", "swarm", "horde"}
+var Names = []string{"shooter", "match3", "runner", "swarm", "horde", "platformer"}
 
 // Options are the choices at a game's start.
 type Options struct {
@@ -57,6 +58,8 @@ func Open(name string, o Options) (*scene.Scene, error) {
 		return scene.Of(runner.New(o.Seed)), nil
 	case "swarm":
 		return scene.Of(swarm.New(o.Seed, o.Entities, workers)), nil
+	case "platformer":
+		return scene.Of(platformer.New(o.Seed)), nil
 	case "horde":
 		g, err := horde.New(o.Seed, o.Entities, o.Files, workers)
 		if err != nil {

@@ -111,7 +111,7 @@ func TestEverySceneIsDeterministicUnderManualControl(t *testing.T) {
 }
 
 func TestAnotherScenesSaveIsRefused(t *testing.T) {
-	everyScene(t, func(t *testing.T, name string) {
+	everyReleasedScene(t, func(t *testing.T, name string) {
 		for _, other := range Names {
 			if err := played(other, small, 0).Load(fixture(name)); other != name {
 				scenetest.Equal(t, "it says so", err != nil && strings.Contains(err.Error(), "not a save of "+other), true)

@@ -23,6 +23,8 @@ const (
 	Pickup
 	Rank
 	Warden
+	Jump
+	Flag
 )
 
 const rate = 48_000
@@ -46,6 +48,8 @@ var recipes = [...]recipe{
 	Pickup: {0.09, 0.1, 1320, 1980, 2, 0},
 	Rank:   {0.6, 0.28, 440, 1760, 5, 0},
 	Warden: {1.6, 0.5, 110, 55, 3, 0.2},
+	Jump:   {0.16, 0.2, 260, 780, 0, 0},
+	Flag:   {0.4, 0.25, 523, 1046, 3, 0},
 }
 
 // Clips returns every effect.

@@ -44,7 +44,7 @@ func ClickButton(p Pointer, name string) {
 
 // PlayEveryScene needs a demo with no autopilot, and a seed of 1.
 func PlayEveryScene(t *testing.T, p Pointer) {
-	for i, play := range []func(*testing.T, Pointer){playShooter, playMatch3, playRunner, playSwarm, playHorde} {
+	for i, play := range []func(*testing.T, Pointer){playShooter, playMatch3, playRunner, playSwarm, playHorde, playPlatformer} {
 		ClickButton(p, games.Names[i])
 		Until(p, func(s *scene.Scene) bool { return s.Name == games.Names[i] })
 		t.Log("playing", games.Names[i])
@@ -122,6 +122,19 @@ func playHorde(_ *testing.T, p Pointer) {
 	UntilStill(p, true)
 	click(p, 480, 230) // the menu's first choice, Resume
 	UntilStill(p, false)
+}
+
+func playPlatformer(_ *testing.T, p Pointer) {
+	Until(p, func(s *scene.Scene) bool { return s.World.Tick() > 0 })
+	from := PlacesOf(p.Look(), "hero")[0]
+	Until(p, func(s *scene.Scene) bool {
+		p.Dash() // which here is a jump
+		return PlacesOf(s, "hero")[0].Y < from.Y-4
+	})
+	p.Press(480, 400)
+	p.Drag(900, 400)
+	Until(p, func(s *scene.Scene) bool { return s.Points() > 0 }) // the first coins lie on the way
+	p.Release()
 }
 
 // UntilStill waits for ticks in which the monsters stand still, or in which they move.

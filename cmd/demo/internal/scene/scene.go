@@ -34,7 +34,7 @@ type Game interface {
 	// Objects returns its pools of things that are not entities.
 	Objects() map[string]sizes.Pool
 	// Pictures returns its own, beside those of package art.
-	Pictures() map[string]components.Picture
+	Pictures() []components.Picture
 	// UseMixer offers it a mixer, and reports whether it has sounds to play there.
 	UseMixer(*sound.Mixer) bool
 	// Reload takes in the changes to a watched file, between ticks.
@@ -47,12 +47,12 @@ type Game interface {
 
 type defaults struct{}
 
-func (defaults) Objects() map[string]sizes.Pool          { return nil }
-func (defaults) Pictures() map[string]components.Picture { return nil }
-func (defaults) UseMixer(*sound.Mixer) bool              { return false }
-func (defaults) Reload() (bool, error)                   { return false, nil }
-func (defaults) Jumped()                                 {}
-func (defaults) Close()                                  {}
+func (defaults) Objects() map[string]sizes.Pool { return nil }
+func (defaults) Pictures() []components.Picture { return nil }
+func (defaults) UseMixer(*sound.Mixer) bool     { return false }
+func (defaults) Reload() (bool, error)          { return false, nil }
+func (defaults) Jumped()                        {}
+func (defaults) Close()                         {}
 
 // Scene is any game, as the runner holds it.
 type Scene struct {

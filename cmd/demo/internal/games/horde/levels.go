@@ -1,9 +1,12 @@
 package horde
 
 import (
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/components"
@@ -72,7 +75,9 @@ func (g *Game) prepare(level *tiled.Level) (loadedLevel, error) {
 }
 
 // Pictures returns the levels' tiles.
-func (g *Game) Pictures() map[string]components.Picture { return g.tiles }
+func (g *Game) Pictures() []components.Picture {
+	return slices.SortedFunc(maps.Values(g.tiles), func(a, b components.Picture) int { return cmp.Compare(a.Name, b.Name) })
+}
 
 func (g *Game) level() *loadedLevel { return &g.Levels[g.Stage%len(g.Levels)] }
 
