@@ -11,7 +11,7 @@
 //   - Fall and stand: [Solid], [Gravity], [Walls], [Character] (Collisions and Solids).
 //   - Be drawn by package render: [Sprite], [TileLayer]. Change frames:
 //     [Animation] (Animation). Scroll at another speed: [Parallax]. Mix colours: [Blend].
-//   - Describe pixels and animations, as loaders do: [Picture], [Clip], [ClipName].
+//   - Describe pixels and animations, as loaders do: [Picture], [Clip], [ClipName], [Moment].
 //   - Say what a layer's tiles are, such as ladders: [Legend] (package tiled).
 //   - Choose what is on screen: [Camera], [CameraTarget] (CameraFollow).
 //   - Read what the players do: [Inputs], [Input], [Actions] (package input).

@@ -26,6 +26,8 @@ type TileLayer struct {
 	// Cells are drawn from the top of the screen down and from left to right, unless
 	// these reverse that. It shows where pictures overlap.
 	BottomUp, RightToLeft bool `cbor:",omitempty"`
+	// Start is when those of its animations that rest begin to play. Those that loop keep in step in all layers.
+	Start Moment `cbor:",omitempty"`
 }
 
 // Cell is 0 if it is empty, or else 1 plus an index in [TileLayer].Tiles, with any of the flips and turns.

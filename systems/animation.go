@@ -6,10 +6,11 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/systems/internal/kernel"
+	"github.com/respawn-ecs/respawn/systems/internal/playtime"
 )
 
-// Animation sets each animated Sprite's Frame. Where a frame lasts a whole
-// number of ticks, it lasts exactly that many, however long the animation runs.
+// Animation sets each animated Sprite's Frame, and keeps the time of animated tiles. Where a frame
+// lasts a whole number of ticks, it lasts exactly that many, however long the animation runs.
 type Animation struct {
 	world      *ecs.World
 	query      *ecs.Query2[components.Animation, components.Sprite]
@@ -17,6 +18,7 @@ type Animation struct {
 	sprites    *ecs.Accessor[components.Sprite]
 	ended      *ecs.Events[AnimationEnded]
 	clocks     *clocks
+	playtime   *playtime.Clock
 	library    library
 }
 
@@ -41,8 +43,13 @@ func NewAnimation(w *ecs.World, clips ...components.Clip) *Animation {
 		ended: ecs.EventsOf[AnimationEnded](w), clocks: clocksOf(w), library: newLibrary(clips),
 	}
 	s.ended.Reserve(usualEvents)
+	s.playtime = ecs.Resource[playtime.Clock](w)
+	s.playtime.Played = &s.clocks.Played
 	return s
 }
+
+// Now returns the present moment, for the Start of a new [components.TileLayer].
+func (s *Animation) Now() components.Moment { return s.playtime.Now(s.world) }
 
 // Update advances every animation by one tick.
 func (s *Animation) Update(t ecs.Tick) {
@@ -57,9 +64,6 @@ func (s *Animation) Update(t ecs.Tick) {
 			}
 			rate := math.Float32frombits(math.Float32bits(a.Rate) &^ (1 << 31))
 			if a.Count == 0 || !(rate > 0) {
-				if a.LastRate == 0 && a.Elapsed != 0 {
-					a.LastRate = 1 // in a save that has none, a paused Elapsed counts frames
-				}
 				continue
 			}
 			if a.Rate != a.LastRate {
@@ -78,6 +82,9 @@ func (s *Animation) Update(t ecs.Tick) {
 		}
 	})
 	s.clocks.Animations = clock.End()
+	if t.Dt > 0 && t.Dt <= math.MaxFloat32 {
+		s.clocks.Played.Seconds += t.Dt
+	}
 }
 
 func (s *Animation) setEnded(e ecs.Entity, a *components.Animation, ended bool) {
@@ -89,12 +96,13 @@ func (s *Animation) setEnded(e ecs.Entity, a *components.Animation, ended bool) 
 
 // keepFrame turns Elapsed from a time at LastRate into the time of the same frame at Rate.
 func keepFrame(a *components.Animation, shown uint16) {
+	a.FillDefaults()
 	before, start := a.LastRate, a.First
 	if before < 0 {
 		start += a.Count - 1
 	}
 	// A loop comes round to 0 by itself. Otherwise the game has started it again.
-	if a.LastRate = a.Rate; before == 0 || a.Elapsed == 0 && (a.Once || shown != start) {
+	if a.LastRate = a.Rate; before == 0 || before == a.Rate || a.Elapsed == 0 && (a.Once || shown != start) {
 		return
 	}
 	passed := float64(float64(a.Elapsed) * math.Abs(float64(before)))

@@ -29,7 +29,7 @@ func (s *Animation) Play(e ecs.Entity, name string) *components.Animation {
 	if a := s.animations.Get(e); a != nil && a.Clip == id {
 		return a
 	}
-	s.animations.Set(e, components.Animation{Clip: id, Rate: 1, LastRate: 1})
+	s.animations.Set(e, components.Animation{Clip: id})
 	return s.animations.Get(e)
 }
 
@@ -41,9 +41,7 @@ func (s *Animation) stepClip(e ecs.Entity, a *components.Animation, sprite *comp
 		s.reportMissing(e, clipKey{sprite.Image, a.Clip})
 		return true
 	}
-	if a.LastRate == 0 && a.Rate == 0 {
-		a.Rate = 1
-	}
+	a.FillDefaults()
 	// Time is counted in this tick's steps, which add up without rounding.
 	step, move := math.Abs(float64(a.Rate)*dt), 0.0
 	if step > 0 && step <= math.MaxFloat32 {
@@ -60,6 +58,8 @@ func (s *Animation) stepClip(e ecs.Entity, a *components.Animation, sprite *comp
 	switch {
 	case at-at != 0:
 		at = 0
+	case move == 0:
+		at = float64(at * (1 + 2e-5)) // as snapToWhole may have rounded down the start of its frame
 	case a.Begun:
 		at += move
 	case move < 0 && at == 0:

@@ -139,3 +139,40 @@ func TestAZeroElapsedStartsAgainInTheNewDirection(t *testing.T) {
 		equal(t, "frames", s.show(5), "32211")
 	}
 }
+
+func TestAssigningToRateKeepsTheFrameOfASaveWithNoLastRate(t *testing.T) {
+	type released struct {
+		First, Count uint16
+		Rate         float32
+		Once         bool
+		Elapsed      float32
+	}
+	for _, saved := range []released{{Count: 9, Rate: 10, Elapsed: 0.52}, {Count: 9, Rate: -10, Elapsed: 0.32}, {Count: 9, Elapsed: 5.2}} {
+		w := ecs.NewWorld()
+		ecs.Register[released](w, ecs.SaveAs("github.com/respawn-ecs/respawn/components.Animation"))
+		w.Spawn(ecs.Value(components.Sprite{Frame: 5}), ecs.Value(saved))
+		var save bytes.Buffer
+		ok(t, w.Save(&save))
+		s := newTheatre(animation{})
+		s.schedule = ecs.NewSchedule(s.world, time.Second/60)
+		s.schedule.Add("slow down", ecs.SystemFunc(func(ecs.Tick) { ecs.NewAccessor[animation](s.world).Get(s.hero).Rate = 2 }))
+		s.schedule.Add("animation", s.Animation)
+		ok(t, s.world.Load(&save))
+		equal(t, fmt.Sprintf("%+v", saved), s.show(3), "555")
+	}
+}
+
+func TestAPausedClipKeepsItsFrameAndDoesNotEndTwice(t *testing.T) {
+	for _, rate := range []float32{1, 0.7, -1, -0.3} {
+		start := animation{Clip: components.ClipNamed("odd"), Rate: rate}
+		odd := clipOf(1, "odd", 2, 0, 1, 6, 2, 7, 3, 5, 1.5)
+		steady, halting := newTheatre(start, odd), newTheatre(start, odd)
+		for tick := range 200 {
+			a, want := ecs.NewAccessor[animation](halting.world).Get(halting.hero), steady.show(1)
+			a.Rate = rate
+			got := halting.show(1)
+			a.Rate = 0
+			equal(t, fmt.Sprint("tick ", tick, " at ", rate), got+halting.show(1), want+want[:1])
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/playtime"
 )
 
 const (
@@ -19,6 +20,7 @@ const (
 type tiles struct {
 	world  *ecs.World
 	query  *ecs.Query2[components.Position, components.TileLayer]
+	clock  *playtime.Clock
 	step   float64     // the schedule's, in seconds
 	layers []tileLayer // during a Draw, in the order of drawing
 	sets   []tileSet   // one for each place in layers
@@ -30,7 +32,7 @@ type tileLayer struct {
 }
 
 func newTiles(w *ecs.World) tiles {
-	return tiles{world: w, query: ecs.NewQuery2[components.Position, components.TileLayer](w)}
+	return tiles{world: w, clock: ecs.Resource[playtime.Clock](w), query: ecs.NewQuery2[components.Position, components.TileLayer](w)}
 }
 
 // gather returns the layers to draw, in order.
@@ -64,7 +66,7 @@ func (t *tiles) paint(c *Canvas, i int, at components.Position, view components.
 	t.sets = reaching(t.sets, i)
 	l, set := t.layers[i].TileLayer, &t.sets[i]
 	set.read(c.atlas, l.Tiles)
-	set.animate(float64(t.world.Tick()) * t.step)
+	set.animate(t.clock.Since(t.world, components.Moment{}, t.step), t.clock.Since(t.world, l.Start, t.step))
 
 	// In float64, neighbours work out the same edge however far they are from the origin.
 	p := tilePainter{

@@ -50,12 +50,17 @@ func (s *tileSet) read(atlas *Atlas, tiles []components.Tile) {
 	}
 }
 
-// animate sets shown for a time in seconds. An animation rests on a tile that takes no time.
-func (s *tileSet) animate(time float64) {
+// animate sets shown for the seconds that the world and the layer have played.
+// An animation that rests, on a tile that takes no time, goes by the layer's.
+func (s *tileSet) animate(world, layer float64) {
 	for _, i := range s.animated {
 		steps, length := s.tiles[i+1:min(i+1+int(s.tiles[i].Count), len(s.tiles))], 0.0
 		for j := range steps {
 			length += microseconds(steps[j].Seconds)
+		}
+		time := world
+		if math.IsInf(length, 1) {
+			time = layer
 		}
 		// The slack is for a step such as a sixtieth of a second, which a Duration rounds down.
 		left := math.Mod(math.Round(time*(1e6+0.1)), length)

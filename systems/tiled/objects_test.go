@@ -52,7 +52,7 @@ b</property><property name="stats" type="class"><properties><property name="spee
 func TestAnAnimatedObjectRepeatsItsLongerFrames(t *testing.T) {
 	w := ecs.NewWorld()
 	level := load(t, w, small(`<objectgroup><object gid="7"/></objectgroup>`))
-	same(t, "animation", get[components.Animation](w, level.Objects[0].Entity), components.Animation{Count: 4, Rate: 10})
+	same(t, "animation", get[components.Animation](w, level.Objects[0].Entity), components.Animation{Count: 4, Rate: 10, Filled: true})
 	strip := level.Pictures[0].Image
 	same(t, "which frames are alike", []bool{strip.At(1, 0) == strip.At(9, 0), strip.At(9, 0) == strip.At(25, 0)}, []bool{false, true})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
+	"github.com/respawn-ecs/respawn/systems/internal/playtime"
 )
 
 // poolFor returns the pool that a class names, or nil. Letter case counts only
@@ -87,6 +88,9 @@ func (p *plan) spawn(w *ecs.World, from []*ecs.Pool) error {
 	level.Root = w.Spawn()
 	for i, values := range p.layers {
 		level.Layers[i].Entity = adopt(w, w.Spawn(values...), level.Root)
+		if tiles := part[components.TileLayer](w, level.Layers[i].Entity); tiles != nil {
+			tiles.Start = ecs.Resource[playtime.Clock](w).Now(w)
+		}
 	}
 	for _, values := range p.walls {
 		adopt(w, w.Spawn(values...), level.Root)

@@ -77,16 +77,9 @@ func newSchedule(w *ecs.World, d dice, step time.Duration) *ecs.Schedule {
 		x, y := camera.ToScreen(d.position())
 		return []components.Position{{X: x, Y: y}, camera.ToWorld(x, y)}
 	}))
-	s.Add("camera follow", systems.NewCameraFollow(w, ecs.Resource[components.Camera](w)))
-	animations := ecs.NewQuery1[components.Animation](w)
-	s.Add("rates", ecs.SystemFunc(func(t ecs.Tick) {
-		for e, row := range animations.All() {
-			if uint64(e.Index()%50) == t.N {
-				row.Get().SetRate(d.in(-90, 90))
-			}
-		}
-	}))
-	s.Add("animation", systems.NewAnimation(w))
+	addCameras(w, s, d)
+	addAnimation(w, s, d)
+	s.Add("layouts", keep(w, d.cells))
 	s.Add("delays", ecs.SystemFunc(func(t ecs.Tick) {
 		for e := range w.Entities() {
 			if uint64(e.Index()%200) == t.N {
@@ -135,6 +128,9 @@ func populate(w *ecs.World, d dice) {
 		if i%20 == 2 { // timers that go by a clock
 			values = append(values, ecs.Value(components.Lifetime{Remaining: d.in(30, 70) * float32(i*i)}), ecs.Value(components.Emitter{Pool: shots, Wait: d.in(2, 9), Interval: 600}),
 				ecs.Value(components.Animation{Count: 7, Rate: 1e-5, Elapsed: d.in(7e4, 6e5)}))
+		}
+		if i%10 == 3 {
+			values = append(values, ecs.Value(components.Animation{Clip: components.ClipNamed(clipNames[i%3]), Rate: d.in(-3, 3), Elapsed: d.in(0, 1), Once: i%7 == 0}))
 		}
 		e := w.Spawn(values...)
 		if attached {
