@@ -56,42 +56,32 @@ func (s *Animation) Update(t ecs.Tick) {
 	var p pace // neighbours mostly share one
 	clock := kernel.NewClock(s.clocks.Animations, t.Dt)
 	s.query.Chunks(func(entities []ecs.Entity, animations []components.Animation, sprites []components.Sprite) {
-		for i := range animations {
-			a, sprite := &animations[i], &sprites[i]
-			if a.Clip != 0 {
-				s.setEnded(entities[i], a, s.stepClip(entities[i], a, sprite, t.Dt))
+		for i := p.run(animations, sprites, 0); i < len(animations); i = p.run(animations, sprites, i+1) {
+			a, sprite, ended := &animations[i], &sprites[i], false
+			switch rate := max(a.Rate, -a.Rate); {
+			case a.Clip != 0:
+				ended = s.stepClip(entities[i], a, sprite, t.Dt)
+			case a.Count == 0 || !(rate > 0):
 				continue
+			default:
+				if a.Rate != a.LastRate {
+					keepFrame(a, sprite.Frame)
+				}
+				if rate != p.rate {
+					p = newPace(rate, t.Dt)
+				}
+				ended = p.advance(a, sprite, &clock)
 			}
-			rate := math.Float32frombits(math.Float32bits(a.Rate) &^ (1 << 31))
-			if a.Count == 0 || !(rate > 0) {
-				continue
+			if ended && !a.Ended {
+				s.ended.Send(AnimationEnded{Entity: entities[i], Clip: a.Clip})
 			}
-			if a.Rate != a.LastRate {
-				keepFrame(a, sprite.Frame)
-			}
-			if rate != p.rate {
-				p = newPace(rate, t.Dt)
-			}
-			passed, ended := p.advance(a, &clock)
-			if a.Rate < 0 {
-				passed = a.Count - 1 - passed
-			}
-			if sprite.Frame = a.First + passed; ended != a.Ended {
-				s.setEnded(entities[i], a, ended)
-			}
+			a.Ended = ended
 		}
 	})
 	s.clocks.Animations = clock.End()
 	if t.Dt > 0 && t.Dt <= math.MaxFloat32 {
 		s.clocks.Played.Seconds += t.Dt
 	}
-}
-
-func (s *Animation) setEnded(e ecs.Entity, a *components.Animation, ended bool) {
-	if ended && !a.Ended {
-		s.ended.Send(AnimationEnded{Entity: e, Clip: a.Clip})
-	}
-	a.Ended = ended
 }
 
 // keepFrame turns Elapsed from a time at LastRate into the time of the same frame at Rate.
@@ -136,27 +126,59 @@ func newPace(rate float32, dt float64) pace {
 	return p
 }
 
-// advance adds a tick to a's Elapsed, and returns how many frames have passed
-// since the start, which is less than Count.
-func (p *pace) advance(a *components.Animation, clock *kernel.Clock) (passed uint16, ended bool) {
-	steps, length := denoise(float64(float64(a.Elapsed)*p.perSecond))+p.perTick, float64(a.Count)*p.perFrame
+// run advances the animations from an index on, for as long as they are in the middle of a
+// pass at this pace, and returns the index of the first that is not. It is the quick case
+// of advance, in a loop that calls nothing.
+func (p *pace) run(animations []components.Animation, sprites []components.Sprite, i int) int {
+	for sprites = sprites[:len(animations)]; uint(i) < uint(len(animations)); i++ {
+		a := &animations[i]
+		if a.Rate != p.rate || a.LastRate != p.rate || a.Clip != 0 || a.Ended {
+			break
+		}
+		steps := p.next(a)
+		if !(steps > 0 && steps < 1<<exactBits && steps < float64(a.Count)*p.perFrame) {
+			break
+		}
+		a.Elapsed, sprites[i].Frame = float32(steps/p.perSecond), a.First+p.passed(a, steps)
+	}
+	return i
+}
+
+// next returns the steps that a has gone after this tick.
+func (p *pace) next(a *components.Animation) float64 {
+	return denoise(float64(float64(a.Elapsed)*p.perSecond)) + p.perTick
+}
+
+// passed returns how many frames go by in some steps, which is less than Count.
+func (p *pace) passed(a *components.Animation, steps float64) uint16 {
+	return min(uint16(steps/p.perFrame), a.Count-1)
+}
+
+// advance adds a tick to a's Elapsed, shows its frame, and reports whether it is at its end.
+func (p *pace) advance(a *components.Animation, sprite *components.Sprite, clock *kernel.Clock) (ended bool) {
+	steps, length := p.next(a), float64(float64(a.Count)*p.perFrame)
 	if steps > 1<<exactBits { // too many for denoise
 		steps = float64(float64(clock.Step(a.Elapsed)) * p.perSecond)
 	}
-	if steps >= length {
-		if a.Once {
-			a.Elapsed = float32(a.Count) / p.rate
-			return a.Count - 1, true
+	passed := a.Count - 1
+	if ended = a.Once && steps >= length; ended {
+		a.Elapsed = float32(a.Count) / p.rate
+	} else {
+		if steps >= length && steps < length+length {
+			steps -= length // which is exact, and far quicker than Mod
+		} else if steps >= length {
+			steps = math.Mod(steps, length)
 		}
-		steps = math.Mod(steps, length)
+		if math.IsNaN(steps) {
+			steps = 0
+		}
+		a.Elapsed, passed = kernel.Canonical(float32(steps/p.perSecond)), p.passed(a, max(steps, 0))
 	}
-	if math.IsNaN(steps) {
-		steps = 0
+	if a.Rate < 0 {
+		passed = a.Count - 1 - passed
 	}
-	if a.Elapsed = kernel.Canonical(float32(steps / p.perSecond)); steps < 0 {
-		return 0, false
-	}
-	return min(uint16(steps/p.perFrame), a.Count-1), false
+	sprite.Frame = a.First + passed
+	return ended
 }
 
 const exactBits = 22

@@ -54,7 +54,7 @@ func (s *Animation) stepClip(e ecs.Entity, a *components.Animation, sprite *comp
 		passes = 1
 	}
 	at, length := denoise(float64(a.Elapsed)/step), snapToWhole(c.ends[len(c.ends)-1]/step)
-	total := float64(length * max(passes, 1))
+	total := snapToWhole(float64(length * max(passes, 1)))
 	switch {
 	case at-at != 0:
 		at = 0
@@ -67,7 +67,9 @@ func (s *Animation) stepClip(e ecs.Entity, a *components.Animation, sprite *comp
 	}
 	switch {
 	case passes > 0 || length == 0:
-		ended = at >= total && move >= 0 || at < 0 && move < 0 || move == 0 && a.Ended && at == 0 && a.LastRate < 0
+		if ended = at >= total && move > 0 || at < 0 && move < 0; move == 0 {
+			ended = a.Ended && (at >= total || at <= 0 && a.LastRate < 0)
+		}
 		at = min(max(at, 0), total)
 	case at < 0 || at >= length:
 		at = math.Mod(math.Mod(at, length)+length, length)
