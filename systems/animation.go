@@ -56,18 +56,15 @@ func (s *Animation) Update(t ecs.Tick) {
 	var p pace // neighbours mostly share one
 	clock := kernel.NewClock(s.clocks.Animations, t.Dt)
 	s.query.Chunks(func(entities []ecs.Entity, animations []components.Animation, sprites []components.Sprite) {
-		for i := p.run(animations, sprites, 0); i < len(animations); i = p.run(animations, sprites, i+1) {
+		for i := p.run(animations, sprites, 0, t.Dt); i < len(animations); i = p.run(animations, sprites, i+1, t.Dt) {
 			a, sprite, ended := &animations[i], &sprites[i], false
-			switch rate := max(a.Rate, -a.Rate); {
-			case a.Clip != 0:
+			if a.Clip != 0 {
 				ended = s.stepClip(entities[i], a, sprite, t.Dt)
-			case a.Count == 0 || !(rate > 0):
-				continue
-			default:
+			} else {
 				if a.Rate != a.LastRate {
 					keepFrame(a, sprite.Frame)
 				}
-				if rate != p.rate {
+				if rate := max(a.Rate, -a.Rate); rate != p.rate {
 					p = newPace(rate, t.Dt)
 				}
 				ended = p.advance(a, sprite, &clock)
@@ -126,22 +123,36 @@ func newPace(rate float32, dt float64) pace {
 	return p
 }
 
-// run advances the animations from an index on, for as long as they are in the middle of a
-// pass at this pace, and returns the index of the first that is not. It is the quick case
-// of advance, in a loop that calls nothing.
-func (p *pace) run(animations []components.Animation, sprites []components.Sprite, i int) int {
+// run advances the animations from an index on, for as long as they are in the middle of a pass
+// at an unchanged Rate, and returns the index of the first that is not. It is the quick case of advance.
+func (p *pace) run(animations []components.Animation, sprites []components.Sprite, i int, dt float64) int {
 	for sprites = sprites[:len(animations)]; uint(i) < uint(len(animations)); i++ {
 		a := &animations[i]
-		if a.Rate != p.rate || a.LastRate != p.rate || a.Clip != 0 || a.Ended {
+		rate := math.Float32frombits(math.Float32bits(a.Rate) &^ (1 << 31))
+		if a.Clip == 0 && (a.Count == 0 || !(rate > 0)) {
+			continue
+		}
+		if a.Clip != 0 || a.Rate != a.LastRate || a.Ended {
 			break
+		}
+		if rate != p.rate {
+			*p = newPace(rate, dt)
 		}
 		steps := p.next(a)
 		if !(steps > 0 && steps < 1<<exactBits && steps < float64(a.Count)*p.perFrame) {
 			break
 		}
-		a.Elapsed, sprites[i].Frame = float32(steps/p.perSecond), a.First+p.passed(a, steps)
+		a.Elapsed, sprites[i].Frame = float32(steps/p.perSecond), frameAfter(a, p.passed(a, steps))
 	}
 	return i
+}
+
+// frameAfter returns the frame that a shows when some have gone by.
+func frameAfter(a *components.Animation, passed uint16) uint16 {
+	if a.Rate < 0 {
+		passed = a.Count - 1 - passed
+	}
+	return a.First + passed
 }
 
 // next returns the steps that a has gone after this tick.
@@ -174,10 +185,7 @@ func (p *pace) advance(a *components.Animation, sprite *components.Sprite, clock
 		}
 		a.Elapsed, passed = kernel.Canonical(float32(steps/p.perSecond)), p.passed(a, max(steps, 0))
 	}
-	if a.Rate < 0 {
-		passed = a.Count - 1 - passed
-	}
-	sprite.Frame = a.First + passed
+	sprite.Frame = frameAfter(a, passed)
 	return ended
 }
 
