@@ -127,9 +127,9 @@ func unseen(s *components.Sprite) bool {
 	return s.Hidden || s.Tint.A == 0 || s.Scale*s.ScaleX*s.ScaleY == 0
 }
 
-// shaped reports whether a sprite needs shape even if its frame is not shifted.
+// shaped reports whether a sprite needs shape for more than a flip.
 func shaped(s *components.Sprite) bool {
-	return s.FlipX || s.FlipY || s.ScaleX != 1 || s.ScaleY != 1 || math.Float32bits(s.PivotX)|math.Float32bits(s.PivotY) != 0
+	return s.ScaleX != 1 || s.ScaleY != 1 || math.Float32bits(s.PivotX)|math.Float32bits(s.PivotY) != 0
 }
 
 // shape returns the half sides of a frame as a sprite shows it, which a flip
@@ -145,8 +145,8 @@ func (a *Atlas) shape(s *components.Sprite, frame uint32, scale, angle float32) 
 	halfWidth, halfHeight = f.width/2*scaleX, f.height/2*scaleY
 	dx, dy = (t.dx-s.PivotX*t.width)*scaleX, (t.dy-s.PivotY*t.height)*scaleY
 	if angle != 0 && (dx != 0 || dy != 0) {
-		sin, cos := math.Sincos(float64(angle))
-		dx, dy = dx*float32(cos)-dy*float32(sin), dx*float32(sin)+dy*float32(cos)
+		sin, cos := components.Sincos(angle)
+		dx, dy = dx*cos-dy*sin, dx*sin+dy*cos
 	}
 	return halfWidth, halfHeight, dx, dy
 }
@@ -183,10 +183,17 @@ func (c *Canvas) use(from *page) {
 
 type rgba struct{ r, g, b, a float32 }
 
+// shares has each byte as a share of 255, which is quicker to look up than to convert.
+var shares = func() (all [256]float32) {
+	for i := range all {
+		all[i] = float32(i) / 255
+	}
+	return all
+}()
+
 func premultiplied(tint color.NRGBA) rgba {
-	a := float32(tint.A) * (1.0 / 255)
-	k := a * (1.0 / 255)
-	return rgba{float32(tint.R) * k, float32(tint.G) * k, float32(tint.B) * k, a}
+	a := shares[tint.A]
+	return rgba{shares[tint.R] * a, shares[tint.G] * a, shares[tint.B] * a, a}
 }
 
 // lastQuad returns the quad that was just added, so that its corners can be moved.
@@ -216,11 +223,14 @@ func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint
 	if c.quads >= c.room || f.page != c.page {
 		c.makeRoom(f.page)
 	}
-	// From the centre, u reaches the middle of the right side and v of the bottom.
-	ux, uy, vx, vy := halfWidth, float32(0), float32(0), halfHeight
+	x0, y0, x1, y1 := x-halfWidth, y-halfHeight, x+halfWidth, y-halfHeight
+	x2, y2, x3, y3 := x0, y+halfHeight, x1, y+halfHeight
 	if angle != 0 {
-		sin, cos := math.Sincos(float64(angle))
-		ux, uy, vx, vy = halfWidth*float32(cos), halfWidth*float32(sin), -halfHeight*float32(sin), halfHeight*float32(cos)
+		// From the centre, u reaches the middle of the right side and v of the bottom.
+		sin, cos := components.Sincos(angle)
+		ux, uy, vx, vy := halfWidth*cos, halfWidth*sin, -halfHeight*sin, halfHeight*cos
+		x0, y0, x1, y1 = x-ux-vx, y-uy-vy, x+ux-vx, y+uy-vy
+		x2, y2, x3, y3 = x-ux+vx, y-uy+vy, x+ux+vx, y+uy+vy
 	}
 	shade := premultiplied(tint)
 	if additive { // light that covers nothing is added by the usual blend, in the same batch
@@ -232,10 +242,10 @@ func (c *Canvas) quad(f *frame, x, y, halfWidth, halfHeight, angle float32, tint
 	}
 	q := (*[4]ebiten.Vertex)(c.vertices[4*c.quads:])
 	left, top, right, bottom := f.x, f.y, f.x+f.width, f.y+f.height
-	corner(&q[0], x-ux-vx, y-uy-vy, left, top)
-	corner(&q[1], x+ux-vx, y+uy-vy, right, top)
-	corner(&q[2], x-ux+vx, y-uy+vy, left, bottom)
-	corner(&q[3], x+ux+vx, y+uy+vy, right, bottom)
+	corner(&q[0], x0, y0, left, top)
+	corner(&q[1], x1, y1, right, top)
+	corner(&q[2], x2, y2, left, bottom)
+	corner(&q[3], x3, y3, right, bottom)
 	c.quads++
 }
 

@@ -16,8 +16,8 @@ var flashShader = compiled(flashSource)
 // flash mixes a colour into the last quad, whose tint has the given alpha.
 func (c *Canvas) flash(colour color.NRGBA, alpha uint8) {
 	c.flashing = true
-	light, cover := premultiplied(colour), float32(alpha)/255
-	q, kept := c.lastQuad(), 1-float32(colour.A)/255
+	light, cover := premultiplied(colour), shares[alpha]
+	q, kept := c.lastQuad(), 1-shares[colour.A]
 	for i := range q {
 		v := &q[i]
 		v.ColorR, v.ColorG, v.ColorB = v.ColorR*kept, v.ColorG*kept, v.ColorB*kept

@@ -179,15 +179,18 @@ func reaching[T any](list []T, i int) []T {
 // between returns the pose alpha of the way through the last tick. It is now
 // itself for a thing that leapt, or that has been moved since that tick.
 func (t *track) between(now pose, alpha, leap float32) pose {
-	dx, dy, turn := now.x-t.before.x, now.y-t.before.y, now.angle-t.before.angle
 	if !t.glides(now, leap) {
 		return now
 	}
-	if turn > math.Pi || turn < -math.Pi { // the short way round
-		turn = float32(math.Remainder(float64(turn), 2*math.Pi))
+	return t.back(1 - alpha)
+}
+
+// back returns the pose a share of the way from the last to the one before. It turns the short way round.
+func (t *track) back(by float32) pose {
+	return pose{
+		t.last.x - (t.last.x-t.before.x)*by, t.last.y - (t.last.y-t.before.y)*by,
+		t.last.angle - fraction((t.last.angle-t.before.angle)*(0.5/math.Pi))*(2*math.Pi)*by,
 	}
-	back := 1 - alpha
-	return pose{now.x - dx*back, now.y - dy*back, now.angle - turn*back}
 }
 
 func (t *track) glides(now pose, leap float32) bool { return t.last == now && !t.leapt(leap) }
@@ -313,21 +316,28 @@ func (s *Sprites) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
 
 // place fills placed and visible, and counts the sprites of each layer.
 func (s *Sprites) place(c *Canvas, counts *[256]uint32) {
-	width, height := c.Size()
-	alpha, leap, view, zoom := s.alpha, s.view.leap, pose{x: s.view.X, y: s.view.Y}, s.view.Zoom
+	// The loop's body loads each variable that it uses for every sprite, so these are one.
+	var screen struct {
+		width, height float32
+		left, top     float64          // in pixels from the world's origin
+		image         components.Image // of the last sprite, and its frames
+		frames        strip
+		filled        components.Sprite
+	}
+	screen.width, screen.height = c.Size()
+	screen.left, screen.top = pixelOf(s.view.X, s.view.Zoom), pixelOf(s.view.Y, s.view.Zoom)
 	stripOf := func(image components.Image) strip {
 		frames := c.atlas.strip(image)
 		frames.shifted = frames.shifted || len(s.parallax.heirs) > 0 // so a plain sprite has one thing less to test
 		return frames
 	}
-	image, frames := components.Image(0), stripOf(0)
+	screen.frames = stripOf(0)
 	clear(s.visible)
-	var filled components.Sprite
 	for e, row := range s.query.All() {
 		at, sprite, rotation := row.Get()
 		if !sprite.Filled { // drawing must not change the world
-			filled, sprite = *sprite, &filled
-			filled.FillDefaults()
+			screen.filled, sprite = *sprite, &screen.filled
+			sprite.FillDefaults()
 		}
 		if unseen(sprite) {
 			continue
@@ -337,29 +347,31 @@ func (s *Sprites) place(c *Canvas, counts *[256]uint32) {
 			if now = n.shown; rotation == nil {
 				now.angle = 0
 			}
-		} else if i < len(s.tracks) && s.tracks[i].follows(e, s.riders.updates) {
-			now = s.tracks[i].between(now, alpha, leap)
+		} else if i < len(s.tracks) && s.tracks[i].follows(e, s.riders.updates) && s.tracks[i].glides(now, s.view.leap) {
+			now = s.tracks[i].back(1 - s.alpha) // between is too long to inline
 		}
-		if sprite.Image != image {
-			image, frames = sprite.Image, stripOf(sprite.Image)
+		if sprite.Image != screen.image {
+			screen.image, screen.frames = sprite.Image, stripOf(sprite.Image)
 		}
-		frame, half := frames.pick(sprite.Frame), sprite.Scale*zoom/2
+		zoom := s.view.Zoom
+		frame, half := screen.frames.pick(sprite.Frame), sprite.Scale*zoom/2
 		f := &c.atlas.frames[frame]
-		x, y, halfWidth, halfHeight := (now.x-view.x)*zoom, (now.y-view.y)*zoom, f.width*half, f.height*half
-		var dx, dy float32
-		if frames.shifted || shaped(sprite) {
-			if len(s.parallax.heirs) > 0 {
-				own := s.parallax.camera(e)
-				x, y = (now.x-own.X)*zoom, (now.y-own.Y)*zoom
-			}
-			halfWidth, halfHeight, dx, dy = c.atlas.shape(sprite, frame, 2*half, now.angle)
+		x, y, halfWidth, halfHeight := (now.x-s.view.X)*zoom, (now.y-s.view.Y)*zoom, f.width*half, f.height*half
+		if sprite.FlipX {
+			halfWidth = -halfWidth
 		}
-		if square(now.angle) && s.view.steady && crisp(sprite, zoom, now.angle) {
-			x, y = pixel(s.parallax.camera(e), now)
-			dx, dy = cornered(dx, dy, halfWidth, halfHeight, now.angle)
+		if sprite.FlipY {
+			halfHeight = -halfHeight
+		}
+		var dx, dy float32
+		if screen.frames.shifted || shaped(sprite) || now.angle != 0 && square(now.angle) {
+			x, y, halfWidth, halfHeight, dx, dy = s.shape(c.atlas, e, sprite, frame, now)
+		} else if now.angle == 0 && whole(half+half) && s.view.steady {
+			x, y = float32(pixelOf(now.x, zoom)-screen.left), float32(pixelOf(now.y, zoom)-screen.top)
+			dx, dy = odd(halfWidth), odd(halfHeight)
 		}
 		// Written so that a NaN or an infinity anywhere leaves the sprite out.
-		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < width && y+reach > 0 && y-reach < height && reach <= math.MaxFloat32) &&
+		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < screen.width && y+reach > 0 && y-reach < screen.height && reach <= math.MaxFloat32) &&
 			(s.parallax.repeats(e) == repeats{} || !finite(x+reach, y)) {
 			continue
 		}
@@ -375,8 +387,26 @@ func (s *Sprites) place(c *Canvas, counts *[256]uint32) {
 	}
 	if p := s.find(s.view.hero); p != nil && !p.entity.IsZero() { // crisp or not; see pins
 		at, _ := s.glided(p.entity)
-		p.x, p.y = pixel(s.parallax.camera(p.entity), poseOf(&at, nil))
+		camera := s.parallax.camera(p.entity)
+		p.x, p.y = pixel(&camera, poseOf(&at, nil))
 	}
+}
+
+// shape gives any sprite's pivot on screen, and then what [Atlas.shape] does, in pixels.
+func (s *Sprites) shape(atlas *Atlas, e ecs.Entity, sprite *components.Sprite, frame uint32, at pose) (x, y, halfWidth, halfHeight, dx, dy float32) {
+	camera := &s.view.Camera
+	if len(s.parallax.heirs) > 0 {
+		own := s.parallax.camera(e)
+		camera = &own
+	}
+	zoom := camera.Zoom
+	halfWidth, halfHeight, dx, dy = atlas.shape(sprite, frame, sprite.Scale*zoom, at.angle)
+	if !s.view.steady || !crisp(sprite, zoom, at.angle) {
+		return (at.x - camera.X) * zoom, (at.y - camera.Y) * zoom, halfWidth, halfHeight, dx, dy
+	}
+	x, y = pixel(camera, at)
+	dx, dy = cornered(dx, dy, halfWidth, halfHeight, at.angle)
+	return x, y, halfWidth, halfHeight, dx, dy
 }
 
 func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

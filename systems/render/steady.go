@@ -15,9 +15,18 @@ import (
 
 // nearest rounds to a whole number. It turns just past the half, since things often
 // lie on a half exactly, give or take an error that would send them either way.
-func nearest(x float64) float64 { return math.Floor(x + 0.487) }
+func nearest(x float64) float64 {
+	const large = 3 << 51 // a sum with this has no bits for a fraction, which is quicker than math.Floor
+	return float64(x-0.013+large) - large
+}
 
-func whole(x float32) bool { return x == float32(int32(x)) }
+// fraction returns the way to x from the nearest whole number, in the same manner.
+func fraction(x float32) float32 {
+	const large = 3 << 22
+	return x - (float32(x+large) - large)
+}
+
+func whole(x float32) bool { return fraction(x) == 0 }
 
 // onPixel returns the nearest place, along one axis of the world, that is between two pixels.
 func onPixel(x, zoom float32) float32 { return float32(pixelOf(x, zoom) / float64(zoom)) }
@@ -31,8 +40,8 @@ func (p pose) onPixel(zoom float32) pose {
 
 // square reports whether an angle is a whole number of quarter turns.
 func square(angle float32) bool {
-	quarters := abs(angle)*(2/math.Pi) + 1e-5
-	return quarters-float32(int32(quarters)) < 2e-5
+	off := fraction(angle * (2 / math.Pi))
+	return off*off < 1e-10
 }
 
 // crisp reports whether each of a sprite's pixels can cover whole pixels of the screen.
@@ -49,6 +58,12 @@ func cornered(dx, dy, halfWidth, halfHeight, angle float32) (x, y float32) {
 		across, down = down, across
 	}
 	return across - float32(nearest(float64(across-dx))), down - float32(nearest(float64(down-dy)))
+}
+
+// odd is what cornered gives along one axis for a picture that is upright and centred.
+func odd(half float32) float32 {
+	off := fraction(half) // 0, or a half either way
+	return 2 * off * off
 }
 
 // shot is a camera as one frame shows it.
@@ -129,7 +144,7 @@ func (v *shot) pins(e ecs.Entity, sprite *components.Sprite, angle float32) bool
 }
 
 // pixel returns the whole pixel on which a rounded camera shows a place.
-func pixel(camera components.Camera, at pose) (x, y float32) {
+func pixel(camera *components.Camera, at pose) (x, y float32) {
 	zoom := camera.Zoom
 	return float32(pixelOf(at.x, zoom) - pixelOf(camera.X, zoom)), float32(pixelOf(at.y, zoom) - pixelOf(camera.Y, zoom))
 }
