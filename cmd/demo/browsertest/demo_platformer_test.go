@@ -16,14 +16,18 @@ func TestDemoPlatformerRunsAndJumpsUnderTwoThumbs(t *testing.T) {
 	from := playtest.PlacesOf(b.Look(), "hero")[0]
 
 	// The level's left edge stops the run, so a slow machine cannot carry it into a slime.
-	b.Press(400, 400)
-	b.Drag(200, 400)
-	stick := &input.TouchPoint{X: b.x, Y: b.y}
-	jump := eval[*input.TouchPoint](b.tab, `(r => ({x: r.x + r.width/2, y: r.y + r.height/2, id: 1}))(document.querySelector("[name=Action]").getBoundingClientRect())`)
+	touch := func(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) {
+		call(b.tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: fingers})
+	}
+	stick := &input.TouchPoint{X: 300, Y: 200, ID: new(1.0)}
+	touch("touchStart", stick)
+	stick.X -= 100
+	touch("touchMove", stick)
+	jump := eval[*input.TouchPoint](b.tab, `(r => ({x: r.x + r.width/2, y: r.y + r.height/2, id: 2}))(document.querySelector("[name=Action]").getBoundingClientRect())`)
 	playtest.Until(b, func(s *scene.Scene) bool { return playtest.PlacesOf(s, "hero")[0].X < 8 })
 	playtest.Until(b, func(*scene.Scene) bool {
-		call(b.tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchStart", TouchPoints: []*input.TouchPoint{stick, jump}})
-		defer call(b.tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: "touchEnd", TouchPoints: []*input.TouchPoint{jump}})
+		touch("touchStart", stick, jump)
+		defer touch("touchEnd", jump)
 		for range 4 {
 			// Only a held jump goes this high.
 			if s := b.Look(); playtest.PlacesOf(s, "hero")[0].Y < from.Y-40 {
@@ -32,7 +36,8 @@ func TestDemoPlatformerRunsAndJumpsUnderTwoThumbs(t *testing.T) {
 		}
 		return false
 	})
-	b.Drag(600, 400)
+	stick.X += 200
+	touch("touchMove", stick)
 	playtest.Until(b, func(s *scene.Scene) bool { return s.Points() > 0 })
 }
 
