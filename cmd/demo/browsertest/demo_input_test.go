@@ -59,6 +59,12 @@ func (b *demoTab) point(mouse input.DispatchMouseEventType, touch input.Dispatch
 	}
 }
 
+// touch sends an event of several fingers.
+func (b *demoTab) touch(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) {
+	b.t.Helper()
+	call(b.tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: fingers})
+}
+
 func (b *demoTab) Press(x, y float32) {
 	b.point("mousePressed", "touchStart", "#picture", x/scene.Width, y/scene.Height)
 }
@@ -95,13 +101,10 @@ func TestDemoOneFingerSteersWhileAnotherHoldsAButton(t *testing.T) {
 	holds(scene.Left | scene.Point | scene.Finger)
 	steering, button := &input.TouchPoint{X: b.x, Y: b.y, ID: new(0.0)}, eval[struct{ X, Y float64 }](b.tab, `(r => ({X: r.x, Y: r.y}))(document.querySelector("[name=Action]").getBoundingClientRect())`)
 	dashing := &input.TouchPoint{X: button.X + 38, Y: button.Y + 38, ID: new(1.0)}
-	touch := func(kind input.DispatchTouchEventType, points ...*input.TouchPoint) {
-		call(b.tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
-	}
-	touch("touchStart", steering, dashing)
+	b.touch("touchStart", steering, dashing)
 	holds(scene.Left | scene.Point | scene.Finger | scene.Act)
-	touch("touchEnd", steering)
+	b.touch("touchEnd", steering)
 	holds(scene.Act)
-	touch("touchEnd", dashing)
+	b.touch("touchEnd", dashing)
 	holds(0)
 }

@@ -16,18 +16,15 @@ func TestDemoPlatformerRunsAndJumpsUnderTwoThumbs(t *testing.T) {
 	from := playtest.PlacesOf(b.Look(), "hero")[0]
 
 	// The level's left edge stops the run, so a slow machine cannot carry it into a slime.
-	touch := func(kind input.DispatchTouchEventType, fingers ...*input.TouchPoint) {
-		call(b.tab, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: fingers})
-	}
 	stick := &input.TouchPoint{X: 300, Y: 200, ID: new(1.0)}
-	touch("touchStart", stick)
+	b.touch("touchStart", stick)
 	stick.X -= 100
-	touch("touchMove", stick)
+	b.touch("touchMove", stick)
 	jump := eval[*input.TouchPoint](b.tab, `(r => ({x: r.x + r.width/2, y: r.y + r.height/2, id: 2}))(document.querySelector("[name=Action]").getBoundingClientRect())`)
 	playtest.Until(b, func(s *scene.Scene) bool { return playtest.PlacesOf(s, "hero")[0].X < 8 })
 	playtest.Until(b, func(*scene.Scene) bool {
-		touch("touchStart", stick, jump)
-		defer touch("touchEnd", jump)
+		b.touch("touchStart", stick, jump)
+		defer b.touch("touchEnd", jump)
 		for range 4 {
 			// Only a held jump goes this high.
 			if s := b.Look(); playtest.PlacesOf(s, "hero")[0].Y < from.Y-40 {
@@ -37,7 +34,7 @@ func TestDemoPlatformerRunsAndJumpsUnderTwoThumbs(t *testing.T) {
 		return false
 	})
 	stick.X += 200
-	touch("touchMove", stick)
+	b.touch("touchMove", stick)
 	playtest.Until(b, func(s *scene.Scene) bool { return s.Points() > 0 })
 }
 
