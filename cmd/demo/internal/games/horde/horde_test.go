@@ -216,7 +216,7 @@ func TestSoundsChangeNothing(t *testing.T) {
 	loud.play = func(e noise.Effect, _, _ float32) { heard[e] = true }
 	scenetest.Equal(t, "checksum", scenetest.Play(loud, 600).World.Checksum(), scenetest.Play(scene.Must(New(1, 150, Files{})), 600).World.Checksum())
 	scenetest.Equal(t, "shots and kills are heard", heard[noise.Bolt] && heard[noise.Kill], true)
-	scenetest.Equal(t, "clips", len(scene.Must(noise.Clips())), int(noise.Warden)+1)
+	scenetest.Equal(t, "clips", len(scene.Must(noise.Clips())), int(noise.Flag)+1)
 }
 
 func TestPlaysAMapWithNoWallsOrStartAndRefusesOneThatItCannot(t *testing.T) {

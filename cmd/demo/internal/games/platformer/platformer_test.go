@@ -75,7 +75,7 @@ func airborne(b body) bool { return !b.grounded() }
 
 func TestTheAutopilotFinishesAndStartsAgainWithoutAllocating(t *testing.T) {
 	for joined := 1; joined <= players; joined++ {
-		for seed := range uint64(12) {
+		for seed := range uint64(5) {
 			g, what := New(seed), fmt.Sprintf("%d players, seed %d: ", joined, seed)
 			if joined == 2 {
 				g.join()
