@@ -34,7 +34,7 @@ func shake(c *components.Camera, target components.CameraTarget, dt float64) {
 	}
 	m.Strength, m.Left, m.Age = float32(float64(m.Strength)*left/float64(m.Left)), float32(left), float32(math.Mod(float64(m.Age)+dt, 10))
 	swing := func(swings float64, start, pixels, low, high float32) float32 {
-		sin, _ := components.Sincos(float32(float64(m.Age) * swings * 2 * math.Pi))
+		sin, _ := components.Sincos(float32(float64(m.Age) * swings * (2 * math.Pi)))
 		offset := float32(sin * m.Strength)
 		// At the edge of the bounds it swings inwards.
 		if out := float64(start + offset); viewStart(out, float64(pixels)/zoomOf(c), low, high) != out {
