@@ -1,0 +1,2 @@
+// Package netplay plays a game online, with rollback.
+package netplay
