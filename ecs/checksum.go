@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/table"
 	"github.com/respawn-ecs/respawn/pools/core"
@@ -74,22 +73,6 @@ func eachPart(w *World, sum func(name string, piece uint64)) {
 			}
 		}
 	}
-}
-
-func init() { bridge.Unsummed = func(w any) map[string]uint64 { return unsummed(w.(*World)) } }
-
-func unsummed(w *World) map[string]uint64 {
-	var order uint64
-	for e := range w.Entities() {
-		order = digest.Key(order + uint64(e.handle))
-	}
-	parts := map[string]uint64{"the order of entities": order, "the order of free IDs": digest.String(string(must(w.store.Slots.MarshalBinary())))}
-	for _, k := range w.queues {
-		for i, n := 0, k.queue.Pending(); i < n && !k.Local; i++ {
-			parts["events of "+k.Name] = k.packer.Hash(k.queue.At(i), 1, parts["events of "+k.Name])
-		}
-	}
-	return parts
 }
 
 // The seeds of what an entity is apart from its components.

@@ -169,6 +169,9 @@ func (s *Slots[T]) Truncate(top, n int) {
 	s.resize(max(s.span, n+1+s.retired))
 }
 
+// Freed returns the slots that have been released, in the order in which they will be taken again.
+func (s *Slots[T]) Freed() []uint32 { return s.free[s.used:s.span] }
+
 // CopyFrom makes s issue exactly the handles that src would. Its cost follows
 // the two spans, not the capacities.
 func (s *Slots[T]) CopyFrom(src *Slots[T]) {

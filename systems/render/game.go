@@ -29,6 +29,8 @@ type Game struct {
 	// Elapsed returns the game time that has passed since the last frame, given
 	// the real time. Use it to pause, to slow down, or to make frames repeat exactly.
 	Elapsed func(measured time.Duration) time.Duration
+	// Advance runs the ticks in place of the schedule's own, as a netplay.Session's does. An error ends the game.
+	Advance func(elapsed time.Duration) (alpha float64, err error)
 
 	schedule      *ecs.Schedule
 	sprites       *Sprites
@@ -70,8 +72,13 @@ func (g *Game) Update() error {
 	if g.Elapsed != nil {
 		elapsed = g.Elapsed(elapsed)
 	}
-	g.alpha = g.schedule.Advance(elapsed)
-	return nil
+	if g.Advance == nil {
+		g.alpha = g.schedule.Advance(elapsed)
+		return nil
+	}
+	var err error
+	g.alpha, err = g.Advance(elapsed)
+	return err
 }
 
 // Draw paints Under; then WorldUnder, the tiles and sprites, and WorldOver in each

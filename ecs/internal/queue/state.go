@@ -53,6 +53,9 @@ func (q *Queue) Snapshot(s *State) {
 	}
 }
 
+// ReserveState gives a snapshot of q room for as many events as q has room for.
+func (q *Queue) ReserveState(s *State) { s.Events.Reserve(q.Type, q.capacity) }
+
 // Restore puts s back. A reader that s does not know gets nothing to read.
 func (q *Queue) Restore(s *State) {
 	q.dropBefore(q.tail)

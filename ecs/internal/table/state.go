@@ -1,6 +1,8 @@
 package table
 
 import (
+	"slices"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 	"github.com/respawn-ecs/respawn/pools/core"
 )
@@ -34,6 +36,15 @@ func (t *Table) Snapshot(state *State) {
 	state.Columns = value.Lengthen(state.Columns, len(t.Columns))
 	for i := range t.Columns {
 		state.Columns[i].Store(t.Columns[i].Type, t.Columns[i].Base, n)
+	}
+}
+
+// Reserve gives a snapshot of t room for all the rows that are claimed.
+func (t *Table) Reserve(state *State) {
+	n := t.Claimed()
+	state.Owners, state.marks = slices.Grow(state.Owners, n), slices.Grow(state.marks, min(n, len(t.Marks)))
+	for i := range t.Columns {
+		state.Columns[i].Reserve(t.Columns[i].Type, n)
 	}
 }
 
