@@ -1,6 +1,6 @@
 module github.com/respawn-ecs/respawn/benchmarks
 
-go 1.26
+go 1.26.0
 
 require (
 	github.com/akmonengine/volt v1.7.0
@@ -16,8 +16,8 @@ require (
 	github.com/fxamacker/cbor/v2 v2.10.0 // indirect
 	github.com/zeebo/xxh3 v1.1.0 // indirect
 	golang.org/x/image v0.45.0 // indirect
-	golang.org/x/sys v0.47.0 // indirect
-	golang.org/x/text v0.41.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/text v0.44.0 // indirect
 )
 
 require (
@@ -33,7 +33,7 @@ require (
 	github.com/klauspost/cpuid/v2 v2.2.10 // indirect
 	github.com/respawn-ecs/respawn v0.0.0
 	github.com/x448/float16 v0.8.4 // indirect
-	golang.org/x/sync v0.22.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 )
 
 replace github.com/respawn-ecs/respawn => ../

@@ -63,6 +63,9 @@ func NewRelay(c RelayConfig) *Relay {
 // NewCode returns a name for a room that cannot be guessed. Whoever knows it can join.
 func NewCode() string { return rand.Text() }
 
+// NeedsCode is false with [RelayConfig.AnyCode]. A transport must then let in only this machine.
+func (r *Relay) NeedsCode() bool { return !r.config.AnyCode }
+
 // normal returns a code as a person may have typed it, in the form that names its room.
 func (r *Relay) normal(code string) (string, error) {
 	code = strings.ToUpper(strings.TrimSpace(code))
