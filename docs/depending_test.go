@@ -44,3 +44,22 @@ func TestTheMainModuleRequiresOnlyWhatItLinksAndReplacesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAProgramLinksOnlyTheTransportsThatItImports(t *testing.T) {
+	const websocket, quic = "github.com/coder/websocket", "github.com/quic-go"
+	for program, unwanted := range map[string][]string{
+		"ecs/netplay":           {"ebiten", "net/http", websocket, quic},
+		"ecs/netplay/link":      {"ebiten", "net/http", websocket, quic},
+		"ecs/netplay/websocket": {"ebiten", quic},
+		"ecs/netplay/quic":      {"ebiten", websocket},
+		"systems/render":        {websocket, quic},
+		"cmd/relay":             {"ebiten"},
+	} {
+		linked := goTool(t, "list", "-deps", module+program)
+		for _, library := range unwanted {
+			if strings.Contains(linked, library) {
+				t.Errorf("%s links %s", program, library)
+			}
+		}
+	}
+}
