@@ -192,11 +192,12 @@ func (c *client) report() {
 	c.flush()
 }
 
-func (c *client) describe(s *Status) {
-	s.Playing, s.Seat, s.Waiting, s.RoundTrip, s.Stalls, s.Sent, s.Received = c.playing, -1, c.down.Waiting, c.roundTrip, c.stalls, c.sent, c.received
+func (c *client) status() Status {
+	s := Status{Playing: c.playing, Seat: -1, Waiting: c.down.Waiting, RoundTrip: c.roundTrip, Stalls: c.stalls, Sent: c.sent, Received: c.received}
 	if c.welcomed && !c.hello.Spectate {
 		s.Seat = c.down.Seat
 	}
+	return s
 }
 
 func (c *client) close() error {

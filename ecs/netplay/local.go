@@ -44,7 +44,7 @@ func (l *local) advance(elapsed time.Duration) (alpha float64, err error) {
 	return float64(l.owed) / float64(step), err
 }
 
-func (l *local) describe(s *Status) { s.Playing = true }
+func (l *local) status() Status { return Status{Playing: true} }
 
 func (l *local) close() error {
 	l.held = 0

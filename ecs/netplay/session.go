@@ -64,7 +64,7 @@ type Session struct {
 // driver brings a timeline its records, and says when to play them.
 type driver interface {
 	advance(elapsed time.Duration) (alpha float64, err error)
-	describe(*Status)
+	status() Status // the part that the timeline does not know
 	close() error
 }
 
@@ -148,9 +148,8 @@ type Status struct {
 
 // Status returns how the session stands.
 func (s *Session) Status() Status {
-	t := s.timeline
-	status := Status{Players: len(t.seats), Tick: t.now, Confirmed: t.confirmed, Rollback: t.depth, Rollbacks: t.rollbacks}
-	s.driver.describe(&status)
+	t, status := s.timeline, s.driver.status()
+	status.Players, status.Tick, status.Confirmed, status.Rollback, status.Rollbacks = len(t.seats), t.now, t.confirmed, t.depth, t.rollbacks
 	return status
 }
 
