@@ -102,6 +102,7 @@ type match struct {
 	dice  *rand.Rand
 	peers []*peer
 	clock time.Duration
+	wrap  func(ours, theirs netplay.Conn) (netplay.Conn, netplay.Conn)
 }
 
 type peer struct {
@@ -131,6 +132,9 @@ func (m *match) join(q link.Quality, c netplay.Config) *peer { return m.enter(""
 
 func (m *match) enter(room string, g *game, q link.Quality, c netplay.Config) *peer {
 	ours, theirs, l := link.New(q, m.dice.Uint64())
+	if m.wrap != nil {
+		ours, theirs = m.wrap(ours, theirs)
+	}
 	m.relay.Add(room, theirs)
 	p := &peer{game: g, link: l, speed: 1, frame: step, owed: time.Duration(m.dice.Int64N(int64(step))), sums: map[int]uint64{}}
 	c.Conn = ours

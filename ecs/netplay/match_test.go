@@ -70,7 +70,7 @@ func TestPeersAgreeWithOneMachineWhateverTheNetworkDoes(t *testing.T) {
 }
 
 func (m *match) fill(players int, q link.Quality, c netplay.Config) {
-	for c.Players = players; len(m.peers) < players; {
+	for c.Players = max(c.Players, players); len(m.peers) < players; {
 		m.join(q, c)
 	}
 }
@@ -100,7 +100,8 @@ func TestEachPressCountsOnceAndEachEffectPlaysOnce(t *testing.T) {
 
 func TestThoseWhoStayAgreeOnTheLastTickOfOneWhoQuits(t *testing.T) {
 	m := newMatch(t, 2)
-	near, far, quitter := m.join(trip(10*ms, 0), netplay.Config{Players: 3}), m.join(trip(300*ms, 0.25), netplay.Config{}), m.join(trip(100*ms, 0), netplay.Config{})
+	three := netplay.Config{Players: 3}
+	near, far, quitter := m.join(trip(10*ms, 0), three), m.join(trip(300*ms, 0.25), three), m.join(trip(100*ms, 0), three)
 	quitter.restless = true
 	m.run(5 * time.Second)
 	quitter.quit()
@@ -205,7 +206,12 @@ func TestASessionAndARelayAllocateNothingInAFrame(t *testing.T) {
 		netplay.OnPredicted(p.Session, func(bang) { heard++ })
 		netplay.OnConfirmed(p.Session, func(bang) { heard++ })
 	}
-	m.run(2 * time.Second)
+	for _, q := range []link.Quality{{Delay: 50 * ms, Repeat: 1}, trip(100*ms, 0.05)} { // so that the links have their room
+		for _, p := range m.peers {
+			p.link.Set(q)
+		}
+		m.run(time.Second)
+	}
 	if n := ecstest.Allocs(func() { m.run(20 * time.Second) }); n != 0 || heard == 0 || m.peers[0].changed == 0 {
 		t.Errorf("%d allocations, with %d effects", n, heard)
 	}

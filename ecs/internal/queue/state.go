@@ -2,6 +2,7 @@ package queue
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
@@ -53,8 +54,11 @@ func (q *Queue) Snapshot(s *State) {
 	}
 }
 
-// ReserveState gives a snapshot of q room for as many events as q has room for.
-func (q *Queue) ReserveState(s *State) { s.Events.Reserve(q.Type, q.capacity) }
+// ReserveState gives a snapshot of q room for as many events as q has room for, and for a few more readers.
+func (q *Queue) ReserveState(s *State) {
+	s.Events.Reserve(q.Type, q.capacity)
+	s.Backlogs = slices.Grow(s.Backlogs, 4)
+}
 
 // Restore puts s back. A reader that s does not know gets nothing to read.
 func (q *Queue) Restore(s *State) {
