@@ -23,7 +23,8 @@ func newLocal(t *timeline, c Config) (*local, error) {
 			return nil, err
 		}
 	}
-	return &local{timeline: t, record: append([]byte{wire.Given}, make([]byte, t.inputs.size)...)}, nil
+	t.recorder.begin(t)
+	return &local{timeline: t, record: append([]byte{wire.Given}, make([]byte, t.inputs.size)...)}, t.recorder.failure()
 }
 
 func (l *local) advance(elapsed time.Duration) (alpha float64, err error) {

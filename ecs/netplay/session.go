@@ -3,6 +3,7 @@ package netplay
 import (
 	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -28,6 +29,9 @@ type Config struct {
 	About string
 	// Key is a player's secret. Joining again with it gets the same seat, even while the old connection lingers.
 	Key string
+	// Record gets the start and then, once a second, the confirmed input, for [ReadRecording].
+	// [Session.Advance] waits for each Write. If one fails the match goes on: see [Status].RecordErr.
+	Record io.Writer
 	// SyncTest, with no Conn, rolls back this many ticks after each one, up to 64. If they
 	// come out differently, that is a [DesyncError].
 	SyncTest int
@@ -87,7 +91,8 @@ func Start[R ~[MaxPlayers]I, I any](w *ecs.World, s *ecs.Schedule, take func(pla
 	}
 	session := new(Session)
 	if err == nil {
-		if session.timeline = newTimeline(w, s, in); c.Conn == nil {
+		session.timeline = newTimeline(w, s, in)
+		if session.timeline.recorder = newRecorder(&c); c.Conn == nil {
 			session.driver, err = newLocal(session.timeline, c)
 		} else {
 			session.driver, err = newClient(session.timeline, c)
@@ -108,19 +113,25 @@ func Start[R ~[MaxPlayers]I, I any](w *ecs.World, s *ecs.Schedule, take func(pla
 func (s *Session) Advance(elapsed time.Duration) (alpha float64, err error) {
 	if s.err == nil {
 		if alpha, err = s.driver.advance(max(elapsed, 0)); err != nil {
-			s.err = fmt.Errorf("netplay: %w", errors.Join(err, s.driver.close()))
+			s.err = fmt.Errorf("netplay: %w", errors.Join(err, s.end()))
 		}
 	}
 	return alpha, s.err
 }
 
-// Close leaves the match.
+func (s *Session) end() error {
+	err := s.driver.close()
+	s.timeline.recorder.flush()
+	return errors.Join(err, s.timeline.recorder.failure())
+}
+
+// Close leaves the match, and writes the end of its recording. It does not close [Config].Record.
 func (s *Session) Close() error {
 	if s.err != nil {
 		return nil
 	}
 	s.err = errors.New("netplay: the session is closed")
-	if err := s.driver.close(); err != nil {
+	if err := s.end(); err != nil {
 		return fmt.Errorf("netplay: %w", err)
 	}
 	return nil
@@ -144,12 +155,17 @@ type Status struct {
 	Stalls int
 	// Sent and Received are the bytes of packets.
 	Sent, Received int64
+	// Ended is true while a replay is at the end of its recording.
+	Ended bool
+	// RecordErr is why the recording has stopped, or nil. [Session.Close] returns it too.
+	RecordErr error
 }
 
 // Status returns how the session stands.
 func (s *Session) Status() Status {
 	t, status := s.timeline, s.driver.status()
 	status.Players, status.Tick, status.Confirmed, status.Rollback, status.Rollbacks = len(t.seats), t.now, t.confirmed, t.depth, t.rollbacks
+	status.RecordErr = t.recorder.failure()
 	return status
 }
 

@@ -14,11 +14,12 @@ import (
 )
 
 // DesyncError says that the same input gave this peer another world than the others, or in
-// a sync test, than before. Where more peers agree with each other than not, they play on.
+// a sync test or a replay, than before. Where more peers agree with each other than not, they play on.
 type DesyncError struct {
 	// Tick is the first that differed, counted from the start of the match.
 	Tick int
 	// Parts are named as by [ecs.World.Checksums], or are "the order of entities" or "the order of free IDs".
+	// A recording does not know them, and gives "the replay".
 	Parts []string
 }
 

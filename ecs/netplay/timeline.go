@@ -24,6 +24,7 @@ type timeline struct {
 	seats    []track
 	sums     *sums
 	effects  []effects
+	recorder *recorder // or nil
 
 	// It began with first ticks played, has now played, and confirmed of those with the true records.
 	first, now, confirmed int
@@ -127,6 +128,7 @@ func (t *timeline) best(seat, tick int) []byte {
 
 // play runs the next tick. Unless its records are all known, fewer ticks than were reserved must be unconfirmed.
 func (t *timeline) play() error {
+	t.recorder.begin(t) // not sooner, since a peer may yet be sent another start
 	tick := t.now
 	if state := &t.states[tick%history]; *state == nil && (t.held > 0 || !t.knowsAll(tick)) {
 		*state, t.free = t.free[len(t.free)-1], t.free[:len(t.free)-1]
@@ -195,6 +197,7 @@ func (t *timeline) confirm() {
 		t.known[tick%history] = 0
 		t.confirmed++
 		t.sums.confirm(t.confirmed, t.first)
+		t.recorder.confirmed(t, tick)
 		for _, e := range t.effects {
 			e.confirmed(tick)
 		}
