@@ -34,7 +34,7 @@ func BenchmarkRooms(b *testing.B) {
 			sessions := make([]*netplay.Session, 4*rooms)
 			for i := range sessions {
 				sessions[i] = must(startGame(must(dial(r.url("ws", fmt.Sprint(i/4)), "")), 4))
-				defer sessions[i].Close()
+				defer func() { _ = sessions[i].Close() }()
 				must(sessions[i].Advance(0))
 			}
 			// The players' frames are spread over the step, as those of separate machines are.

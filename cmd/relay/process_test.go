@@ -52,7 +52,7 @@ type process struct {
 func start(t testing.TB, role string, arguments ...string) *process {
 	p := &process{Cmd: exec.Command(must(os.Executable()), arguments...), t: t, log: filepath.Join(t.TempDir(), role), exited: make(chan struct{})}
 	log := must(os.Create(p.log))
-	defer log.Close()
+	defer func() { _ = log.Close() }()
 	p.Env, p.Stdout, p.Stderr = append(os.Environ(), "RELAY_TEST_ROLE="+role), log, log
 	p.stdin = must(p.StdinPipe())
 	must(0, p.Start())
@@ -148,6 +148,6 @@ func (r relayProcess) health() int {
 	}
 	client := http.Client{Transport: &http.Transport{TLSClientConfig: trusting(r.certificate)}}
 	answer := must(client.Get(r.url(scheme, "healthz")))
-	defer answer.Body.Close()
+	defer func() { _ = answer.Body.Close() }()
 	return answer.StatusCode
 }

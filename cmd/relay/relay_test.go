@@ -155,10 +155,10 @@ func TestOneClientsGarbageFloodsAndOversizedPacketsHarmNobody(t *testing.T) {
 	}
 	for _, network := range []string{"tcp", "udp"} {
 		silent := must(net.Dial(network, r.address))
-		defer silent.Close()
+		defer func() { _ = silent.Close() }()
 		repeat(func() {
 			conn := must(net.Dial(network, r.address))
-			defer conn.Close()
+			defer func() { _ = conn.Close() }()
 			for i := range 100 {
 				_, _ = conn.Write(garbage[i:][:1200])
 			}

@@ -38,14 +38,14 @@ func serve(ctx context.Context, add func(string, netplay.Conn), socket net.Packe
 			return life, nil
 		},
 	}
-	defer transport.Close()
+	defer func() { _ = transport.Close() }()
 	listener, err := transport.Listen(withProtocol(config), settings(1))
 	if err != nil {
 		return fmt.Errorf("quic: %w", err)
 	}
 	var conns sync.WaitGroup
 	defer conns.Wait()
-	defer listener.Close()
+	defer func() { _ = listener.Close() }()
 	for {
 		conn, err := listener.Accept(ctx)
 		if err == nil {
