@@ -7,7 +7,9 @@ package websocket
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net"
 
 	ws "github.com/coder/websocket"
 
@@ -20,8 +22,10 @@ import (
 func Dial(ctx context.Context, url string) (netplay.Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, pump.Handshake)
 	defer cancel()
-	socket, _, err := ws.Dial(ctx, url, nil) //nolint:bodyclose // the library closes it
-	if err != nil {
+	socket, _, err := ws.Dial(ctx, url, nil)
+	if errors.Is(err, net.ErrClosed) { // which is all that a browser tells a page
+		return nil, fmt.Errorf("websocket: the relay at %s cannot be reached, or refused the connection", url)
+	} else if err != nil {
 		return nil, fmt.Errorf("websocket: %w", err)
 	}
 	return start(socket, nil), nil

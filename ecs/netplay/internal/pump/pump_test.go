@@ -62,6 +62,8 @@ func TestAnEndThatNeverReadsCostsABoundedQueueAndIsDroppedAfterClose(t *testing.
 			t.Errorf("sending took %v, and after Close gave %v", time.Since(start), err)
 		}
 		<-c.Done()
+		c.mu.Lock()
+		defer c.mu.Unlock()
 		if held := c.out.data.Len(); held > maxQueued || time.Since(start) != linger {
 			t.Errorf("held %d bytes for %v", held, time.Since(start))
 		}
