@@ -55,7 +55,7 @@ func TestAProgramLinksOnlyTheTransportsThatItImports(t *testing.T) {
 		"systems/render":        {websocket, quic},
 		"cmd/relay":             {"ebiten"},
 	} {
-		linked := goTool(t, "list", "-deps", module+program)
+		linked := goTool(t, "-C", "..", "list", "-deps", module+program)
 		for _, library := range unwanted {
 			if strings.Contains(linked, library) {
 				t.Errorf("%s links %s", program, library)
