@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
 	"github.com/respawn-ecs/respawn/ecs/netplay"
 	"github.com/respawn-ecs/respawn/ecs/netplay/link"
 )
@@ -92,7 +93,7 @@ func TestAWarmLinkAllocatesNothing(t *testing.T) {
 	a, b, l := link.New(link.Quality{Delay: 3 * ms, Loss: 0.1, Repeat: 0.1}, 1)
 	send(t, a, 0, 20)
 	buffer := make([]byte, netplay.MaxPacket)
-	if n := testing.AllocsPerRun(1, func() {
+	use := func() {
 		for range 1000 {
 			_ = a.Send(buffer)
 			l.Advance(ms)
@@ -100,7 +101,9 @@ func TestAWarmLinkAllocatesNothing(t *testing.T) {
 				n, _ = b.Receive(buffer)
 			}
 		}
-	}); n != 0 {
+	}
+	use()
+	if n := ecstest.Allocs(use); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
 	"github.com/respawn-ecs/respawn/ecs/netplay"
 )
 
@@ -121,13 +122,15 @@ func TestAnOversizedPacketEndsTheConnection(t *testing.T) {
 func TestAWarmQueueAllocatesNothing(t *testing.T) {
 	var q queue
 	packet := make([]byte, 100)
-	if n := testing.AllocsPerRun(1, func() {
+	use := func() {
 		for range 10_000 {
 			q.push(packet)
 			q.push(packet)
 			q.pop(packet)
 		}
-	}); n != 0 {
+	}
+	use()
+	if n := ecstest.Allocs(use); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
