@@ -17,6 +17,7 @@ import (
 
 	_ "github.com/respawn-ecs/respawn/ecs/ecstest"
 	_ "github.com/respawn-ecs/respawn/ecs/inspect"
+	_ "github.com/respawn-ecs/respawn/ecs/netplay/websocket"
 	_ "github.com/respawn-ecs/respawn/ecs/prefabs"
 	_ "github.com/respawn-ecs/respawn/pools/sizes"
 	_ "github.com/respawn-ecs/respawn/systems"
@@ -29,11 +30,12 @@ import (
 
 // A page with no package clause gets those of these imports that it uses.
 var imports = []string{
-	"bytes", "errors", "fmt", "image", "image/color", "io", "io/fs", "log", "maps", "math/rand/v2", "net/http", "os",
+	"bytes", "context", "errors", "fmt", "image", "image/color", "io", "io/fs", "log", "maps", "math/rand/v2", "net/http", "os",
 	"runtime/pprof", "slices", "strings", "testing", "time",
 	"github.com/hajimehoshi/ebiten/v2", "github.com/hajimehoshi/ebiten/v2/inpututil",
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/jakecoffman/cp/v2",
 	module + "components", module + "ecs", module + "ecs/ecstest", module + "ecs/inspect", module + "ecs/prefabs",
+	module + "ecs/netplay", module + "ecs/netplay/websocket", module + "systems/input",
 	module + "pools", module + "pools/sizes",
 	module + "systems", module + "systems/render", module + "systems/sheets", module + "systems/sound", module + "systems/tiled",
 }
@@ -42,7 +44,7 @@ func withImports(code string) string {
 	head, uncommented := "package page\n", regexp.MustCompile(`(?m)(^|\s)//.*`).ReplaceAllString(code, "")
 	for _, full := range imports {
 		name := path.Base(strings.TrimSuffix(strings.Replace(full, "arche/ecs", "arche", 1), "/v2"))
-		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(uncommented) {
+		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(uncommented) && !strings.Contains(uncommented, " "+name+" := ") {
 			head += fmt.Sprintf("import %s %q\n", name, full)
 		}
 	}

@@ -206,7 +206,7 @@ func TestASessionAndARelayAllocateNothingInAFrame(t *testing.T) {
 		netplay.OnPredicted(p.Session, func(bang) { heard++ })
 		netplay.OnConfirmed(p.Session, func(bang) { heard++ })
 	}
-	for _, q := range []link.Quality{{Delay: 50 * ms, Repeat: 1}, trip(100*ms, 0.05)} { // so that the links have their room
+	for _, q := range []link.Quality{{Delay: 50 * ms, Repeat: 1}, {Loss: 1}, trip(100*ms, 0.05)} { // so that the links have their room
 		for _, p := range m.peers {
 			p.link.Set(q)
 		}
