@@ -145,12 +145,14 @@ func TestWindowRewindsLoadsAndSwitchesScenes(t *testing.T) {
 	p.do("key Tab")
 	p.await("playing platformer")
 	p.do("key Tab")
+	p.await("playing arena")
+	p.do("key Tab")
 	p.await("playing shooter")
 	p.do("key F9")
 	p.await("no such file")
 	p.do("key shift+Tab")
-	equal(t, "the scene before the first", p.await("playing "), "platformer")
-	equal(t, "scene", p.quit().Scene, "platformer")
+	equal(t, "the scene before the first", p.await("playing "), "arena")
+	equal(t, "scene", p.quit().Scene, "arena")
 }
 
 func screenshot(t *testing.T, args ...string) (image.Image, report) {

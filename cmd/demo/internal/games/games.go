@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/arena"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/horde"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/match3"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games/platformer"
@@ -25,7 +26,7 @@ import (
 )
 
 // Names lists the games.
-var Names = []string{"shooter", "match3", "runner", "swarm", "horde", "platformer"}
+var Names = []string{"shooter", "match3", "runner", "swarm", "horde", "platformer", "arena"}
 
 // Options are the choices at a game's start.
 type Options struct {
@@ -60,6 +61,8 @@ func Open(name string, o Options) (*scene.Scene, error) {
 		return scene.Of(swarm.New(o.Seed, o.Entities, workers)), nil
 	case "platformer":
 		return scene.Of(platformer.New(o.Seed)), nil
+	case "arena":
+		return scene.Of(arena.New(o.Seed)), nil
 	case "horde":
 		g, err := horde.New(o.Seed, o.Entities, o.Files, workers)
 		if err != nil {

@@ -44,7 +44,7 @@ func ClickButton(p Pointer, name string) {
 
 // PlayEveryScene needs a demo with no autopilot, and a seed of 1.
 func PlayEveryScene(t *testing.T, p Pointer) {
-	for i, play := range []func(*testing.T, Pointer){playShooter, playMatch3, playRunner, playSwarm, playHorde, playPlatformer} {
+	for i, play := range []func(*testing.T, Pointer){playShooter, playMatch3, playRunner, playSwarm, playHorde, playPlatformer, playArena} {
 		ClickButton(p, games.Names[i])
 		Until(p, func(s *scene.Scene) bool { return s.Name == games.Names[i] })
 		t.Log("playing", games.Names[i])
@@ -134,6 +134,16 @@ func playPlatformer(_ *testing.T, p Pointer) {
 	p.Press(480, 400)
 	p.Drag(900, 400)
 	Until(p, func(s *scene.Scene) bool { return s.Points() > 0 }) // the first coins lie on the way
+	p.Release()
+}
+
+func playArena(_ *testing.T, p Pointer) {
+	p.Press(480, 300)
+	p.Drag(480, 40)
+	Until(p, func(s *scene.Scene) bool { return s.Inputs[0].Held.Has(scene.Point) && len(PlacesOf(s, "slug")) > 0 })
+	p.Release()
+	p.PressButton("Action")
+	Until(p, func(s *scene.Scene) bool { return s.Inputs[0].Held == scene.Own })
 	p.Release()
 }
 

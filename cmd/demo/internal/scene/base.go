@@ -15,6 +15,7 @@ import (
 // Base is what every game starts from.
 type Base struct {
 	defaults
+	online
 	Name     string
 	Guide    Guide
 	World    *ecs.World

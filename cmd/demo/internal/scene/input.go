@@ -84,26 +84,41 @@ func (c *Controls) Has(action components.Actions) bool {
 	return slices.ContainsFunc(c.Actions, func(a input.Action) bool { return a.Bit == action })
 }
 
-// takeInput is every game's first system.
+// takeInput is every game's first system. A session does this for itself.
 func (b *Base) takeInput(ecs.Tick) {
+	if b.Net != nil {
+		return
+	}
 	last := *b.Inputs
+	if b.Seats != nil {
+		clear(b.Seats.Present[:])
+		b.Seats.Present[0] = true
+	}
 	for player := range b.Controls.Players {
 		b.Inputs[player] = b.Take(player)
-		b.Manual = b.Manual || b.Inputs[player].Held.Has(^Pause)
+		b.notice(b.Inputs[player])
 	}
 	if b.Manual {
 		return
 	}
 	for player, own := range b.Inputs[:b.Controls.Players] {
-		var wish components.Input
-		if b.Controls.Autopilot != nil {
-			wish = b.Controls.Autopilot(player)
-		}
-		wish.Pressed |= own.Pressed & Pause
-		in := last[player].Then(wish.Held | wish.Pressed | own.Held&Pause)
-		in.Pressed, in.Released, in.Axes = in.Pressed|wish.Pressed, in.Released|wish.Pressed&last[player].Held, wish.Axes
-		b.Inputs[player] = in
+		b.Inputs[player] = b.piloted(player, last[player], own)
 	}
+}
+
+// notice takes the game from the autopilot if a control is used.
+func (b *Base) notice(own components.Input) { b.Manual = b.Manual || own.Held.Has(^Pause) }
+
+// piloted returns the autopilot's input, with the player's own Pause.
+func (b *Base) piloted(player int, last, own components.Input) components.Input {
+	var wish components.Input
+	if b.Controls.Autopilot != nil {
+		wish = b.Controls.Autopilot(player)
+	}
+	wish.Pressed |= own.Pressed & Pause
+	in := last.Then(wish.Held | wish.Pressed | own.Held&Pause)
+	in.Pressed, in.Released, in.Axes = in.Pressed|wish.Pressed, in.Released|wish.Pressed&last.Held, wish.Axes
+	return in
 }
 
 // Guide is what the runner needs to offer a game to the player.
