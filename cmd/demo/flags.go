@@ -8,10 +8,12 @@ import (
 	"io"
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
+	"github.com/respawn-ecs/respawn/ecs/netplay"
 )
 
 // How many ticks run when -ticks is not given. A window has no end.
@@ -28,6 +30,7 @@ type options struct {
 
 	screenshot, cpuProfile, memProfile, trace string
 	sizes, writeSizes, load, save             string
+	onlineOptions
 }
 
 func (o options) ticksOr(usual int64) int64 {
@@ -38,7 +41,7 @@ func (o options) ticksOr(usual int64) int64 {
 }
 
 // flags sets o to the defaults, and returns the flags that change it. A web page
-// accepts those that are a switch or take an `N` or a `name`.
+// accepts those that are a switch, or take anything but a `file` or an `address`.
 func (o *options) flags() *flag.FlagSet {
 	*o = options{Options: games.Options{Seed: 1}, ticks: -1}
 	f := flag.NewFlagSet("demo", flag.ContinueOnError)
@@ -74,6 +77,15 @@ func (o *options) flags() *flag.FlagSet {
 	f.StringVar(&o.writeSizes, "write-sizes", "", "write the advised pool sizes to a TOML `file` at the end")
 	f.StringVar(&o.load, "load", "", "load the game from `file` at the start")
 	f.StringVar(&o.save, "save", "", "save the game to `file` at the end")
+	f.StringVar(&o.serve, "serve", "", "run a relay for one match at `address`, such as :7000; with no host, on loopback")
+	number("peers", "begin the match when `N` players have come (default 2)", 2, netplay.MaxPlayers, func(n uint64) { o.peers = int(n) })
+	f.StringVar(&o.join, "join", "", "play in the match at `URL`, such as ws://127.0.0.1:7000")
+	f.BoolVar(&o.spectate, "spectate", false, "only watch the match")
+	number("delay", "delay input by `N` ticks, so that rollbacks are shorter", 0, maxDelay, func(n uint64) { o.delay = int(n) })
+	f.Func("lag", "hold each packet back for a `time`, such as 60ms, in each direction", o.setLag)
+	f.Func("loss", "lose a `share` of the packets, such as 0.1, in each direction", o.setLoss)
+	f.StringVar(&o.record, "record", "", "record the match to `file`")
+	f.StringVar(&o.replay, "replay", "", "play the recording in `file`")
 	return f
 }
 
@@ -94,10 +106,13 @@ func parseOptions(args []string) (options, error) {
 		return o, errors.New("-screenshot needs a window, so it cannot go with -headless")
 	}
 	o.scene = strings.ToLower(o.scene)
+	var given []string
+	f.Visit(func(set *flag.Flag) { given = append(given, set.Name) })
+	if err := o.checkOnline(given); err != nil {
+		return o, err
+	}
 	if o.Level != "" || o.Prefabs != "" {
-		chosen := false
-		f.Visit(func(given *flag.Flag) { chosen = chosen || given.Name == "scene" })
-		if chosen && o.scene != "horde" {
+		if slices.Contains(given, "scene") && o.scene != "horde" {
 			return o, fmt.Errorf("-level and -prefabs are for horde, so they cannot go with -scene %s", o.scene)
 		}
 		o.scene = "horde"

@@ -18,6 +18,7 @@ func (o options) checkPaths() error {
 		output, replaced bool
 	}{
 		{"load", o.load, "save", false, false}, {"save", o.save, "save", true, true},
+		{"record", o.record, "recording", true, false}, {"replay", o.replay, "replay", false, false},
 		{"level", o.Level, "map", false, false}, {"prefabs", o.Prefabs, "prefabs", false, false},
 		{"sizes", o.sizes, "sizes", false, false}, {"write-sizes", o.writeSizes, "sizes", true, true},
 		{"screenshot", o.screenshot, "png", true, false}, {"trace", o.trace, "trace", true, false},

@@ -48,7 +48,7 @@ func checkParameter(f *flag.Flag, value string) (string, error) {
 		if n, err := strconv.ParseUint(value, 10, 64); err != nil || n < 1 || n > browserEntities {
 			return "", fmt.Errorf("in a browser it must be a whole number from 1 to %d", browserEntities)
 		}
-	case kind != "N" && kind != "name":
+	case kind == "file" || kind == "address":
 		return "", fmt.Errorf("a web page has no files or ports, so -%s works only on the desktop", f.Name)
 	}
 	return value, f.Value.Set(value)

@@ -18,13 +18,12 @@ import (
 
 func runHeadless(interrupted context.Context, s *session, inspector *inspect.Inspector, o options) {
 	ticks := o.ticksOr(headlessTicks)
-	bar := progress{total: ticks, line: make([]byte, 0, 80), terminal: term.IsTerminal(int(os.Stderr.Fd()))}
+	bar := newProgress(ticks)
 	var clock <-chan time.Time
 	if o.inspect != "" && o.ticks < 0 { // or it would be over before anyone had looked
 		ticks, clock, bar.terminal = math.MaxInt64, time.Tick(scene.Step), false
 	}
 	settleRuntime()
-	bar.next = time.Now().Add(time.Second)
 	defer bar.erase()
 	s.meter.start()
 	defer s.meter.stop()
@@ -41,6 +40,29 @@ func runHeadless(interrupted context.Context, s *session, inspector *inspect.Ins
 		s.meter.record(end.Sub(start))
 		bar.update(end, s.meter.ticks)
 	}
+}
+
+// runMatchHeadless keeps to the relay's clock if there is one, and otherwise hurries.
+func runMatchHeadless(interrupted context.Context, s *session, o options) error {
+	s.endAfter(o.ticksOr(headlessTicks))
+	bar, frames := newProgress(int64(s.match.end)), time.Tick(scene.Step)
+	settleRuntime()
+	defer bar.erase()
+	s.meter.start()
+	defer s.meter.stop()
+	for last := time.Now(); !s.match.ended && interrupted.Err() == nil; {
+		elapsed := scene.Step
+		if s.match.online {
+			<-frames
+			elapsed = time.Since(last)
+		}
+		last = time.Now()
+		if _, err := s.advance(elapsed); err != nil {
+			return err
+		}
+		bar.update(last, int64(min(s.Net.Status().Confirmed, s.match.end)))
+	}
+	return nil
 }
 
 // settleRuntime gets the runtime's own allocations out of the way, since the
@@ -68,6 +90,10 @@ type progress struct {
 	total    int64
 	next     time.Time
 	line     []byte
+}
+
+func newProgress(total int64) progress {
+	return progress{total: total, next: time.Now().Add(time.Second), line: make([]byte, 0, 80), terminal: term.IsTerminal(int(os.Stderr.Fd()))}
 }
 
 func (p *progress) update(now time.Time, done int64) {

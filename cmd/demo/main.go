@@ -50,31 +50,31 @@ func run(o options) error {
 	if err := o.checkPaths(); err != nil {
 		return err
 	}
-	s, err := newSession(o.scene, o)
-	if err != nil {
-		return err
-	}
-	if err := s.loadFiles(o); err != nil {
-		return err
-	}
 	// The first Ctrl-C ends the run in good order, and a second one at once.
 	interrupted, stopListening := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stopListening()
 	context.AfterFunc(interrupted, stopListening)
 
-	inspector, err := newInspector(s, o.inspect)
+	if o.serve != "" {
+		return runRelay(interrupted, o)
+	}
+	first, err := openSession(interrupted, o)
+	if err != nil {
+		return err
+	}
+	inspector, err := newInspector(first, o.inspect)
 	if err != nil {
 		return err
 	}
 	stopProfiles, err := startProfiles(o)
 	if err != nil {
-		return err
+		return errors.Join(err, first.leave())
 	}
-	s, err = play(interrupted, s, inspector, o)
+	s, err := play(interrupted, first, inspector, o)
 	if err != nil {
-		return errors.Join(err, stopProfiles())
+		return errors.Join(err, first.leave(), stopProfiles())
 	}
-	err = stopProfiles()
+	err = errors.Join(first.leave(), stopProfiles())
 	return errors.Join(err, s.saveFiles(o), newReport(s, o).write(os.Stdout, o.json))
 }
 
@@ -86,6 +86,9 @@ func play(interrupted context.Context, s *session, inspector *inspect.Inspector,
 			return last, err
 		}
 		complain(fmt.Errorf("%w. Running headless instead", err))
+	}
+	if s.match != nil {
+		return s, runMatchHeadless(interrupted, s, o)
 	}
 	runHeadless(interrupted, s, inspector, o)
 	return s, nil

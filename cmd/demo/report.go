@@ -29,6 +29,7 @@ type report struct {
 	Max       time.Duration  `json:"tick_max_ns"`
 	Systems   []systemReport `json:"systems"`
 	Pools     []poolReport   `json:"pools"`
+	Online    *linkReport    `json:"online,omitempty"`
 
 	caveat string // about Allocs
 }
@@ -69,7 +70,9 @@ func newReport(s *session, o options) report {
 	for t := range s.Schedule.Timings() {
 		r.Systems = append(r.Systems, systemReport{t.Name, t.Total})
 	}
-	r.Pools = reportPools(s)
+	if r.Pools = reportPools(s); s.match != nil {
+		s.reportMatch(&r)
+	}
 	return r
 }
 
@@ -97,6 +100,9 @@ func (r report) write(out io.Writer, asJSON bool) error {
 	fmt.Fprintf(&text, "%s: %d ticks, score %d, checksum %s\n\n", r.Scene, r.Ticks, r.Score, r.Checksum)
 	fmt.Fprintf(&text, "entities\t%d spawned, %d despawned, %d alive\n", r.Spawned, r.Despawned, r.Entities)
 	fmt.Fprintf(&text, "tick time\tp50 %.1f µs, p99 %.1f µs, max %.1f µs\n", micro(r.P50), micro(r.P99), micro(r.Max))
+	if n := r.Online; n != nil {
+		fmt.Fprintf(&text, "online\tround trip %d ms, %d rollbacks, %d stalls, %d bytes sent, %d received\n", n.RoundTrip.Milliseconds(), n.Rollbacks, n.Stalls, n.Sent, n.Received)
+	}
 	fmt.Fprintf(&text, "allocations\t%d%s\nGC cycles\t%d\n\nsystem\tµs a tick\n", r.Allocs, r.caveat, r.GCCycles)
 	for _, s := range r.Systems {
 		fmt.Fprintf(&text, "%s\t%9.1f\n", s.Name, micro(s.Total)/float64(max(1, r.Ticks)))

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -19,6 +20,23 @@ import (
 type session struct {
 	*scene.Scene
 	meter meter
+	match *match // nil unless netplay runs the ticks
+}
+
+// openSession returns the one that the flags ask for.
+func openSession(interrupted context.Context, o options) (*session, error) {
+	if o.join != "" {
+		s, err := join(interrupted, o)
+		if err != nil {
+			return nil, fmt.Errorf("-join: %w", err)
+		}
+		return s, nil
+	}
+	s, err := newSession(o.scene, o)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.loadFiles(o)
 }
 
 func newSession(name string, o options) (*session, error) {

@@ -64,6 +64,9 @@ func runWindow(interrupted context.Context, s *session, inspector *inspect.Inspe
 	if o.screenshot != "" {
 		w.ticksLeft = o.ticksOr(screenshotTicks)
 	}
+	if s.match != nil {
+		s.endAfter(w.ticksLeft)
+	}
 	ebiten.SetWindowTitle("Respawn")
 	ebiten.SetWindowSize(w.Layout(0, 0))
 	ebiten.SetWindowResizingMode(ebiten.WindowResizingModeEnabled)
@@ -97,17 +100,48 @@ func (w *window) show(s *session, overlay bool) error {
 		w.overlay.Watch("voice", w.mixer)
 		w.inspector.Watch("voice", w.mixer)
 	}
-	s.Schedule.Add("meter", ecs.SystemFunc(func(ecs.Tick) {
-		var tick time.Duration
-		for t := range s.Schedule.Timings() {
-			tick += t.Last
-		}
-		s.meter.record(tick)
-		w.ticksLeft--
-	}))
+	if s.match != nil {
+		game.Advance = s.advance
+	} else {
+		s.Schedule.Add("meter", ecs.SystemFunc(w.countTick))
+	}
 	s.meter.windowed = true
 	s.meter.start()
 	return nil
+}
+
+func (w *window) countTick(ecs.Tick) {
+	var tick time.Duration
+	for t := range w.Schedule.Timings() {
+		tick += t.Last
+	}
+	w.meter.record(tick)
+	w.ticksLeft--
+}
+
+func (w *window) isOnline() bool { return w.match != nil && w.match.online }
+
+// finished reports whether the run has had all its ticks.
+func (w *window) finished() bool {
+	if w.match != nil {
+		return w.match.ended
+	}
+	return w.ticksLeft == 0
+}
+
+// hurry runs the ticks before a screenshot, except those that its overlay must draw.
+func (w *window) hurry() (err error) {
+	for err == nil && !w.finished() && !w.isOnline() && w.interrupted.Err() == nil {
+		if w.overlay.Visible && w.ticksLeft <= graphTicks {
+			break
+		} else if w.match == nil {
+			w.Schedule.Tick()
+		} else {
+			_, err = w.advance(scene.Step)
+			w.ticksLeft = int64(w.match.end - w.Net.Status().Tick)
+		}
+	}
+	return err
 }
 
 // Layout leaves the host's controls out of a screenshot.
@@ -129,8 +163,14 @@ func (w *window) Update() error {
 		return ebiten.Termination
 	}
 	if w.options.screenshot != "" {
-		for w.ticksLeft > 0 && (!w.overlay.Visible || w.ticksLeft > graphTicks) && w.interrupted.Err() == nil {
-			w.Schedule.Tick()
+		if err := w.hurry(); err != nil {
+			return err
+		}
+		return w.overlay.Update()
+	}
+	if w.match != nil {
+		if err := w.readControls(); err != nil {
+			return err
 		}
 		return w.overlay.Update()
 	}
@@ -151,6 +191,8 @@ func (w *window) Update() error {
 func (w *window) elapsed(measured time.Duration) time.Duration {
 	played := w.inspector.Elapsed(measured)
 	switch {
+	case w.isOnline(): // the others do not wait
+		return measured
 	case w.options.screenshot != "":
 		played = scene.Step
 	case w.paused:
@@ -158,6 +200,9 @@ func (w *window) elapsed(measured time.Duration) time.Duration {
 	case w.rewinding:
 		w.rewindOwed += measured
 		return 0
+	}
+	if w.match != nil { // which knows its own end
+		return played
 	}
 	return min(played, time.Duration(min(w.ticksLeft, 60))*scene.Step)
 }
@@ -179,7 +224,7 @@ func (w *window) Draw(screen *ebiten.Image) {
 		return
 	}
 	w.host.draw(w, screen)
-	if w.ticksLeft == 0 && !w.done {
+	if w.finished() && !w.done {
 		if w.done = true; w.options.screenshot != "" {
 			w.failure = writePNG(w.options.screenshot, screen)
 		}

@@ -23,7 +23,7 @@ const rewindEntities = 3_000_000
 func readOptions() (options, error) { return parseOptions(os.Args[1:]) }
 
 // The bar's measures, in pixels.
-const barHeight, buttonHeight, buttonPadding, buttonGap = 54, 24, 6, 4
+const barHeight, buttonHeight, buttonPadding, buttonGap = 54, 24, 5, 4
 
 var barColour, buttonColour, dimColour = neon.RGB(0x0b0d20), neon.RGB(0x20254a), neon.RGB(0xa0aad2)
 
@@ -54,7 +54,10 @@ func (b *bar) arrange(w *window) {
 	if b.session == w.session {
 		return
 	}
-	b.session, b.help, b.places = w.session, help(w.Scene)+"  |  TAB changes scene", nil
+	b.session, b.help, b.places = w.session, help(w.Scene), nil
+	if w.match == nil {
+		b.help += "  |  TAB changes scene"
+	}
 	at := image.Pt(buttonPadding, scene.Height+6)
 	for i, button := range b.buttons {
 		if i > 0 && button.group != b.buttons[i-1].group {

@@ -15,12 +15,17 @@ type button struct {
 	plays func(*scene.Controls) scene.Button
 	// lit, if it has one, says whether the button is switched on.
 	lit func(*window) bool
+	// inMatch keeps a button that has a press shown during a match.
+	inMatch bool
 }
 
 // text is empty for a button that is hidden.
 func (b *button) text(w *window) string {
 	if b.plays != nil {
 		return b.plays(&w.Controls).Label
+	}
+	if w.match != nil && !b.inMatch {
+		return ""
 	}
 	return b.name
 }
@@ -36,11 +41,11 @@ func newButtons() (all []*button) {
 	}
 	return append(all,
 		&button{name: "Restart", group: "tools", press: (*window).restart},
-		&button{name: "Autopilot", group: "tools", press: func(w *window) { w.Manual = !w.Manual }, lit: func(w *window) bool { return !w.Manual }},
+		&button{name: "Autopilot", group: "tools", inMatch: true, press: func(w *window) { w.Manual = !w.Manual }, lit: func(w *window) bool { return !w.Manual }},
 		rewindButton,
 		&button{name: "Save", group: "tools", key: "F5", press: (*window).quickSave},
 		&button{name: "Load", group: "tools", key: "F9", press: (*window).quickLoad},
-		&button{name: "Pools", group: "tools", key: "F1", press: func(w *window) { w.overlay.Visible = !w.overlay.Visible }, lit: func(w *window) bool { return w.overlay.Visible }},
+		&button{name: "Pools", group: "tools", key: "F1", inMatch: true, press: func(w *window) { w.overlay.Visible = !w.overlay.Visible }, lit: func(w *window) bool { return w.overlay.Visible }},
 		&button{name: "Pause", group: "play", plays: pauseButton},
 		&button{name: "Action2", group: "play", plays: gameButton(1)},
 		&button{name: "Action", group: "play", plays: gameButton(0)},

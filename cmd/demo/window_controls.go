@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -20,29 +21,34 @@ func (w *window) readControls() error {
 	if w.struck(ebiten.KeyEscape) {
 		return ebiten.Termination
 	}
-	if w.struck(ebiten.KeyTab) {
+	// A match is one unbroken game, so these are for play without one.
+	free := w.match == nil
+	if !free && slices.ContainsFunc([]ebiten.Key{ebiten.KeyTab, ebiten.KeyF5, ebiten.KeyF9, ebiten.KeyR}, w.struck) {
+		w.announce("", errors.New("a match that is online, recorded or replayed cannot change scene, rewind, save or load"))
+	}
+	if free && w.struck(ebiten.KeyTab) {
 		step := 1
 		if w.down(ebiten.KeyShift) {
 			step = len(games.Names) - 1
 		}
 		w.changeScene(games.Names[(slices.Index(games.Names, w.Name)+step)%len(games.Names)])
 	}
-	if w.struck(ebiten.KeyF5) {
+	if free && w.struck(ebiten.KeyF5) {
 		w.quickSave()
 	}
-	if w.struck(ebiten.KeyF9) {
+	if free && w.struck(ebiten.KeyF9) {
 		w.quickLoad()
 	}
 	for _, b := range g.held {
 		w.push(b, slices.Contains(g.pressed, b))
 	}
 	for _, b := range g.pressed {
-		if w.push(b, true); b.press != nil {
+		if w.push(b, true); b.press != nil && b.text(w) != "" {
 			b.press(w)
 		}
 	}
 	w.Devices.Feed(&w.devices)
-	if w.rewinding = slices.Contains(g.held, rewindButton) || w.down(ebiten.KeyR) && !w.inShortcut(); !w.rewinding {
+	if w.rewinding = slices.Contains(g.held, rewindButton) || free && w.down(ebiten.KeyR) && !w.inShortcut(); !w.rewinding {
 		w.rewindOwed = 0
 	}
 	if w.rewinding || w.paused {

@@ -103,7 +103,7 @@ func (p *page) showScene(w *window) {
 		b.element.Get("firstChild").Set("textContent", b.text(w))
 		b.element.Set("hidden", b.text(w) == "")
 	}
-	shell.Call("showScene", w.Name, help(w.Scene), w.Guide.Touch, 1-2*w.Guide.Margin/scene.Width, w.Guide.Steers)
+	shell.Call("showScene", w.Name, help(w.Scene), w.Guide.Touch, 1-2*w.Guide.Margin/scene.Width, w.Guide.Steers, w.match != nil, w.isOnline())
 }
 
 func (p *page) showGauges(s *session, shown bool) {

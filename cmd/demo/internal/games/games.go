@@ -28,6 +28,9 @@ import (
 // Names lists the games.
 var Names = []string{"shooter", "match3", "runner", "swarm", "horde", "platformer", "arena"}
 
+// Online is the game that can be played online and recorded.
+const Online = "arena"
+
 // Options are the choices at a game's start.
 type Options struct {
 	Seed     uint64

@@ -74,7 +74,7 @@ func New(seed uint64) *Game {
 	ecs.Register[barrel](w, ecs.SaveAs("barrel"))
 	s.AllowOnline(seats)
 	g := &Game{
-		Base: s, state: scene.State[state](s, "arena"), sparks: neon.NewSparks(s, 512),
+		Base: s, state: scene.State[state](s, "arena"), sparks: neon.NewSparks(s, 1024),
 		positions: ecs.NewAccessor[position](w), velocities: ecs.NewAccessor[velocity](w), rotations: ecs.NewAccessor[rotation](w),
 		sprites: ecs.NewAccessor[sprite](w), slugs: ecs.NewAccessor[slug](w),
 		flying: ecs.NewQuery4[slug, position, velocity, sprite](w), rolling: ecs.NewQuery2[barrel, velocity](w),

@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	fullHealth                        = 8
+	fullHealth                        = 10
 	walkSpeed, dashSpeed, slugSpeed   = 190, 620, 480
 	reloadTicks, dashTicks, restTicks = 16, 10, 70
 )

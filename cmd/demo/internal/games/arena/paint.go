@@ -36,7 +36,7 @@ func paintFloor(c *render.Canvas) {
 		for column := range line {
 			x, y := float32(column*cell), top+float32(row*cell)
 			if !isWall(column, row) {
-				c.Rect(x-1, y-1, 2, 2, dim)
+				c.Rect(x+cell/2-1, y+cell/2-1, 2, 2, dim)
 				continue
 			}
 			c.Rect(x, y, cell, cell, neon.RGB(0x151338))

@@ -15,7 +15,7 @@ func (g *Game) setUpRound() {
 	g.barrels.Clear()
 	g.slugPool.Clear()
 	if g.matchIsWon() {
-		*g.state = state{}
+		g.Wins, g.Round = [seats]int{}, 0
 	}
 	g.Round, g.Clock, g.Cheering, g.Winner = g.Round+1, 0, 0, nobody
 	for row, line := range plan {

@@ -1,0 +1,59 @@
+//go:build !js
+
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"time"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/local"
+	"github.com/respawn-ecs/respawn/ecs/netplay"
+	"github.com/respawn-ecs/respawn/ecs/netplay/quic"
+	"github.com/respawn-ecs/respawn/ecs/netplay/websocket"
+)
+
+// What only a desktop can do stays here, so that a browser does not download it.
+func init() {
+	dialers["quic"] = func(ctx context.Context, url string) (netplay.Conn, error) { return quic.Dial(ctx, url, nil) }
+}
+
+// runRelay serves one match, and returns when its last player has gone.
+func runRelay(interrupted context.Context, o options) error {
+	peers := cmp.Or(o.peers, usualPeers)
+	s, err := newSession(o.scene, o)
+	if err != nil {
+		return err
+	}
+	if err := s.checkSeats(peers); err != nil {
+		return err
+	}
+	listener, err := local.Listen(o.serve)
+	if err != nil {
+		return fmt.Errorf("-serve: %w", err)
+	}
+	address := listener.Addr().(*net.TCPAddr)
+	url, room := "ws://"+address.String(), ""
+	if !address.IP.IsLoopback() {
+		room = netplay.NewCode()
+		if name, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
+			url = fmt.Sprintf("ws://%s:%d", name, address.Port)
+		}
+		url += "/" + room
+	}
+	relay := netplay.NewRelay(netplay.RelayConfig{AnyCode: room == ""})
+	if err := relay.Open(room, peers, o.about()); err != nil {
+		return err
+	}
+	relay.Drain()
+	serve("-serve", listener, websocket.Handler(relay))
+	tell(fmt.Sprintf("waiting for %d players of %s, with -join %s", peers, o.scene, url), nil)
+	if relay.Run(interrupted); interrupted.Err() == nil {
+		tell("the match is over", nil)
+	}
+	time.Sleep(100 * time.Millisecond) // for the last packets to leave
+	return nil
+}

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// startRelay returns one that is ready, and its URL.
+func startRelay(t *testing.T, args string) (*running, string) {
+	t.Helper()
+	relay := start(t, demo(t, strings.Fields("-scene arena -serve :0 "+args)...))
+	url := relay.await("-join ")
+	contains(t, url, "ws://127.0.0.1:")
+	return relay, url
+}
+
+func startPeer(t *testing.T, url, args string, more ...string) *running {
+	t.Helper()
+	return start(t, demo(t, append(strings.Fields("-headless -json -join "+url+" "+args), more...)...))
+}
+
+// agree returns the reports, which must all be of one game.
+func agree(t *testing.T, ticks int64, peers ...*running) (reports []report) {
+	t.Helper()
+	for _, peer := range peers {
+		said := ""
+		for peer.stderr.Scan() {
+			said += peer.stderr.Text() + "\n"
+		}
+		t.Log(said)
+		r := peer.report()
+		reports = append(reports, r)
+		equal(t, "ticks", r.Ticks, ticks)
+		equal(t, "checksum", r.Checksum, reports[0].Checksum)
+		equal(t, "score", r.Score, reports[0].Score)
+	}
+	equal(t, "somebody has scored", reports[0].Score > 0, true)
+	return reports
+}
+
+func TestPeersOnABadLinkRollBackAndReachOneChecksum(t *testing.T) {
+	build(t, "demo", ".")
+	for peers := 2; peers <= 4; peers++ {
+		t.Run(fmt.Sprint(peers), func(t *testing.T) {
+			if peers == 3 {
+				slow(t)
+			}
+			t.Parallel()
+			relay, url := startRelay(t, fmt.Sprint("-seed 7 -peers ", peers))
+			var all []*running
+			for i := range peers {
+				all = append(all, startPeer(t, url, fmt.Sprint("-ticks 240 -lag 60ms -loss 0.1 -delay ", i)))
+			}
+			seats := map[int]bool{}
+			for _, r := range agree(t, 240, all...) {
+				seats[r.Online.Seat] = true
+				equal(t, "it rolled back", r.Online.Rollbacks > 10, true)
+				equal(t, "the round trip has the lag twice", r.Online.RoundTrip.Milliseconds() >= 110, true)
+			}
+			equal(t, "seats", len(seats), peers)
+			relay.await("the match is over")
+			ok(t, relay.Wait())
+		})
+	}
+}
+
+func TestALatecomerTakesAFreeSeatAndASpectatorSeesTheSameMatch(t *testing.T) {
+	build(t, "demo", ".")
+	t.Parallel()
+	_, url := startRelay(t, "-peers 2")
+	spectator, stayer := startPeer(t, url, "-ticks 600 -spectate -loss 0.1"), startPeer(t, url, "-ticks 600 -lag 20ms")
+	leaver := startPeer(t, url, "-ticks 300")
+	leaver.await("playing as")
+	stayer.await("playing as")
+	contains(t, startPeer(t, url, "").await("refused"), "the room is full")
+	left := leaver.report()
+	contains(t, startPeer(t, url, "-ticks 10 -spectate").await("-ticks"), "came in after tick 10")
+	reports := agree(t, 600, stayer, spectator, startPeer(t, url, "-ticks 600 -lag 20ms -loss 0.1"))
+	equal(t, "the spectator's seat", reports[1].Online.Seat, -1)
+	equal(t, "the latecomer's seat", reports[2].Online.Seat, left.Online.Seat)
+}
+
+func TestCtrlCEndsARelayThatIsWaitingAndAWrongRoomIsExplained(t *testing.T) {
+	relay, url := startRelay(t, "")
+	contains(t, startPeer(t, url, "-peers 3").await("refused"), "for 2 players, not 3")
+	contains(t, startPeer(t, url+"/elsewhere", "").await("-join"), "refused")
+	ok(t, relay.Process.Signal(os.Interrupt))
+	ok(t, relay.Wait())
+	contains(t, startPeer(t, url, "").await("-join"), "no relay can be reached")
+}
+
+func TestOnlineFlagsThatMakeNoSenseAreExplained(t *testing.T) {
+	for args, want := range map[string]string{
+		"-serve :0 -join ws://127.0.0.1:1":  "-serve only relays, so it cannot go with -join",
+		"-serve :0 -scene horde":            "horde cannot be played online or recorded; only arena can",
+		"-record a -scene shooter":          "shooter cannot be played online or recorded",
+		"-record a -scene pong":             `unknown scene "pong"`,
+		"-record a -level b":                "cannot go with -level",
+		"-replay a -seed 2":                 "cannot go with -seed",
+		"-replay a -record b":               "cannot go with -record",
+		"-join ws://127.0.0.1:1 -load a":    "cannot go with -load",
+		"-join ws://127.0.0.1:1 -lag 60":    "with its unit",
+		"-join ws://127.0.0.1:1 -loss 10":   "from 0 to 0.9",
+		"-join ws://127.0.0.1:1 -loss NaN":  "from 0 to 0.9",
+		"-join ws://127.0.0.1:1 -delay 16":  "from 0 to 15",
+		"-join a -spectate -autopilot=true": "gives no input",
+		"-join=":                            "-join is empty",
+		"-lag 60ms":                         "needs -join",
+		"-spectate":                         "needs -join",
+		"-peers 2":                          "needs -serve or -join",
+		"-serve :0 -peers 1":                "from 2 to",
+	} {
+		_, err := parseOptions(strings.Fields(args))
+		contains(t, err, want)
+	}
+	for args, want := range map[string]string{"-serve :0 -peers 5": "at most 4 players", "-headless -join 127.0.0.1:1": "must begin with"} {
+		out, err := demo(t, strings.Fields(args)...).CombinedOutput()
+		contains(t, out, want)
+		equal(t, args+" fails", err != nil, true)
+	}
+}
+
+func TestTheBrowserBuildHasNoQUIC(t *testing.T) {
+	list := exec.Command("go", "list", "-deps", ".")
+	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
+	packages := string(output(t, list))
+	contains(t, packages, "netplay/websocket")
+	equal(t, "it links QUIC", strings.Contains(packages, "quic"), false)
+}
