@@ -1,6 +1,8 @@
 package ecs
 
 import (
+	"reflect"
+
 	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
@@ -74,6 +76,24 @@ func reserveSnapshot(w *World, s *Snapshot) {
 	for i, k := range w.queues {
 		if !k.Local {
 			k.queue.ReserveState(&s.state.Queues[i])
+		}
+	}
+	for i, state := range w.linked { // a copy of every ID's links leaves room for them
+		state.Snapshot(s.state.Linked[i], w.store.Slots.Cap())
+		state.Snapshot(s.state.Linked[i], w.store.Slots.Span())
+	}
+	for i, r := range w.resources.list {
+		if copied := s.state.Resources[i].Value; copied.Len > 0 && r.Reflect.Kind() == reflect.Struct {
+			reserveFields(r.Value(copied.Base), r.Value(r.At))
+		}
+	}
+}
+
+// reserveFields gives each exported slice of a struct's copy the capacity that the original has.
+func reserveFields(copied, original reflect.Value) {
+	for i := range copied.NumField() {
+		if field := copied.Field(i); field.Kind() == reflect.Slice && field.CanSet() {
+			field.Grow(max(0, original.Field(i).Cap()-field.Len()))
 		}
 	}
 }

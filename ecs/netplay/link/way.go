@@ -66,7 +66,7 @@ func (w *way) launch(now time.Duration, packet []byte) {
 	if last := len(w.spare) - 1; last >= 0 {
 		f.packet, w.spare = w.spare[last], w.spare[:last]
 	} else {
-		f.packet = make([]byte, 0, netplay.MaxPacket)
+		f.packet, w.spare = make([]byte, 0, netplay.MaxPacket), slices.Grow(w.spare, len(w.flights)+1) // for when they have all arrived
 	}
 	f.packet = append(f.packet[:0], packet...)
 	at := len(w.flights)
