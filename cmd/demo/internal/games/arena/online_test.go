@@ -12,6 +12,8 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/netplay/link"
 )
 
+var badLink = link.Quality{Delay: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}
+
 // table is three players and a spectator, who is last, on bad links in simulated time.
 type table struct {
 	relay *netplay.Relay
@@ -23,7 +25,7 @@ func newTable() *table {
 	t := &table{relay: netplay.NewRelay(netplay.RelayConfig{AnyCode: true})}
 	scene.Check(t.relay.Open("", 3, ""))
 	for i := range t.games {
-		near, far, l := link.New(link.Quality{Delay: 50 * time.Millisecond, Jitter: 10 * time.Millisecond, Loss: 0.05}, uint64(i))
+		near, far, l := link.New(badLink, uint64(i))
 		t.relay.Add("", far)
 		t.games[i], t.links[i] = New(1), l
 		scene.Check(t.games[i].Connect(netplay.Config{Conn: near, Spectate: i == 3}))
@@ -44,6 +46,13 @@ func (t *table) play(frames int) {
 func TestAFrameOnlineAllocatesNothing(t *testing.T) {
 	match := newTable()
 	match.play(120)
+	// The links keep their packets' memory, so a slow spell gives them all that they will need.
+	for _, delay := range []time.Duration{150 * time.Millisecond, badLink.Delay} {
+		for _, l := range match.links {
+			l.Set(link.Quality{Delay: delay, Jitter: badLink.Jitter, Loss: badLink.Loss})
+		}
+		match.play(20)
+	}
 	before := match.games[0].Net.Status().Rollbacks
 	scenetest.Equal(t, "allocations", ecstest.Allocs(func() { match.play(1200) }), 0)
 	scenetest.Equal(t, "it rolled back", match.games[0].Net.Status().Rollbacks > before+300, true)
