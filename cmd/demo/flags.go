@@ -40,6 +40,17 @@ func (o options) ticksOr(usual int64) int64 {
 	return o.ticks
 }
 
+// runTicks returns how many the run is to have.
+func (o options) runTicks() int64 {
+	switch {
+	case o.headless:
+		return o.ticksOr(headlessTicks)
+	case o.screenshot != "":
+		return o.ticksOr(screenshotTicks)
+	}
+	return o.ticksOr(math.MaxInt64)
+}
+
 // flags sets o to the defaults, and returns the flags that change it. A web page
 // accepts those that are a switch, or take anything but a `file` or an `address`.
 func (o *options) flags() *flag.FlagSet {

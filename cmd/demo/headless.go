@@ -44,7 +44,9 @@ func runHeadless(interrupted context.Context, s *session, inspector *inspect.Ins
 
 // runMatchHeadless keeps to the relay's clock if there is one, and otherwise hurries.
 func runMatchHeadless(interrupted context.Context, s *session, o options) error {
-	s.endAfter(o.ticksOr(headlessTicks))
+	if !o.headless && o.ticks < 0 && o.replay == "" { // a window was wanted, which has no end
+		s.match.end = headlessTicks
+	}
 	bar, frames := newProgress(int64(s.match.end)), time.Tick(scene.Step)
 	settleRuntime()
 	defer bar.erase()

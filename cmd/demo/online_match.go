@@ -17,28 +17,30 @@ const lingerTicks = 45
 // match is a session's part in a game that netplay runs: one that is online, recorded or replayed.
 type match struct {
 	online, watching bool
+	recording        *recordingFile
 	begun, ended     bool
 	end              int       // the tick of the match that the report is for
 	scores           [1024]int // after each of the latest ticks
 }
 
 func (s *session) startMatch(o options, c netplay.Config) error {
-	c.Name, c.About = gameName, o.about()
+	m := match{online: c.Conn != nil, watching: c.Spectate}
+	if c.Name, c.About = gameName, fmt.Sprint(o.about(), "&ticks=", o.runTicks()); o.record != "" {
+		m.recording = &recordingFile{path: o.record}
+		c.Record = m.recording
+	}
 	if err := s.Connect(c); err != nil {
 		return err
 	}
-	s.followMatch(match{online: c.Conn != nil, watching: c.Spectate})
+	s.followMatch(m, o.runTicks())
 	return nil
 }
 
-func (s *session) followMatch(m match) {
-	s.match = &m
-	s.endAfter(math.MaxInt64)
+func (s *session) followMatch(m match, end int64) {
+	s.match, m.end = &m, int(min(end, math.MaxInt32-lingerTicks))
 	// A tick is last played with everybody's true input, so a confirmed tick's score is right.
 	s.Schedule.Add("scores", ecs.SystemFunc(func(ecs.Tick) { m.scores[(s.Net.Status().Tick+1)%len(m.scores)] = s.Points() }))
 }
-
-func (s *session) endAfter(ticks int64) { s.match.end = int(min(ticks, math.MaxInt32-lingerTicks)) }
 
 // advance is the match's Advance, with the meter and the end of the run.
 func (s *session) advance(elapsed time.Duration) (alpha float64, err error) {
@@ -57,6 +59,9 @@ func (s *session) advance(elapsed time.Duration) (alpha float64, err error) {
 		s.meter.recount() // a latecomer's world may have been replaced
 	}
 	if now.Playing && !m.begun && err == nil {
+		if err := m.recording.create(); err != nil {
+			return 0, err
+		}
 		if m.begun = true; m.online {
 			tell(seatName(now.Seat), nil)
 		}
@@ -69,9 +74,10 @@ func (s *session) advance(elapsed time.Duration) (alpha float64, err error) {
 	if _, known := s.Net.Checksum(m.end); now.Confirmed >= m.end && now.Playing && !known {
 		return 0, fmt.Errorf("-ticks: this peer came in after tick %d, so it has no checksum for that", m.end)
 	}
-	var desync *netplay.DesyncError
-	if err != nil && m.begun && !errors.As(err, &desync) && (now.Confirmed >= m.end || m.watching && errors.Is(err, netplay.ErrRefused)) {
-		m.ended, err = true, nil // it has all that it came for, or all that there is
+	dismissed := errors.Is(err, netplay.ErrRefused)
+	if m.begun && (dismissed && m.watching || now.Confirmed >= m.end && (dismissed || errors.Is(err, netplay.ErrDisconnected))) {
+		tell(err.Error(), nil)
+		m.ended, err = true, nil // it has seen all that there is, or all that it came for
 	}
 	return alpha, err
 }
@@ -88,7 +94,7 @@ func (s *session) leave() error {
 	if s.match == nil {
 		return nil
 	}
-	return s.Net.Close()
+	return errors.Join(s.Net.Close(), s.match.recording.close())
 }
 
 // linkReport is the part of a report that is about the network.

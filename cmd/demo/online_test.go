@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -34,8 +35,7 @@ func agree(t *testing.T, ticks int64, peers ...*running) (reports []report) {
 		r := peer.report()
 		reports = append(reports, r)
 		equal(t, "ticks", r.Ticks, ticks)
-		equal(t, "checksum", r.Checksum, reports[0].Checksum)
-		equal(t, "score", r.Score, reports[0].Score)
+		sameGame(t, r, reports[0])
 	}
 	equal(t, "somebody has scored", reports[0].Score > 0, true)
 	return reports
@@ -51,11 +51,13 @@ func TestPeersOnABadLinkRollBackAndReachOneChecksum(t *testing.T) {
 			t.Parallel()
 			relay, url := startRelay(t, fmt.Sprint("-seed 7 -peers ", peers))
 			var all []*running
+			folder := t.TempDir()
 			for i := range peers {
-				all = append(all, startPeer(t, url, fmt.Sprint("-ticks 240 -lag 60ms -loss 0.1 -delay ", i)))
+				all = append(all, startPeer(t, url, fmt.Sprint("-ticks 240 -lag 60ms -loss 0.1 -delay ", i), "-record", filepath.Join(folder, fmt.Sprint(i))))
 			}
 			seats := map[int]bool{}
-			for _, r := range agree(t, 240, all...) {
+			for i, r := range agree(t, 240, all...) {
+				sameGame(t, headless(t, "-replay", filepath.Join(folder, fmt.Sprint(i))), r)
 				seats[r.Online.Seat] = true
 				equal(t, "it rolled back", r.Online.Rollbacks > 10, true)
 				equal(t, "the round trip has the lag twice", r.Online.RoundTrip.Milliseconds() >= 110, true)
@@ -75,10 +77,16 @@ func TestALatecomerTakesAFreeSeatAndASpectatorSeesTheSameMatch(t *testing.T) {
 	leaver := startPeer(t, url, "-ticks 300")
 	leaver.await("playing as")
 	stayer.await("playing as")
-	contains(t, startPeer(t, url, "").await("refused"), "the room is full")
+	file := filepath.Join(t.TempDir(), "match")
+	ok(t, os.WriteFile(file, []byte("precious"), 0o666))
+	refused := startPeer(t, url, "-record", file)
+	contains(t, refused.await("refused"), "the room is full")
+	equal(t, "it fails", refused.Wait() != nil, true)
+	equal(t, "its older recording", string(read(t, file)), "precious")
 	left := leaver.report()
 	contains(t, startPeer(t, url, "-ticks 10 -spectate").await("-ticks"), "came in after tick 10")
-	reports := agree(t, 600, stayer, spectator, startPeer(t, url, "-ticks 600 -lag 20ms -loss 0.1"))
+	reports := agree(t, 600, stayer, spectator, startPeer(t, url, "-ticks 600 -lag 20ms -loss 0.1", "-record", file))
+	sameGame(t, headless(t, "-replay", file), reports[0])
 	equal(t, "the spectator's seat", reports[1].Online.Seat, -1)
 	equal(t, "the latecomer's seat", reports[2].Online.Seat, left.Online.Seat)
 }

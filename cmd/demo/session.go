@@ -13,6 +13,7 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/local"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/ecs/inspect"
+	"github.com/respawn-ecs/respawn/ecs/netplay"
 	"github.com/respawn-ecs/respawn/pools/sizes"
 )
 
@@ -32,11 +33,21 @@ func openSession(interrupted context.Context, o options) (*session, error) {
 		}
 		return s, nil
 	}
-	s, err := newSession(o.scene, o)
-	if err != nil {
-		return nil, err
+	if o.replay != "" {
+		s, err := replay(o)
+		if err != nil {
+			return nil, fmt.Errorf("-replay: %w", err)
+		}
+		return s, nil
 	}
-	return s, s.loadFiles(o)
+	s, err := newSession(o.scene, o)
+	if err == nil {
+		err = s.loadFiles(o)
+	}
+	if err == nil && o.record != "" {
+		err = s.startMatch(o, netplay.Config{})
+	}
+	return s, err
 }
 
 func newSession(name string, o options) (*session, error) {

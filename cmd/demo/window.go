@@ -6,7 +6,6 @@ import (
 	"errors"
 	"image"
 	"image/png"
-	"math"
 	"os"
 	"time"
 
@@ -60,12 +59,9 @@ func runWindow(interrupted context.Context, s *session, inspector *inspect.Inspe
 		return nil, err
 	}
 	defer mixer.Close()
-	w := &window{session: s, host: newHost(), options: o, mixer: mixer, inspector: inspector, interrupted: interrupted, ticksLeft: o.ticksOr(math.MaxInt64)}
-	if o.screenshot != "" {
-		w.ticksLeft = o.ticksOr(screenshotTicks)
-	}
+	w := &window{session: s, host: newHost(), options: o, mixer: mixer, inspector: inspector, interrupted: interrupted, ticksLeft: o.runTicks()}
 	if s.match != nil {
-		s.endAfter(w.ticksLeft)
+		w.ticksLeft = int64(s.match.end)
 	}
 	ebiten.SetWindowTitle("Respawn")
 	ebiten.SetWindowSize(w.Layout(0, 0))

@@ -20,7 +20,9 @@ var (
 	night  = rgb(0x0b0d20)
 )
 
-var pictures = sync.OnceValue(func() []components.Picture { return slices.Concat(effects(), ships(), gems(), course(), horde(), arena()) })
+var pictures = sync.OnceValue(func() []components.Picture {
+	return slices.Concat(effects(), ships(), gems(), course(), horde(), arena())
+})
 
 // Atlas returns every picture, and a scene's own as well.
 func Atlas(own []components.Picture) (*render.Atlas, error) {
