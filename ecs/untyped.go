@@ -81,10 +81,11 @@ func (w *World) SetValue(e Entity, v ComponentValue) bool {
 	if v.value == nil {
 		panic("ecs: SetValue was given a spare or a zero ComponentValue, or a Lose, which is only for ecs.NewEdit; make it with ecs.Value or ecs.ValueOf")
 	}
-	c := must(v.key.component(w))
+	given := &borrow([]ComponentValue{v})[0]
+	c := must(given.key.component(w))
 	dst, added := c.add(w, e)
 	if dst != nil {
-		c.PutFrom(dst, v.value)
+		c.PutFrom(dst, given.value)
 		c.wasSet(w, e, added)
 	}
 	return dst != nil

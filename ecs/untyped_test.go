@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/ecstest"
 	"github.com/respawn-ecs/respawn/pools"
 )
 
@@ -179,4 +180,13 @@ func TestHasTypeAgreesWithAnAccessor(t *testing.T) {
 	noAllocs(t, func() { w.HasType(e, frozen) })
 	w.Despawn(e)
 	equal(t, "dead", w.HasType(e, frozen), false)
+}
+
+func TestSetValueAllocatesNothing(t *testing.T) {
+	w := ecs.NewWorld()
+	e := w.Spawn(ecs.Value(image.Point{}))
+	points := ecs.NewAccessor[image.Point](w)
+	if n := ecstest.Allocs(func() { w.SetValue(e, ecs.Value(image.Pt(int(e.Index()), 7))) }); n != 0 && !testing.Short() || points.Get(e).Y != 7 {
+		t.Errorf("%d allocations", n)
+	}
 }

@@ -13,7 +13,7 @@ import (
 const MaxPacket = wire.MaxPacket
 
 // Conn carries packets between a session and a relay. It may lose, repeat and reorder
-// them, but not change them. No method may wait, and one goroutine calls them at a time.
+// them, but not change them. Send and Receive must not wait, and one goroutine calls them at a time.
 type Conn interface {
 	// Send must not keep packet. It drops one that it has no room for.
 	Send(packet []byte) error
