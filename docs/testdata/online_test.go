@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -21,6 +22,26 @@ import (
 )
 
 const step = time.Second / 60
+
+func TestARecordedDuelIsWatched(t *testing.T) {
+	var file bytes.Buffer
+	w := ecs.NewWorld()
+	s := ecs.NewSchedule(w, step)
+	setUp(w, s)
+	fire := func(int) components.Input { return components.Input{Pressed: Fire} }
+	session, err := netplay.Start[components.Inputs](w, s, fire, netplay.Config{Name: "duel 1.0", Record: &file})
+	ok(t, err)
+	_, err = session.Advance(10 * step)
+	ok(t, err)
+	ok(t, session.Close())
+	w = ecs.NewWorld()
+	session, err = watch(&file, w, ecs.NewSchedule(w, step))
+	ok(t, err)
+	ok(t, session.Seek(7))
+	if scores := *ecs.Resource[Scores](w); scores != (Scores{7, 0}) {
+		t.Errorf("got %v", scores)
+	}
+}
 
 func TestTheDuelGoesOnline(t *testing.T) {
 	relay := netplay.NewRelay(netplay.RelayConfig{AnyCode: true})

@@ -20,14 +20,16 @@ func OnPredicted[T comparable](s *Session, play func(T)) {
 
 // OnConfirmed is like [OnPredicted], but waits until the tick is confirmed, which takes about
 // a round trip. So it plays exactly what happened, which suits a score or the end of a round.
+// After a pause it plays all that was missed, but a latecomer hears nothing from before it came.
 func OnConfirmed[T any](s *Session, play func(T)) { newEffects(s, play) }
 
 // effects follows a timeline for one type of event.
 type effects interface {
 	begin()
-	played(tick int, silent bool)
+	played(tick int, stale, witnessed bool)
 	undo(from int)
 	confirmed(tick int)
+	close()
 }
 
 // reservedEffects is how many of one type may be unconfirmed before their list allocates.
@@ -56,14 +58,16 @@ func newEffects[T any](s *Session, play func(T)) *effectsOf[T] {
 	return e
 }
 
+func (e *effectsOf[T]) close() { e.reader.Close() }
+
 func (e *effectsOf[T]) begin() {
 	e.reader.Skip()
 	e.pending, e.undone = e.pending[:0], e.undone[:0]
 }
 
-func (e *effectsOf[T]) played(tick int, silent bool) {
+func (e *effectsOf[T]) played(tick int, stale, witnessed bool) {
 	for event := range e.reader.All() {
-		if silent && e.repeats == nil {
+		if !witnessed && e.repeats == nil {
 			continue
 		}
 		if e.pending = append(e.pending, effect[T]{tick, event}); e.repeats == nil {
@@ -71,7 +75,7 @@ func (e *effectsOf[T]) played(tick int, silent bool) {
 		}
 		if i := slices.IndexFunc(e.undone, func(old effect[T]) bool { return e.repeats(old.event, event) }); i >= 0 {
 			e.undone = slices.Delete(e.undone, i, i+1)
-		} else if !silent {
+		} else if !stale {
 			e.play(event)
 		}
 	}

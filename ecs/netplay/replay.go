@@ -40,7 +40,7 @@ func (s *Session) Seek(ticks int) error {
 	}
 	if s.err == nil {
 		if err := p.seek(min(max(ticks, p.recording.First), p.recording.End)); err != nil {
-			s.err = fmt.Errorf("netplay: %w", err)
+			s.err = fmt.Errorf("netplay: %w", errors.Join(err, s.end()))
 		}
 	}
 	return s.err
@@ -145,7 +145,7 @@ func (p *replayer) seek(ticks int) (err error) {
 	if ticks < p.now {
 		return fmt.Errorf("the replay cannot go back: %w", p.unmarked)
 	}
-	for p.silent = true; p.now < ticks && err == nil; {
+	for p.silent, p.witnessed = true, false; p.now < ticks && err == nil; {
 		err = p.playNext()
 	}
 	p.silent, p.owed = false, 0

@@ -79,10 +79,7 @@ func (r *room) join(m *member, hello *wire.Hello) (err error) {
 		}
 		s.member, s.key, s.used, s.present = m, hello.Key, true, false
 		if hello.Loaded && !r.loaded && !r.begun {
-			r.start, r.loaded, r.starts = hello.Start, true, roomStarts{id: r.starts.id}
-			for _, other := range r.members {
-				other.ready, other.since, other.down.Save = other.start == r.start && other.down.Save == 0, r.relay.clock, 0
-			}
+			r.startFrom(hello.Start, true)
 		}
 	}
 	m.room, m.since, m.start, m.ready = r, r.relay.clock, hello.Start, hello.Start == r.start && r.due() <= replayed
@@ -94,6 +91,14 @@ func (r *room) join(m *member, hello *wire.Hello) (err error) {
 	r.members = append(r.members, m)
 	r.log.Info("joined", "seat", m.seatName())
 	return nil
+}
+
+// startFrom changes the world that the match will begin with.
+func (r *room) startFrom(start uint64, loaded bool) {
+	r.start, r.loaded, r.starts = start, loaded, roomStarts{id: r.starts.id}
+	for _, m := range r.members {
+		m.ready, m.since, m.down.Save = m.start == start && m.down.Save == 0, r.relay.clock, 0
+	}
 }
 
 // seatFor prefers a player's own seat, and then one that nobody may come back to.
@@ -160,6 +165,11 @@ func (r *room) update(elapsed time.Duration) {
 	if len(r.members) == 0 {
 		r.game, r.loaded = nil, false // whoever comes next may have another game
 		return
+	}
+	if ready == 0 && r.starts.file == nil { // whoever had the start has left without passing it on
+		if i := slices.IndexFunc(r.seats, func(s seat) bool { return s.member != nil && s.member.down.Save == 0 }); i >= 0 {
+			r.startFrom(r.seats[i].member.start, false)
+		}
 	}
 	waiting := max(min(cmp.Or(r.game.Quorum, MaxPlayers), len(r.seats))-ready, 0)
 	if !r.begun && waiting == 0 {
@@ -229,7 +239,8 @@ func (r *room) report(m *member, waiting int) {
 			return
 		}
 		latest := max(have, min(earlier[i], s.head-1), s.head-mostAtOnce)
-		if earlier[i] = s.head; m.up.Gaps>>i&1 != 0 || latest-have > mostAtOnce {
+		listening := r.relay.clock-m.heard < away && m.tokens > burst/2
+		if earlier[i] = s.head; listening && (m.up.Gaps>>i&1 != 0 || latest-have > mostAtOnce) {
 			m.writeRuns(i, have, min(have+mostAtOnce, latest), s.records)
 		}
 		m.writeRuns(i, latest, s.head, s.records)
@@ -240,6 +251,7 @@ func (r *room) report(m *member, waiting int) {
 func (m *member) writeRuns(seat, first, end int, records wire.Log) {
 	for first = m.out.WriteRun(seat, first, end, records); first < end; first = m.out.WriteRun(seat, first, end, records) {
 		m.flush()
+		m.tokens -= perPacket
 		m.out.Write(&m.down)
 	}
 }

@@ -15,9 +15,10 @@ type roomStarts struct {
 	fetch *wire.Fetch
 	donor *member
 	turn  int // the seat to ask next
-	// file is the start whose ID is fileID. It is kept while any member is loading it.
+	// file is the start whose ID is fileID. It is kept while any member is loading it, for up to joinTime.
 	file   []byte
 	fileID int
+	fileAt time.Duration
 }
 
 func (s *roomStarts) update(r *room) {
@@ -33,7 +34,7 @@ func (s *roomStarts) update(r *room) {
 			unserved = true
 		}
 	}
-	if !loading {
+	if !loading || now-s.fileAt > joinTime {
 		s.file = nil
 	}
 	if !unserved {
@@ -53,7 +54,7 @@ func (s *roomStarts) update(r *room) {
 		if ticks, made := ticksOf(file); made && !r.reaches(ticks) {
 			s.askNext(r)
 		} else {
-			s.file, s.fileID, s.fetch = file, s.id, nil
+			s.file, s.fileID, s.fileAt, s.fetch = file, s.id, now, nil
 		}
 	}
 }

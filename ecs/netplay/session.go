@@ -63,6 +63,8 @@ type Session struct {
 	timeline *timeline
 	driver   driver
 	err      error
+	// advancing makes a Close from an effect wait for the end of the frame.
+	advancing bool
 }
 
 // driver brings a timeline its records, and says when to play them.
@@ -112,8 +114,12 @@ func Start[R ~[MaxPlayers]I, I any](w *ecs.World, s *ecs.Schedule, take func(pla
 // session is closed, and gives that error again.
 func (s *Session) Advance(elapsed time.Duration) (alpha float64, err error) {
 	if s.err == nil {
+		s.advancing = true
+		defer func() { s.advancing = false }()
 		if alpha, err = s.driver.advance(max(elapsed, 0)); err != nil {
 			s.err = fmt.Errorf("netplay: %w", errors.Join(err, s.end()))
+		} else if s.err != nil {
+			s.err = errors.Join(s.err, s.end())
 		}
 	}
 	return alpha, s.err
@@ -121,6 +127,9 @@ func (s *Session) Advance(elapsed time.Duration) (alpha float64, err error) {
 
 func (s *Session) end() error {
 	err := s.driver.close()
+	for _, e := range s.timeline.effects {
+		e.close()
+	}
 	s.timeline.recorder.flush()
 	return errors.Join(err, s.timeline.recorder.failure())
 }
@@ -130,7 +139,9 @@ func (s *Session) Close() error {
 	if s.err != nil {
 		return nil
 	}
-	s.err = errors.New("netplay: the session is closed")
+	if s.err = errors.New("netplay: the session is closed"); s.advancing {
+		return nil
+	}
 	if err := s.end(); err != nil {
 		return fmt.Errorf("netplay: %w", err)
 	}

@@ -125,12 +125,18 @@ func differing(a, b map[string]uint32) []string {
 func (s *sums) holds(b int) bool { return b > 0 && b <= s.block && b*block-block >= s.latest-history }
 
 // file returns each part of a block: the length of its name, the name, and its sum in each tick.
+// It leaves out those that the block lacks, so it stays the same as the game gains types.
 func (s *sums) file(b int) (file []byte) {
 	for i, name := range s.names {
+		before, used := len(file), false
 		name = name[:min(len(name), 255)]
 		file = append(append(file, byte(len(name))), name...)
 		for n := b*block - block + 1; n <= b*block; n++ {
-			file = binary.LittleEndian.AppendUint32(file, s.after[n%history].parts[i])
+			sum := s.after[n%history].parts[i]
+			file, used = binary.LittleEndian.AppendUint32(file, sum), used || sum != 0
+		}
+		if !used {
+			file = file[:before]
 		}
 	}
 	return file

@@ -32,8 +32,9 @@ type timeline struct {
 	learnt                bool           // something since the guesses were last checked
 	// held ticks stay unconfirmed, and are compared if they are played again.
 	held int
-	// silent is set while it hurries through ticks whose effects would be stale.
-	silent bool
+	// silent is set while it hurries through ticks whose effects would be stale. Unless it has
+	// witnessed an earlier one, those ticks are from before it came, and have no confirmed effects either.
+	silent, witnessed bool
 
 	// states has the state before each unconfirmed tick that was guessed. The last to be
 	// freed is the next to be used, which keeps few of them in use, and in the cache.
@@ -143,8 +144,9 @@ func (t *timeline) play() error {
 	}
 	t.schedule.Tick()
 	t.now++
+	t.witnessed = t.witnessed || !t.silent
 	for _, e := range t.effects {
-		e.played(tick, t.silent)
+		e.played(tick, t.silent, t.witnessed)
 	}
 	return t.sums.note(t.world, t.now, t.held > 0)
 }
