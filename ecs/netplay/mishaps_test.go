@@ -176,3 +176,40 @@ func TestARelayLimitsWhatItRepeatsForAPeerThatNeverHasIt(t *testing.T) {
 		t.Errorf("it was sent %d bytes in a second; a player has %+v", toDeaf.bytes, s)
 	}
 }
+
+func TestASpectatorWhoComesFirstDecidesNothing(t *testing.T) {
+	m, q := newMatch(t, 1), trip(20*ms, 0)
+	if err := m.relay.Open("", 2, ""); err != nil {
+		t.Fatal(err)
+	}
+	odd := m.join(q, netplay.Config{Spectate: true, Name: "another", Quorum: 1})
+	m.run(time.Second)
+	m.join(q, netplay.Config{})
+	m.join(q, netplay.Config{})
+	m.run(3 * time.Second)
+	mustBeRefused(t, odd, "another game")
+	m.mustAgree(m.peers[1:]...)
+}
+
+func TestOnePlayerCannotOutvoteTwoWhoAreLate(t *testing.T) {
+	m := newMatch(t, 1)
+	m.fill(3, trip(20*ms, 0), netplay.Config{})
+	odd := m.peers[2]
+	odd.meddle = func(tick uint64) { odd.score.Mix += tick / 200 }
+	m.run(3 * time.Second)
+	m.peers[0].frozen, m.peers[1].frozen = true, true
+	m.run(4 * time.Second)
+	m.peers[0].frozen, m.peers[1].frozen = false, false
+	m.run(6 * time.Second)
+	if m.mustAgree(m.peers[:2]...); odd.err == nil {
+		t.Error("the odd one plays on")
+	}
+}
+
+func TestAVerySlowLinkShowsItsRoundTrip(t *testing.T) {
+	m := newMatch(t, 1)
+	m.fill(2, trip(2500*ms, 0), netplay.Config{})
+	if m.run(9 * time.Second); !m.peers[0].Status().Playing || m.peers[0].Status().RoundTrip < 2400*ms {
+		t.Errorf("%+v", m.peers[0].Status())
+	}
+}

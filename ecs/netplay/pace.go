@@ -38,7 +38,7 @@ func (p *pace) stamp() uint16 { return uint16(p.clock.Milliseconds()) }
 // echoed takes one of our stamps, plus the time that the relay held it.
 func (p *pace) echoed(stamp uint16) {
 	trip := time.Duration(int16(p.stamp()-stamp)) * time.Millisecond
-	if trip < -10*time.Millisecond || trip > 2*time.Second { // one of the clocks has stopped for a while
+	if trip < -10*time.Millisecond || trip > 2*time.Second && p.timed { // one of the clocks has stopped for a while
 		return
 	}
 	p.roundTrip, p.timed = smoothed(p.roundTrip, max(trip, 0), p.timed), true

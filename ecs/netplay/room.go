@@ -32,7 +32,7 @@ type room struct {
 	seats       []seat
 	members     []*member // some may have left since the last update
 
-	game         *wire.Hello // the first to come, or nil
+	game         *wire.Hello // of the first player to come, or before that of a spectator, or nil
 	start        uint64      // the digest of the world that the match begins with
 	loaded       bool        // that is from a save
 	awaited      bool        // it was opened before its players came, and waits for them
@@ -55,7 +55,8 @@ type seat struct {
 }
 
 func (r *room) join(m *member, hello *wire.Hello) (err error) {
-	if r.game != nil {
+	decides := r.game == nil || r.game.Spectate && !hello.Spectate
+	if !decides {
 		if why := unlike(r.game, hello); why != "" {
 			return errors.New(why)
 		}
@@ -66,8 +67,14 @@ func (r *room) join(m *member, hello *wire.Hello) (err error) {
 	if m.seat, err = r.seatFor(hello); err != nil {
 		return err
 	}
-	if r.game == nil {
-		r.game, r.start = hello, hello.Start
+	if decides {
+		for _, early := range r.members {
+			if why := unlike(hello, r.game); why != "" {
+				early.refuse(why)
+			}
+		}
+		r.game = hello
+		r.startFrom(hello.Start, false)
 		for i := range r.seats {
 			r.seats[i].records = wire.NewLog(logged, hello.InputSize)
 		}

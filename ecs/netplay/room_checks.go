@@ -75,13 +75,17 @@ func (c *roomChecks) update(r *room) {
 
 func (c *roomChecks) count(r *room, b int) {
 	var all [MaxPlayers]uint64
-	sums := all[:0]
+	sums, voters := all[:0], 0
 	for i := range r.seats {
 		if m := r.seats[i].member; m != nil && m.checks.differs == 0 {
+			voters++
 			if sum, voted := m.voted(b); voted {
 				sums = append(sums, sum)
 			}
 		}
+	}
+	if len(sums) == 1 && voters > 2 { // one may not outvote those who are late
+		return
 	}
 	v, most := &c.blocks[b%remembered], 0
 	for _, sum := range sums {
