@@ -35,15 +35,7 @@ func runRelay(interrupted context.Context, o options) error {
 	if err != nil {
 		return fmt.Errorf("-serve: %w", err)
 	}
-	address := listener.Addr().(*net.TCPAddr)
-	url, room := "ws://"+address.String(), ""
-	if !address.IP.IsLoopback() {
-		room = netplay.NewCode()
-		if name, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
-			url = fmt.Sprintf("ws://%s:%d", name, address.Port)
-		}
-		url += "/" + room
-	}
+	url, room := invitation(listener.Addr().(*net.TCPAddr))
 	relay := netplay.NewRelay(netplay.RelayConfig{AnyCode: room == ""})
 	if err := relay.Open(room, peers, o.about()); err != nil {
 		return err
@@ -56,4 +48,16 @@ func runRelay(interrupted context.Context, o options) error {
 	}
 	time.Sleep(100 * time.Millisecond) // for the last packets to leave
 	return nil
+}
+
+// invitation returns the URL to join, and its room, which has a code if other machines can reach it.
+func invitation(address *net.TCPAddr) (url, room string) {
+	if url = "ws://" + address.String(); address.IP.IsLoopback() {
+		return url, ""
+	}
+	if name, err := os.Hostname(); err == nil && address.IP.IsUnspecified() {
+		url = fmt.Sprintf("ws://%s:%d", name, address.Port)
+	}
+	room = netplay.NewCode()
+	return url + "/" + room, room
 }

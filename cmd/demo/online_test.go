@@ -1,10 +1,16 @@
 package main
 
 import (
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
+	"net"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 )
@@ -43,6 +49,7 @@ func agree(t *testing.T, ticks int64, peers ...*running) (reports []report) {
 
 func TestPeersOnABadLinkRollBackAndReachOneChecksum(t *testing.T) {
 	build(t, "demo", ".")
+	t.Parallel()
 	for peers := 2; peers <= 4; peers++ {
 		t.Run(fmt.Sprint(peers), func(t *testing.T) {
 			if peers == 3 {
@@ -98,6 +105,37 @@ func TestCtrlCEndsARelayThatIsWaitingAndAWrongRoomIsExplained(t *testing.T) {
 	ok(t, relay.Process.Signal(os.Interrupt))
 	ok(t, relay.Wait())
 	contains(t, startPeer(t, url, "").await("-join"), "no relay can be reached")
+}
+
+func TestOnlyARelayOnLoopbackHasNoCode(t *testing.T) {
+	for ip, coded := range map[string]bool{"127.0.0.1": false, "::1": false, "0.0.0.0": true, "::": true, "192.0.2.1": true} {
+		url, room := invitation(&net.TCPAddr{IP: net.ParseIP(ip), Port: 7000})
+		equal(t, ip+" has a code", len(room) >= 26, coded)
+		equal(t, url+" ends in it", strings.HasSuffix(url, strings.TrimSuffix(":7000/"+room, "/")), true)
+	}
+}
+
+func TestAPlayerMakesARoomOverQUICAndAnotherJoinsItOverTLS(t *testing.T) {
+	if slow(t); runtime.GOOS != "linux" {
+		t.Skip("it needs SSL_CERT_FILE")
+	}
+	certified := httptest.NewTLSServer(nil) // for its certificate, which names 127.0.0.1
+	certified.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(certified.TLS.Certificates[0].PrivateKey)
+	ok(t, err)
+	file := filepath.Join(t.TempDir(), "relay.pem")
+	ok(t, os.WriteFile(file, append(
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}),
+		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: certified.Certificate().Raw})...), 0o600))
+	build(t, "demo", ".")
+	relay := start(t, exec.CommandContext(t.Context(), build(t, "relay", "../relay"), "-listen", ":0", "-cert", file, "-key", file))
+	address := regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(relay.await("listening"))
+	t.Setenv("SSL_CERT_FILE", file)
+	first := startPeer(t, "quic://"+address+"/ours", "-ticks 240 -peers 2 -seed 9 -lag 30ms -loss 0.1")
+	relay.await("joined")
+	for _, r := range agree(t, 240, first, startPeer(t, "wss://"+address+"/ours", "-ticks 240 -lag 30ms")) {
+		equal(t, "it rolled back", r.Online.Rollbacks > 0, true)
+	}
 }
 
 func TestOnlineFlagsThatMakeNoSenseAreExplained(t *testing.T) {

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"image"
 	"slices"
 	"testing"
 
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/systems/render"
 )
 
 // Each look lets a frame pass, since a window reads the mouse once a frame.
@@ -33,6 +36,15 @@ func (p player) PressButton(name string) {
 	at := b.places[slices.IndexFunc(b.buttons, func(b *button) bool { return b.name == name })]
 	equal(p.t, name+" is in the window, below the scene", at.Max.X <= scene.Width && at.Min.Y >= scene.Height, true)
 	p.Press(float32(at.Min.X+4), float32(at.Min.Y+4))
+}
+
+func TestTheBarFitsEveryScene(t *testing.T) {
+	for _, name := range games.Names {
+		b := newHost().(*bar)
+		b.arrange(&window{session: &session{Scene: scene.Must(games.Open(name, games.Options{Entities: 1}))}})
+		equal(t, name+"'s buttons fit", slices.ContainsFunc(b.places, func(r image.Rectangle) bool { return r.Max.X > scene.Width }), false)
+		equal(t, name+"'s help fits", buttonPadding+len(b.help)*render.GlyphWidth <= scene.Width, true)
+	}
 }
 
 func TestWindowMouseAlonePlaysEveryScene(t *testing.T) {
