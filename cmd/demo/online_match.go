@@ -11,9 +11,6 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/netplay"
 )
 
-// A room ends with its last player, so a player stays this many ticks past its end, for the spectators, who run behind.
-const lingerTicks = 45
-
 // match is a session's part in a game that netplay runs: one that is online, recorded or replayed.
 type match struct {
 	online, watching bool
@@ -37,7 +34,7 @@ func (s *session) startMatch(o options, c netplay.Config) error {
 }
 
 func (s *session) followMatch(m match, end int64) {
-	s.match, m.end = &m, int(min(end, math.MaxInt32-lingerTicks))
+	s.match, m.end = &m, int(min(end, math.MaxInt32))
 	// A tick is last played with everybody's true input, so a confirmed tick's score is right.
 	s.Schedule.Add("scores", ecs.SystemFunc(func(ecs.Tick) { m.scores[(s.Net.Status().Tick+1)%len(m.scores)] = s.Points() }))
 }
@@ -66,11 +63,7 @@ func (s *session) advance(elapsed time.Duration) (alpha float64, err error) {
 			tell(seatName(now.Seat), nil)
 		}
 	}
-	stay := 0
-	if m.online && !m.watching {
-		stay = lingerTicks
-	}
-	m.ended = now.Playing && now.Confirmed >= m.end+stay
+	m.ended = now.Playing && now.Confirmed >= m.end
 	if _, known := s.Net.Checksum(m.end); now.Confirmed >= m.end && now.Playing && !known {
 		return 0, fmt.Errorf("-ticks: this peer came in after tick %d, so it has no checksum for that", m.end)
 	}

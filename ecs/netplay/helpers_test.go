@@ -63,7 +63,6 @@ func newGame() *game {
 	w := ecs.NewWorld()
 	g := &game{world: w, schedule: ecs.NewSchedule(w, step), score: ecs.Resource[score](w), ticks: make([]played, 1<<13), mixes: make([]uint64, 1<<13)}
 	g.shots = must(ecs.NewPool(w, "shot", ecs.Prefab{ecs.Value(place{}), ecs.Value(shot{Left: 40})}, pools.Config{Warm: 200, Max: 200}))
-	ecs.Register[netplay.Seats](w, ecs.SaveAs("respawn.seats"))
 	inputs, seats, bangs := ecs.Resource[pads](w), ecs.Resource[netplay.Seats](w), ecs.EventsOf[bang](w)
 	spawner, flying := ecs.NewSpawner1[place](g.shots), ecs.NewQuery2[place, shot](w)
 	bangs.Reserve(16)

@@ -41,7 +41,6 @@ func inputsOf[R ~[MaxPlayers]I, I any](w *ecs.World, take func(player int) I) (*
 	if err != nil {
 		return nil, fmt.Errorf("%T cannot be an input: %w", *value, err)
 	}
-	ecs.Register[Seats](w, ecs.SaveAs("respawn.seats"))
 	resource, seats := ecs.Resource[R](w), ecs.Resource[Seats](w)
 	follower, follows := any(value).(interface{ Next() I })
 	// These cannot fail, since the type and the sizes have been checked.

@@ -213,3 +213,20 @@ func TestAVerySlowLinkShowsItsRoundTrip(t *testing.T) {
 		t.Errorf("%+v", m.peers[0].Status())
 	}
 }
+
+func TestASpectatorSeesTheLastTickOfTheLastPlayer(t *testing.T) {
+	m := newMatch(t, 1)
+	m.fill(2, trip(20*ms, 0), netplay.Config{})
+	m.run(time.Second)
+	watcher := m.join(trip(300*ms, 0.1), netplay.Config{Spectate: true})
+	m.run(3 * time.Second)
+	m.peers[0].quit()
+	m.peers[1].quit()
+	m.run(200 * ms)
+	next := []*peer{m.join(trip(20*ms, 0), netplay.Config{}), m.join(trip(20*ms, 0), netplay.Config{})}
+	m.run(4 * time.Second)
+	if mustBeRefused(t, watcher, "the match has ended"); watcher.Status().Confirmed < m.peers[0].Status().Tick || len(watcher.spells(0)) != 2 {
+		t.Errorf("it saw %+v of %+v", watcher.Status(), m.peers[0].Status())
+	}
+	m.mustAgree(next...)
+}

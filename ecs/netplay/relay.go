@@ -131,9 +131,7 @@ func (r *Relay) Update(elapsed time.Duration) {
 		m.receive(elapsed)
 	}
 	r.rooms = slices.DeleteFunc(r.rooms, func(room *room) bool {
-		if room.update(elapsed); room.ended {
-			delete(r.byCode, room.code)
-		}
+		room.update(elapsed)
 		return room.ended
 	})
 	r.members = slices.DeleteFunc(r.members, (*member).gone)

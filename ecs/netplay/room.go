@@ -22,6 +22,8 @@ const (
 	mostEarly = 2 * time.Second
 	// replayed is how many ticks a latecomer plays from the start, if that spares it a save.
 	replayed = 300
+	// tail is how long a match goes on with no players, for its spectators, who run behind.
+	tail = 2 * time.Second
 )
 
 // room is one match.
@@ -38,6 +40,7 @@ type room struct {
 	awaited      bool        // it was opened before its players came, and waits for them
 	begun, ended bool
 	clock        time.Duration
+	over         time.Duration // since its last player left
 
 	starts roomStarts
 	checks roomChecks
@@ -165,7 +168,11 @@ func (r *room) update(elapsed time.Duration) {
 			}
 		}
 	}
-	if ready == 0 && r.begun || players == 0 && !r.awaited {
+	if ready == 0 && r.begun {
+		r.over, lively = r.over+elapsed, true
+		r.giveUpCode()
+	}
+	if watched := slices.ContainsFunc(r.members, func(m *member) bool { return m.ready }); r.over > tail || r.over > 0 && !watched || players == 0 && !r.awaited && !r.begun {
 		r.end()
 		return
 	}
@@ -207,8 +214,16 @@ func (r *room) begin() {
 	r.log.Info("match began")
 }
 
+// giveUpCode lets another match begin under the same code.
+func (r *room) giveUpCode() {
+	if r.relay.byCode[r.code] == r {
+		delete(r.relay.byCode, r.code)
+	}
+}
+
 func (r *room) end() {
 	r.ended = true
+	r.giveUpCode()
 	for _, m := range r.members {
 		m.refuse("the match has ended")
 	}

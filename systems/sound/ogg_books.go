@@ -24,11 +24,11 @@ func checkBooks(setup []byte) error {
 		return x
 	}
 	for books, values := read(8)+1, int64(0); books > 0; books-- {
-		if read(24) != 0x564342 {
+		sync, dimensions, entries := read(24), read(16), read(24)
+		if sync != 0x564342 || dimensions == 0 || entries == 0 {
 			return errors.New("its codebooks are damaged")
 		}
-		dimensions, entries := read(16), read(24)
-		if values += entries * max(dimensions, 1); values > maxBookValues {
+		if values += entries * dimensions; values > maxBookValues {
 			return fmt.Errorf("its codebooks are past the limit of %d values", maxBookValues)
 		}
 		if ordered := read(1) == 1; ordered {
@@ -47,7 +47,7 @@ func checkBooks(setup []byte) error {
 			at += 64
 			size, count := read(4)+1, entries*dimensions
 			if lookup == 1 {
-				count = int64(math.Pow(float64(entries)+0.5, 1/float64(max(dimensions, 1))))
+				count = int64(math.Pow(float64(entries)+0.5, 1/float64(dimensions)))
 			}
 			at += 1 + size*count
 		}

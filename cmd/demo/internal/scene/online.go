@@ -21,7 +21,7 @@ type online struct {
 // AllowOnline promises that the game's systems know the players only by Inputs and Seats,
 // and that its autopilot only reads the world, since a session calls it between ticks.
 func (b *Base) AllowOnline(players int) {
-	b.Seats, b.MostPlayers = State[netplay.Seats](b, "respawn.seats"), players // the name that a session gives it
+	b.Seats, b.MostPlayers = ecs.Resource[netplay.Seats](b.World), players
 }
 
 // Seat returns that of this machine's player, or -1 if it only watches.
