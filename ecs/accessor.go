@@ -58,6 +58,8 @@ func (a *Accessor[T]) Has(e Entity) bool { return a.Get(e) != nil }
 
 // Set adds or overwrites e's T, and returns false if e is dead. Inside a loop,
 // accessors see an add at once, and queries when the outermost loop ends.
+//
+// Of several such changes in one loop the last wins, and all are dropped if e dies.
 func (a *Accessor[T]) Set(e Entity, v T) bool {
 	w, c := a.world, a.column
 	at := w.store.Slots.Get(e.handle)
@@ -91,6 +93,8 @@ func (a *Accessor[T]) Remove(e Entity) bool { return a.component.remove(a.world,
 // covers only entities that otherwise match the prefab: for components that come
 // and go in combination, use [Spare]. Calls add up, and last until [World.Shrink].
 // It is an error inside a loop.
+//
+// It makes no room for a component's slices and maps.
 func (a *Accessor[T]) Reserve(p *Pool, n int) error {
 	return a.world.reserveMoves(p, n, func() error { return a.world.store.Reserve(p.index, a.column, n) })
 }

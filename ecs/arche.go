@@ -23,6 +23,22 @@ type ArcheOwner struct {
 // time in proportion to them, and may allocate. A pointer from an earlier Get is
 // good again afterwards, but not inside fn. It panics inside a loop, and in a
 // world whose live or idle entities have a [Spare].
+//
+// Arche's queries see disabled entities too. The lent world holds its memory until
+// [World.Shrink] replaces it, so do not register filters with its cache. After the
+// call, pools keep their promise not to allocate. Tools that only read, such as
+// arche-serde, work on a lent world.
+//
+// Arche code may change the resources:
+//   - One that it adds is returned by [Resource], and is in snapshots and saves. One
+//     that cannot be copied or saved is an error like any other, unless it is [Local].
+//   - One that it replaces keeps the new value. If Resource has handed out a pointer,
+//     the value is copied there, and later loans use that pointer.
+//   - One that it removes is zero, and later loans lack it for as long as it stays
+//     zero.
+//
+// A world whose set-up has not run that code loads a save without its resources, unless
+// it has registered their types.
 func (w *World) Arche(fn func(*arche.World)) {
 	check(w.checkOutsideLoop("Arche"))
 	for _, t := range w.store.Tables {

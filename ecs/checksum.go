@@ -18,6 +18,12 @@ import (
 // Unexported fields count, and fields tagged cbor:"-" or ecs:"shared" do not. A pointer
 // counts by what it leads to, if that is plain data, and a *Pool by its name. It does
 // not depend on the order of rows, on pools' sizes or statistics, or on what events hold.
+//
+// Which entities are disabled counts, as do the hierarchy and the order of eviction.
+// The order in which IDs will be reused does not, nor do readers, watchers, how far
+// each schedule has come, padding, capacity, or whether an empty slice or map is nil.
+// An interface counts by what it holds. Of a func, a channel, or an untagged pointer to
+// what a save would refuse, only whether it is nil counts.
 func (w *World) Checksum() (sum uint64) {
 	eachPart(w, func(_ string, part uint64) { sum += part })
 	return sum

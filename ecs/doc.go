@@ -53,6 +53,10 @@
 // changed component sets only after the outermost loop ends. What a loop has
 // handed out stays valid until it ends.
 //
+// With iter.Pull, loops may begin and end in any order, and the outermost is the
+// last to end. Stop such a loop before the system or [World.Guard] that began it
+// returns.
+//
 // # The way of a spawn
 //
 // Entities with the same components share a table, in which each has a row.

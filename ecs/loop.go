@@ -75,6 +75,12 @@ func (w *World) readOnlyDuring(body func()) {
 // Guard runs fn. If fn panics, Guard closes the loops that it left open and
 // lets the panic go on, so that the world is usable at once after a recover, and
 // not only from the next tick. The schedule runs each system under Guard.
+//
+// A tick may run inside a loop, and leaves that open. To tell it from one that a panic
+// left, a tick that finds a loop open reads the call stack, which allocates. It ends
+// nothing if it is inside a loop over any world, or while one is paused under
+// [iter.Pull] or another goroutine waits inside one. Do not tick a world while another
+// goroutine is in a loop over it, since that one may not be waiting yet.
 func (w *World) Guard(fn func()) {
 	defer w.unwind(w.store.Loops.Next())
 	fn()

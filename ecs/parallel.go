@@ -14,6 +14,8 @@ const shareRows = 2048
 // WithWorkers spreads ParallelChunks and parallel systems over n goroutines, counting the caller's;
 // runtime.GOMAXPROCS(0) is a good n. Without it, they run on the
 // caller's alone. [World.Close] ends them.
+//
+// A panic or runtime.Goexit in a worker reaches the caller.
 func WithWorkers(n int) WorldOption {
 	if n < 1 || n > 1024 {
 		panic(fmt.Sprintf("ecs: WithWorkers needs 1 to 1024 workers, not %d", n))

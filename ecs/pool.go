@@ -17,6 +17,10 @@ import (
 // Pool spawns entities of one prefab under a budget. An idle entity is a row and
 // an ID reserved for the pool, which nothing else can take. An entity stays in
 // its pool when its components change, and the next one equals the prefab again.
+//
+// When a spawn evicts an entity, the freed place belongs to that spawn, so the dying
+// entity's hooks cannot take it. In a pool that is not fully warmed, or may grow, a row
+// that is given up inside a loop stays taken until the loop ends.
 type Pool struct {
 	_      noCopy
 	_      layout.ByName

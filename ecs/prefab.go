@@ -31,6 +31,16 @@ type ComponentValue struct {
 // on *T, which does not call the world. If the bool is false, the world calls that and
 // sets the bool as the value comes in. For one that was assigned through a pointer, or
 // loaded from a save, it does so as the next tick begins.
+//
+// A func, a *Pool, a time.Time and a [Local] resource need no tag, and an interface
+// that holds a pointer does. What an owned pointer leads to must be that field's alone,
+// with no cycle, so refer to an element of the value's own slice by its index. A shared
+// field is compared by address; a load takes it from the pool's prefab, and a resource
+// keeps the one that it has. Warming a pool gives each row the room that the prefab's
+// slices and maps have. The same rules hold for resources and links.
+//
+// To find the values that lack their defaults, each tick reads the bool of every
+// component that has one.
 func Value[T any](v T) ComponentValue {
 	if escape.never {
 		escape.sink = v
@@ -61,6 +71,15 @@ func borrow(values []ComponentValue) []ComponentValue {
 // move no row and allocate nothing, which suits status effects. Nothing else but
 // the order of iteration tells a spare from an ordinary component. A prefab may
 // have [MaxSpares] of them.
+//
+// An entity also starts with a T if its spawner names the type. A save still opens if
+// other components are spares than when it was made.
+//
+// A query's All follows a list of the rows that match, which takes 4 bytes a row for
+// each combination of spares that queries name. The first loop after a spare has come
+// or gone, or an entity has died, reads through the table to make it again. Chunks ends
+// a chunk at each row that does not match, so it is faster only if nearly all do. Other
+// queries lose no speed.
 func Spare[T any]() ComponentValue { return ComponentValue{key: keyOf[T]{}} }
 
 // Prefab lists the components that each entity of a pool starts with. A later

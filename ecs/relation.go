@@ -14,6 +14,11 @@ import (
 // target entity and carries a T. An entity may have any number either way, to
 // itself too. When either end dies the link is gone, and the other end lives on.
 // Snapshots and saves include the links.
+//
+// Each link takes 40 bytes and a T. Link, Unlink and Get take time in proportion to the
+// links of whichever end has fewer, and Target is one look in an array. Linking makes
+// no table, so a target's sources are scattered in memory; to meet them together, keep
+// the target in a component too and [Accessor.Sort] by that.
 type Relation[T any] struct{ relation relation }
 
 // RelationOption changes how a relation behaves; see [RelationOf].
@@ -30,6 +35,9 @@ const (
 func Exclusive() RelationOption { return RelationOption{exclusive} }
 
 // DespawnWithTarget makes a source die just after any of its targets does.
+//
+// The hooks of the target's death run first, then its links go, and then their sources
+// die.
 func DespawnWithTarget() RelationOption { return RelationOption{despawnWithTarget} }
 
 // RelationOf returns the world's one relation for T. The first call sets its

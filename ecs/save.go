@@ -17,6 +17,26 @@ import (
 // that is the same on every platform. Values are saved by their exported fields
 // or their own marshallers. What could not be loaded again as it is gives an
 // error that names the field, and then nothing is written; see [NotSaved].
+//
+// A value that saves without error loads equal. Floats keep their bits, a nil slice or
+// map stays distinct from an empty one, and a time keeps its instant and its offset
+// from UTC. These are not kept:
+//   - Memory that slices or maps share, or a pointer to an element, a field or a
+//     component. Each gets its own copy.
+//   - A slice's spare capacity.
+//   - A time zone's name and rules. The zone is UTC, the local zone if that has the
+//     same offset, or else a fixed offset. So compare times with Equal, and call UTC on
+//     one that is a map key.
+//   - A time's monotonic clock reading.
+//   - What a type's own marshaller leaves out, or an omitzero field that calls itself
+//     zero and fails to marshal.
+//   - Fields tagged cbor:"-". They are zero, so map keys that differ only in them
+//     become one key.
+//
+// A type with UnmarshalText or UnmarshalBinary but no matching marshaller is saved as
+// if it had neither. The method is called only if a save holds the value in another
+// form, such as text for a struct. An UnmarshalCBOR with no marshaller is always given
+// the saved data, so it can convert an older version.
 func (w *World) Save(out io.Writer) error {
 	file, err := w.encode()
 	if err == nil {
@@ -27,6 +47,8 @@ func (w *World) Save(out io.Writer) error {
 
 // SaveFile is Save to a file, which is replaced whole or not at all. If the path
 // is a symbolic link, the file that it leads to is replaced.
+//
+// An existing file keeps its mode.
 func (w *World) SaveFile(path string) error {
 	file, err := w.encode()
 	if err == nil {
@@ -53,6 +75,18 @@ func (w *World) encode() (io.Reader, error) {
 // If it fails it changes nothing, and [errors.Is] tells the cause: [ErrInLoop],
 // [ErrUnknownType], [ErrUnknownPool], [ErrCorruptSave], [ErrNewerSave], [ErrLimit], or the
 // error that r gave.
+//
+// A new field inside a slice or map takes the value at the same index or key, or else
+// zero. A component that was removed in play stays removed. A resource that the game
+// first asks for after set-up is zero, and a new or renamed reader has nothing to read.
+// A local type need not be known.
+//
+// A save in format 1 or 2 does not say which components a prefab had, or which
+// resources and omitempty fields were zero. So its entities gain no component, and a
+// resource or such a field that it lacks is zero.
+//
+// Loading takes memory in proportion to the file, the size of the types and the pools'
+// budgets.
 func (w *World) Load(r io.Reader) error {
 	if err := w.checkOutsideLoop("it"); err != nil {
 		return failed("Load", err)

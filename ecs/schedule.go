@@ -38,6 +38,9 @@ func When(condition func() bool, s System) System {
 // Every returns a system that runs s in one of every so many ticks of its schedule,
 // with a Dt that covers all of those. In a world with one schedule, that is when
 // [Tick.N] is a multiple of ticks.
+//
+// It learns its schedule's count from the [Tick], so a system that wraps it should pass
+// on the one that it was given, or a changed copy.
 func Every(ticks int, s System) System {
 	if ticks < 1 || s == nil {
 		panic(fmt.Sprintf("ecs: Every needs a system, and at least 1 tick, not %d", ticks))
@@ -113,6 +116,9 @@ const maxCatchUp = 250 * time.Millisecond
 //
 // A schedule needs no closing. The world lets go of its systems once a schedule
 // that was made since its last tick has ticked, or after 600 ticks of others.
+//
+// The world keeps their names and the counts of ticks, and the schedule can still be
+// ticked.
 func NewSchedule(w *World, step time.Duration) *Schedule {
 	if step < time.Microsecond { // as when 60 is meant as a rate
 		panic(fmt.Sprintf("ecs: a schedule's step must be positive, and at least 1µs, not %v; try time.Second/60", step))
@@ -171,6 +177,17 @@ func (s *Schedule) insert(i int, name string, system System, asked *access) {
 
 // Tick runs every system once. If a state that a system took has been put back, it
 // runs just those that follow that system, and so finishes that tick.
+//
+// For that, systems are known by name, and those of one name by the order in which they
+// were added. If the one that took the state has been removed, the tick goes on with
+// those that had yet to run. A new system joins that tick only if it comes after all
+// that had run.
+//
+// With several schedules, whichever is ticked first finishes another's tick before it
+// runs its own. A save knows a schedule by the names of its systems. If the world has
+// let go of that schedule (see [NewSchedule]), a loaded tick waits until it is ticked.
+// If a system ticks a second schedule, in which the state is taken, that tick is
+// finished first, and the outer system counts as having run.
 func (s *Schedule) Tick() { s.TickFunc(nil) }
 
 // TickFunc is Tick, with a call to after, if not nil, as each system ends. It

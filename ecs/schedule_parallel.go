@@ -23,6 +23,12 @@ import (
 // The system may loop, read and write values, and send and read events. A spawn,
 // despawn, add, remove or other change to the world panics, whatever the number of
 // workers. A panic reaches the caller of Tick, once the neighbours that have begun are over.
+//
+// The hierarchy and the searches of systems.Collisions need no asking. NewMovement and
+// NewCollisions call Register, so they run alone. Under the tag respawn_debug all
+// systems take turns. ParallelChunks uses the workers only in a system that runs alone.
+// For [When] or [Every], have build return Every(2, system).Update. After a panic the
+// world is usable, though later neighbours may have run.
 func (s *Schedule) AddParallel(name string, build func(*World) SystemFunc, options ...SystemOption) {
 	w, asked, system := s.world, &access{options: options}, SystemFunc(nil)
 	if w.mustBeWritable(); build != nil {

@@ -101,6 +101,10 @@ func checkClonable(w *World) error {
 // Handles issued after s was taken will be issued again, so keep none outside
 // the world across a Restore. It fails, changing nothing, inside a loop or if s
 // is not a snapshot of this world.
+//
+// The state includes the order in which IDs are reused and entities evicted, and the
+// counts of events sent and missed. Restoring an unread event that holds a slice or map
+// allocates a new one, since a reader may keep what it is given.
 func (w *World) Restore(s *Snapshot) error {
 	if err := w.checkOutsideLoop("it"); err != nil {
 		return failed("Restore", err)

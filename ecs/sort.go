@@ -13,6 +13,9 @@ import (
 // compare may only read the world. If it panics, each table is either sorted or as it
 // was. The accessor keeps 8 bytes for each row of the largest table, so that later calls
 // do not allocate. Sort panics inside a loop.
+//
+// Handles, links and the order of eviction are not affected. A table that is already in
+// order takes little time.
 func (a *Accessor[T]) Sort(q Query, compare func(a, b *T) int) {
 	w := a.world
 	core := coreOf(w, q)

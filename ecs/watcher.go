@@ -34,6 +34,9 @@ type Change[T any] struct {
 // NewWatcher returns a watcher of the entities that have a T and match the
 // options, to which they are all new. It has room for the rows that pools have
 // reserved so far, and allocates when tables have grown.
+//
+// Its copy takes 8 bytes and a T for each row, and as much again is set aside for
+// entities that have moved.
 func NewWatcher[T any](w *World, options ...QueryOption) *Watcher[T] {
 	c := must(componentOf[T](w))
 	q := newQuery(w, append([]QueryOption{With[T]()}, options...), c)
@@ -48,6 +51,10 @@ func NewWatcher[T any](w *World, options ...QueryOption) *Watcher[T] {
 // Floats are compared by their bits, strings and what a value owns by their
 // contents, and other pointers by address. It panics inside a
 // loop over its own Changes.
+//
+// So in a slice indexed by [Entity.Index], a dead entity leaves its place before a new
+// one takes it. One that came and went between two calls is not listed. Padding is not
+// compared.
 func (w *Watcher[T]) Changes() iter.Seq2[Entity, Change[T]] {
 	return func(yield func(Entity, Change[T]) bool) { w.changes(yield) }
 }

@@ -41,6 +41,13 @@ const fewObjects = 32
 // the end of a typical run. It recommends the peak plus a quarter. It raises
 // Max only where the run reached it, and never lowers it, since Max is a rule
 // of the game as well as a size.
+//
+// The peak is the most that were live at once. The verdict is:
+//   - [TooSmall] after misses, rejections or evictions. For the last two it recommends
+//     the peak plus that many, at most doubling it, so measure again.
+//   - [TooLarge] if the pool held over twice its peak, and at least 32 could go.
+//   - [Mismatched] if at least 32 were handed out, and under a tenth came back.
+//   - [RightSize] otherwise.
 func Advise(c Config, s Stats) Advice {
 	gets, denied := s.Hits+s.Misses, s.Rejected+s.Evicted
 	returned := gets - min(gets, uint64(max(0, s.Live)))

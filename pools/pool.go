@@ -32,6 +32,9 @@ type Hooks[T any] struct {
 // goroutine at a time; see [Sync] for more.
 //
 // Do not pool what is never given back, or objects whose sizes differ widely.
+//
+// A slab is freed once all of its objects are disposed of. Past MaxIdle, the object
+// that has been idle longest is the one to go.
 type Pool[T any] struct {
 	_ noCopy
 	store[T]

@@ -28,6 +28,11 @@ const (
 // A volley that is due partway through a tick starts behind the muzzle, so that
 // after [Movement] it has flown for just the rest of that tick. If the Interval
 // is 0 or a whole number of ticks, every volley starts at the muzzle.
+//
+// For that, the muzzle is taken to move by the emitter's Velocity, or by that of the
+// entity at the top of its chain of attachments. A gun turns with its parent only if
+// the gun has a Rotation. An emitter keeps its beat however long it runs, as closely as
+// a Lifetime does.
 type Emitters struct {
 	query      *ecs.Query3[components.Emitter, components.Position, components.Rotation]
 	locator    locator

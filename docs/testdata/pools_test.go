@@ -1,7 +1,9 @@
 package page
 
 import (
+	"bytes"
 	"os"
+	"sync"
 	"testing"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -55,4 +57,45 @@ func TestThePagesSizesFileSetsTheBudget(t *testing.T) {
 	bullets := newPool(t, w)
 	ok(t, playWithSizes(w, func() {}, false))
 	equal(t, "idle and Max", [2]int{bullets.Stats().Idle, bullets.Config().Max}, [2]int{1200, 4096})
+}
+
+func TestASharedPoolReusesAClearedBufferOfEachSize(t *testing.T) {
+	buffers, err := newBuffers()
+	ok(t, err)
+	for _, size := range []int{64, 4096, 64, 4096} {
+		withBuffer(buffers, size, func(b []byte) {
+			equal(t, "the size and first byte", [2]int{len(b), int(b[0])}, [2]int{size, 0})
+			b[0] = 1
+		})
+	}
+	stats := buffers.Stats()
+	equal(t, "made and reused", [2]uint64{stats.Misses, stats.Hits}, [2]uint64{2, 2})
+	for size := range 100 {
+		withBuffer(buffers, size, func([]byte) {})
+	}
+	equal(t, "idle, of all sizes", buffers.Stats().Idle, 32)
+}
+
+func TestASyncPoolGivesEachGoroutineAnEmptyMessage(t *testing.T) {
+	messages, err := newMessages()
+	ok(t, err)
+	var written [8]int
+	var group sync.WaitGroup
+	for i := range written {
+		group.Add(1)
+		go func() {
+			defer group.Done()
+			for range 100 {
+				withMessage(messages, func(b *bytes.Buffer) {
+					b.WriteByte('x')
+					written[i] += b.Len()
+				})
+			}
+		}()
+	}
+	group.Wait()
+	for _, n := range written {
+		equal(t, "bytes seen by one goroutine", n, 100)
+	}
+	equal(t, "live", messages.Stats().Live, 0)
 }

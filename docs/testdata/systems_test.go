@@ -37,3 +37,13 @@ func TestAHunterHeadsForItsPrey(t *testing.T) {
 	equal(t, "velocity", v, components.Velocity{Y: 10})
 	equal(t, "angle", facing.Angle, math.Pi/2)
 }
+
+func TestAParallelSystemSpinsTheWheels(t *testing.T) {
+	w := ecs.NewWorld(ecs.WithWorkers(2))
+	defer w.Close()
+	s := ecs.NewSchedule(w, time.Second/2)
+	addSpin(s)
+	e := w.Spawn(ecs.Value(components.Rotation{}), ecs.Value(components.Velocity{X: 3}))
+	s.Tick()
+	equal(t, "angle", ecs.NewAccessor[components.Rotation](w).Get(e).Angle, 1.5)
+}

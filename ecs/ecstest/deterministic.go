@@ -19,6 +19,9 @@ import (
 //
 // Input must be the same each time that a tick is played: make it depend on
 // [ecs.Tick.N], or hold it in the world.
+//
+// After each system it compares the checksums, the pending events, and the order of
+// rows and of free IDs. It does not see writes to an [ecs.Local] type.
 func Deterministic(t testing.TB, w *ecs.World, s *ecs.Schedule, ticks int) {
 	t.Helper()
 	var trespass error

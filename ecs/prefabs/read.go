@@ -20,6 +20,18 @@ import (
 //
 // After any error the world is unchanged. [errors.Is] tells [ecs.ErrUnknownType],
 // [ecs.ErrUnknownPool] and [ecs.ErrLimit] apart.
+//
+// The file may have a byte order mark and CRLF line ends. Letter case counts between Go
+// names that differ in nothing else; otherwise Points beside points is an error. A
+// type's [ecs.SaveAs] name works too. A table that is only there to be extended is a
+// pool as well, and with no warm reserves nothing. A pointer that the file fills gets a
+// new value, which starts as a copy of the code's.
+//
+// A budget is set as by [ecs.Pool.Tune], and the idle are trimmed to warm. Whether a
+// spare starts present may change. A read changes no checksum by itself. What files
+// have overwritten is kept in one [ecs.Local] resource. Read changes a world only by
+// public calls, such as [ecs.Pool.SetPrefab] and [ecs.World.CheckPools], so a reader of
+// another format can do the same.
 func Read(w *ecs.World, r io.Reader) error {
 	data, err := tomlfile.Contents(r)
 	if err == nil {

@@ -40,6 +40,11 @@ func (v version) same(other version) bool {
 // Watch reads a file as [Read] does, and then again five times a second until
 // [Watcher.Close]. Each time it reads what [os.ReadFile] would, so links and
 // replaced files are followed. It fails, changing nothing, if the file is wrong.
+//
+// Editors may save in place, by renaming or by deleting first. New contents count once
+// two looks in a row have found them, which keeps a save that is under way from being
+// applied. On Linux, macOS and Windows, looking at an unchanged file allocates nothing.
+// In a browser Watch returns an error.
 func Watch(w *ecs.World, path string) (*Watcher, error) {
 	closed := make(chan struct{})
 	f := &Watcher{world: w, path: path, stop: sync.OnceFunc(func() { close(closed) })}

@@ -72,6 +72,10 @@ func Marshal(named map[string]Pool) ([]byte, error) {
 // An entity pool keeps these sizes when a save is loaded, as after its Tune.
 // If anything in the file is wrong, the error names it and every pool keeps its
 // budget.
+//
+// The file is TOML 1.1 in UTF-8, of at most [MaxFileSize]. Sizes are whole numbers, and
+// 100, 100.0 and 1e2 are the same. 4.000 is refused, since it could mean 4 or 4000. An
+// unknown pool or key is an error.
 func Load(path string, named map[string]Pool) error {
 	budgets, err := read(path, named)
 	if err == nil {
