@@ -26,6 +26,7 @@ type options struct {
 	scene                              string
 	ticks                              int64 // -1 if not given
 	headless, json, overlay, autopilot bool
+	waits                              bool // the game of -load is for a player to go on with
 	pprof, inspect                     string
 
 	screenshot, cpuProfile, memProfile, trace string
@@ -86,8 +87,8 @@ func (o *options) flags() *flag.FlagSet {
 	f.StringVar(&o.inspect, "inspect", "", "serve the inspector at `address`, such as :6060; with no host, on loopback")
 	f.StringVar(&o.sizes, "sizes", "", "read pool sizes from a TOML `file` at the start")
 	f.StringVar(&o.writeSizes, "write-sizes", "", "write the advised pool sizes to a TOML `file` at the end")
-	f.StringVar(&o.load, "load", "", "load the game from `file` at the start")
-	f.StringVar(&o.save, "save", "", "save the game to `file` at the end")
+	f.StringVar(&o.load, "load", "", "load the game from `file` at the start; in a window it waits for a control, unless -ticks or -autopilot is given")
+	f.StringVar(&o.save, "save", "", "save the game of -scene to `file` at the end, or on going to another scene")
 	f.StringVar(&o.serve, "serve", "", "run a relay for one match at `address`, such as :7000; with no host, on loopback")
 	number("peers", "begin the match when `N` players have come (default 2)", 2, netplay.MaxPlayers, func(n uint64) { o.peers = int(n) })
 	f.StringVar(&o.join, "join", "", "play in the match at `URL`, such as ws://127.0.0.1:7000")
@@ -122,6 +123,7 @@ func parseOptions(args []string) (options, error) {
 	if err := o.checkOnline(given); err != nil {
 		return o, err
 	}
+	o.waits = o.load != "" && o.ticks < 0 && o.screenshot == "" && !(o.autopilot && slices.Contains(given, "autopilot"))
 	if o.Level != "" || o.Prefabs != "" {
 		if slices.Contains(given, "scene") && o.scene != "horde" {
 			return o, fmt.Errorf("-level and -prefabs are for horde, so they cannot go with -scene %s", o.scene)

@@ -40,6 +40,17 @@ func (o options) checkPaths() error {
 	return nil
 }
 
+// checkUnattended is for a run that wanted a window and has none. The game that it
+// would play is nobody's, so it must not take the place of one that was kept.
+func (o options) checkUnattended() error {
+	for _, path := range []string{o.save, o.record} {
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+			return fmt.Errorf("%s is left as it is; to replace it with a game that nobody plays, add -headless", path)
+		}
+	}
+	return nil
+}
+
 // samePath reports whether a and b lead to one file, which need not exist yet.
 func samePath(a, b string) bool {
 	if info, err := os.Stat(a); err == nil && info.Mode().IsRegular() {

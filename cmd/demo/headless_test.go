@@ -110,12 +110,17 @@ func TestBadInputGivesOneLineAndTouchesNoFile(t *testing.T) {
 	contains(t, text, "[nobody]")
 }
 
-func TestWithNoDisplayItSaysSoAndRunsHeadless(t *testing.T) {
+func hideDisplay(t *testing.T) {
+	t.Helper()
 	if _, err := os.Stat("/dev/fb0"); runtime.GOOS != "linux" || err == nil {
 		t.Skip("a window cannot be ruled out here")
 	}
 	t.Setenv("DISPLAY", "")
 	t.Setenv("WAYLAND_DISPLAY", "")
+}
+
+func TestWithNoDisplayItSaysSoAndRunsHeadless(t *testing.T) {
+	hideDisplay(t)
 	out, err := demo(t, "-ticks", "100").CombinedOutput()
 	ok(t, err)
 	contains(t, out, "libx11-6", "Running headless", "shooter: 100 ticks", "p99", "collisions", "EvictOldest", "allocations  0", "too large")

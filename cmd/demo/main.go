@@ -85,6 +85,9 @@ func play(interrupted context.Context, s *session, inspector *inspect.Inspector,
 		if !errors.Is(err, errNoWindow) || o.screenshot != "" {
 			return last, err
 		}
+		if loss := o.checkUnattended(); loss != nil {
+			return nil, fmt.Errorf("%w. %w", err, loss)
+		}
 		complain(fmt.Errorf("%w. Running headless instead", err))
 	}
 	if s.match != nil {

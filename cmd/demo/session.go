@@ -61,8 +61,12 @@ func newSession(name string, o options) (*session, error) {
 	return s, nil
 }
 
-// loadFiles reads the sizes last, so that they win over a save's.
+// loadFiles reads the sizes last, so that they win over a save's. The flags' files
+// belong to the flags' scene, so it and saveFiles do nothing in another.
 func (s *session) loadFiles(o options) error {
+	if s.Name != o.scene {
+		return nil
+	}
 	if o.load != "" {
 		if err := s.Load(o.load); err != nil {
 			return fmt.Errorf("-load: %w", err)
@@ -82,6 +86,9 @@ func (s *session) jumped() {
 }
 
 func (s *session) saveFiles(o options) (err error) {
+	if s.match == nil && s.Name != o.scene { // a match chooses its scene, and stays in it
+		return nil
+	}
 	if o.save != "" {
 		err = s.World.SaveFile(o.save)
 	}

@@ -39,10 +39,12 @@ type window struct {
 	inspector   *inspect.Inspector
 	interrupted context.Context
 	rewinder    *rewinder
-	devices     input.Devices // in this frame
+	devices     input.Devices  // in this frame
+	bests       map[string]int // each scene's best score
 
 	ticksLeft   int64
 	paused      bool
+	waiting     bool // for the player, after a load
 	rewinding   bool
 	rewindOwed  time.Duration
 	notice      string
@@ -59,7 +61,7 @@ func runWindow(interrupted context.Context, s *session, inspector *inspect.Inspe
 		return nil, err
 	}
 	defer mixer.Close()
-	w := &window{session: s, host: newHost(), options: o, mixer: mixer, inspector: inspector, interrupted: interrupted, ticksLeft: o.runTicks()}
+	w := &window{session: s, host: newHost(), options: o, mixer: mixer, inspector: inspector, interrupted: interrupted, bests: map[string]int{}, ticksLeft: o.runTicks()}
 	if s.match != nil {
 		w.ticksLeft = int64(s.match.end)
 	}
@@ -85,7 +87,7 @@ func (w *window) show(s *session, overlay bool) error {
 	s.Show(game)
 	game.Elapsed = w.elapsed
 	w.session, w.game, w.overlay, w.rewinder = s, game, render.NewOverlay(game, s.World, s.Schedule), newRewinder(s.World)
-	w.overlay.Visible = overlay
+	w.overlay.Visible, w.waiting = overlay, false
 	s.showIn(w.inspector)
 	for name, pool := range s.Objects() {
 		w.overlay.Watch(name, pool)
@@ -154,6 +156,9 @@ func (w *window) Update() error {
 		if err := w.show(w.session, w.options.overlay); err != nil {
 			return err
 		}
+		if w.options.waits {
+			w.wait()
+		}
 	}
 	if w.done || w.interrupted.Err() != nil {
 		return ebiten.Termination
@@ -191,7 +196,7 @@ func (w *window) elapsed(measured time.Duration) time.Duration {
 		return measured
 	case w.options.screenshot != "":
 		played = scene.Step
-	case w.paused:
+	case w.paused || w.waiting:
 		return 0
 	case w.rewinding:
 		w.rewindOwed += measured

@@ -23,7 +23,7 @@ const rewindEntities = 3_000_000
 func readOptions() (options, error) { return parseOptions(os.Args[1:]) }
 
 // The bar's measures, in pixels.
-const barHeight, buttonHeight, buttonPadding, buttonGap = 54, 24, 5, 4
+const barHeight, buttonHeight, buttonPadding, buttonGap = 54, 24, 5, 3
 
 var barColour, buttonColour, dimColour = neon.RGB(0x0b0d20), neon.RGB(0x20254a), neon.RGB(0xa0aad2)
 
@@ -61,7 +61,7 @@ func (b *bar) arrange(w *window) {
 	at := image.Pt(buttonPadding, scene.Height+6)
 	for i, button := range b.buttons {
 		if i > 0 && button.group != b.buttons[i-1].group {
-			at.X += 4 * buttonGap
+			at.X += 3 * buttonGap
 		}
 		var place image.Rectangle
 		if letters := len(button.text(w)); letters > 0 {

@@ -40,8 +40,8 @@ func newButtons() (all []*button) {
 		all = append(all, &button{name: name, group: "scenes", press: func(w *window) { w.changeScene(name) }, lit: func(w *window) bool { return w.Name == name }})
 	}
 	return append(all,
-		&button{name: "Restart", group: "tools", press: (*window).restart},
-		&button{name: "Autopilot", group: "tools", inMatch: true, press: func(w *window) { w.Manual = !w.Manual }, lit: func(w *window) bool { return !w.Manual }},
+		&button{name: "Restart", group: "tools", key: "F8", press: (*window).restart},
+		&button{name: "Autopilot", group: "tools", key: "F2", inMatch: true, press: (*window).switchAutopilot, lit: func(w *window) bool { return !w.Manual }},
 		rewindButton,
 		&button{name: "Save", group: "tools", key: "F5", press: (*window).quickSave},
 		&button{name: "Load", group: "tools", key: "F9", press: (*window).quickLoad},

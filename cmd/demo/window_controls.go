@@ -23,8 +23,8 @@ func (w *window) readControls() error {
 	}
 	// A match is one unbroken game, so these are for play without one.
 	free := w.match == nil
-	if !free && slices.ContainsFunc([]ebiten.Key{ebiten.KeyTab, ebiten.KeyF5, ebiten.KeyF9, ebiten.KeyR}, w.struck) {
-		w.announce("", errors.New("a match that is online, recorded or replayed cannot change scene, rewind, save or load"))
+	if !free && slices.ContainsFunc([]ebiten.Key{ebiten.KeyTab, ebiten.KeyF5, ebiten.KeyF8, ebiten.KeyF9, ebiten.KeyR}, w.struck) {
+		w.announce("", errors.New("a match that is online, recorded or replayed cannot change scene, restart, rewind, save or load"))
 	}
 	if free && w.struck(ebiten.KeyTab) {
 		step := 1
@@ -32,6 +32,12 @@ func (w *window) readControls() error {
 			step = len(games.Names) - 1
 		}
 		w.changeScene(games.Names[(slices.Index(games.Names, w.Name)+step)%len(games.Names)])
+	}
+	if w.struck(ebiten.KeyF2) {
+		w.switchAutopilot()
+	}
+	if free && w.struck(ebiten.KeyF8) {
+		w.restart()
 	}
 	if free && w.struck(ebiten.KeyF5) {
 		w.quickSave()
@@ -54,8 +60,11 @@ func (w *window) readControls() error {
 	if w.rewinding || w.paused {
 		w.Devices.Discard()
 	}
+	w.wake()
 	return nil
 }
+
+func (w *window) switchAutopilot() { w.Manual = !w.Manual }
 
 // push has a button hold its actions for this frame, if it has any.
 func (w *window) push(b *button, struck bool) {
@@ -75,37 +84,6 @@ func (w *window) struck(key ebiten.Key) bool {
 	return w.devices.Keys[key] == input.Struck && !w.inShortcut()
 }
 
-// changeScene starts a new game. If it cannot, the old one goes on.
-func (w *window) changeScene(name string) {
-	old := w.Scene
-	s, err := newSession(name, w.options)
-	if err == nil {
-		err = w.show(s, w.overlay.Visible)
-	}
-	if w.announce("playing "+name, err); err == nil {
-		w.notice = "" // it is plain to see, and would hide the new scene's help
-		old.Close()
-	}
-}
-
-// restart leaves the new game to whoever was playing the old one.
-func (w *window) restart() {
-	manual := w.Manual
-	w.changeScene(w.Name)
-	w.Manual = manual
-}
-
-func (w *window) quickSave() { w.announce(w.host.save(w.session)) }
-
-func (w *window) quickLoad() {
-	done, err := w.host.load(w.session)
-	if err == nil {
-		w.rewinder = newRewinder(w.World)
-		w.jumped()
-	}
-	w.announce(done, err)
-}
-
 // announce shows what was done, or why it was not, on screen and in the terminal.
 func (w *window) announce(done string, err error) {
 	lasts := 3 * time.Second
@@ -116,13 +94,16 @@ func (w *window) announce(done string, err error) {
 	tell(done, err)
 }
 
-// currentNotice is empty once the last notice has had its time. That counts from
+// currentNotice returns the last notice until it has had its time. That counts from
 // the first call, so that a slow frame cannot use it all up.
 func (w *window) currentNotice() string {
 	if w.noticeSince.IsZero() {
 		w.noticeSince = time.Now()
 	} else if time.Since(w.noticeSince) > w.noticeLasts {
 		w.notice = ""
+	}
+	if w.waiting {
+		return strings.TrimPrefix(w.notice+"; "+waitingNotice, "; ")
 	}
 	return w.notice
 }

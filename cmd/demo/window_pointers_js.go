@@ -19,7 +19,7 @@ const stickReach, stickSlack = 32, 4
 
 // gameKeys returns the keys that reach Ebitengine, which hides from the browser all that it is given.
 func gameKeys(s *scene.Scene) []string {
-	keys := strings.Fields("R Space Tab ShiftLeft ShiftRight F1 F5 F9")
+	keys := strings.Fields("R Space Tab ShiftLeft ShiftRight F1 F2 F5 F8 F9")
 	for player := range s.Controls.Players {
 		for _, a := range s.Controls.Actions {
 			keys = append(keys, strings.Fields(s.Devices.Bound(player, a.Bit))...)

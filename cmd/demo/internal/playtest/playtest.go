@@ -156,6 +156,18 @@ func UntilStill(p Pointer, still bool) {
 	})
 }
 
+// Waits fails the test if the game runs a tick over several frames.
+func Waits(t *testing.T, p Pointer) {
+	t.Helper()
+	from := p.Look().World.Tick()
+	for range 5 {
+		time.Sleep(20 * time.Millisecond)
+		if tick := p.Look().World.Tick(); tick != from {
+			t.Fatalf("the game has gone from tick %d to %d", from, tick)
+		}
+	}
+}
+
 // PlacesOf returns where the entities of a pool are.
 func PlacesOf(s *scene.Scene, pool string) (places []components.Position) {
 	for e, row := range ecs.NewQuery1[components.Position](s.World).All() {

@@ -22,6 +22,8 @@ type Base struct {
 	Schedule *ecs.Schedule
 	// Random keeps its state in the world.
 	Random *rand.Rand
+	// BestScore is where the game keeps one, if it does. The runner carries it from game to game.
+	BestScore *int
 
 	// Inputs is the resource that holds this tick's input for each player.
 	Inputs *components.Inputs

@@ -153,8 +153,9 @@ func New(seed uint64, size int, files Files, options ...ecs.WorldOption) (*Game,
 		Buttons:   []scene.Button{{Label: "Dash", Actions: scene.Act}},
 		Autopilot: g.autopilot,
 	})
+	s.BestScore = &g.Best
 	s.Guide = scene.Guide{
-		Keys: "arrows move, SPACE dashes, P pauses", Mouse: "hold the mouse to move, right-click to dash", Touch: "drag anywhere to move",
+		Keys: "arrows move, SPACE dashes and chooses, P pauses", Mouse: "hold the mouse to move, right-click to dash", Touch: "drag anywhere to move",
 		Steers: true,
 	}
 	return g, nil

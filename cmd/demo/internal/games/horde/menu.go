@@ -54,6 +54,8 @@ var menus = [...]struct {
 
 const offers = 3
 
+const menuHelp = "Arrows move; Space, a click or a tap chooses"
+
 // The cards of a menu's choices, on the screen. They suit a finger on a phone.
 const cardLeft, cardTop, cardWidth, cardHeight, cardStep = 120, 170, scene.Width - 2*cardLeft, 120, 134
 

@@ -104,6 +104,7 @@ func (g *Game) paint(c *render.Canvas) {
 func (g *Game) paintMenu(c *render.Canvas) {
 	m := &g.Menu
 	c.Rect(0, 0, scene.Width, scene.Height, shade)
+	small.PaintCentred(c, 20, neon.Gold, menuHelp)
 	large.PaintCentred(c, 80, neon.White, menus[m.Kind].title)
 	for i, item := range menus[m.Kind].choices {
 		y, colour := float32(cardTop+i*cardStep), neon.White

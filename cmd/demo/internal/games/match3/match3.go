@@ -12,6 +12,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems"
+	"github.com/respawn-ecs/respawn/systems/input"
 	"github.com/respawn-ecs/respawn/systems/render"
 )
 
@@ -47,6 +48,7 @@ type state struct {
 type Game struct {
 	*scene.Base
 	*state
+	*keys
 	gems      *ecs.Pool
 	dropper   *ecs.Spawner2[position, sprite]
 	positions *ecs.Accessor[position]
@@ -57,6 +59,7 @@ type Game struct {
 func New(seed uint64) *Game {
 	s, w := scene.Start("match3", seed)
 	g := &Game{Base: s, state: scene.State[state](s, "match3"), positions: ecs.NewAccessor[position](w), sparks: neon.NewSparks(s, 512)}
+	g.keys = scene.State[keys](s, "keys")
 	g.gems = s.Pool("gem", len(g.Gems), pools.Reject, ecs.Value(position{}), ecs.Value(sprite{}))
 	g.dropper = ecs.NewSpawner2[position, sprite](g.gems)
 	g.deal()
@@ -65,7 +68,11 @@ func New(seed uint64) *Game {
 	s.Schedule.Add("movement", systems.NewMovement(w))
 	s.Schedule.Add("animation", systems.NewAnimation(w))
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
-	s.Guide = scene.Guide{Mouse: "click or drag to swap gems", Touch: "swipe a gem to swap it", Margin: boardLeft - 12}
+	s.Declare(scene.Controls{Actions: []input.Action{scene.ActAs("pick")}})
+	s.Guide = scene.Guide{
+		Keys: "arrows move, SPACE picks a gem, an arrow swaps it", Mouse: "click or drag to swap gems", Touch: "swipe a gem to swap it",
+		Margin: boardLeft - 12,
+	}
 	return g
 }
 
@@ -138,6 +145,7 @@ func (g *Game) advance(ecs.Tick) {
 	case g.Manual:
 		g.Still++
 		g.choose()
+		g.chooseByKeys(g.Inputs[0])
 	default:
 		g.Still++
 		g.autopilot()
@@ -228,6 +236,9 @@ func (g *Game) paintBoard(c *render.Canvas) {
 			shade.A = 130
 		}
 		c.Rect(at.X-cellSize/2+1, at.Y-cellSize/2+1, cellSize-2, cellSize-2, shade)
+	}
+	if g.Keyed && g.Manual {
+		g.paintCursor(c)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene/scenetest"
+	"github.com/respawn-ecs/respawn/components"
 )
 
 // stagedMatch3 has a board at rest where only swapping cells 58 and 59, on the
@@ -81,4 +82,25 @@ func TestAMatch3DragSwapsWithTheNeighbourOnItsWay(t *testing.T) {
 		scenetest.Play(g, 2)
 		scenetest.Equal(t, "the gem that was dragged", g.Gems[c.with], before[c.from])
 	}
+}
+
+func TestKeysAloneSwapGems(t *testing.T) {
+	g := stagedMatch3()
+	tap := func(action components.Actions, times int) {
+		for range times {
+			scenetest.Tap(g, action)
+			scenetest.Play(g, 2)
+		}
+	}
+	tap(scene.Down, 2*boardSide)
+	tap(scene.Right, 2)
+	scenetest.Equal(t, "the cursor stops at the edge", g.Cursor, 58)
+	tap(scene.Act, 2)
+	scenetest.Equal(t, "a second press puts the gem down", g.Selected, noCell)
+	tap(scene.Act, 1)
+	tap(scene.Right|scene.Finger, 1)
+	scenetest.Equal(t, "a finger's stick leaves the cursor", g.Cursor, 58)
+	tap(scene.Right, 1)
+	scenetest.Play(g, 10)
+	scenetest.Equal(t, "score", g.Score, 3*gemPoints)
 }

@@ -107,6 +107,7 @@ func New(seed uint64) *Game {
 	s.Schedule.Add("animation", systems.NewAnimation(w))
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
 	s.Declare(scene.Controls{Actions: []input.Action{scene.ActAs("jump")}, Autopilot: g.autopilot})
+	s.BestScore = &g.Best
 	s.Guide = scene.Guide{Keys: "SPACE jumps", Mouse: "so does a click", Touch: "tap anywhere to jump"}
 	return g
 }

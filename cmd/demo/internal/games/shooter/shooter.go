@@ -109,6 +109,7 @@ func New(seed uint64) *Game {
 	s.Schedule.Add("popups", g.popups)
 	s.Schedule.Add("lifecycle", systems.NewLifecycle(w))
 	s.Declare(scene.Controls{Actions: []input.Action{scene.ActAs("fire")}, Autopilot: g.autopilot})
+	s.BestScore = &g.Best
 	s.Guide = scene.Guide{Keys: "arrows fly, SPACE fires", Mouse: "hold the mouse to fly and fire", Touch: "drag anywhere to fly and fire", Steers: true}
 	return g
 }
