@@ -11,6 +11,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/systems/internal/cut"
 )
 
 // MaxAtlasSide is the most pixels along one side of an atlas's page. Every graphics
@@ -112,11 +113,11 @@ func NewAtlas(pictures ...components.Picture) (*Atlas, error) {
 
 // cut adds a picture's frames.
 func (p *packer) cut(picture components.Picture) (strip, error) {
-	frames, err := picture.Cut()
+	frames, err := cut.Frames(picture)
 	s := strip{first: uint32(len(p.shown)), count: uint32(len(frames))}
 	for _, f := range frames {
 		// A trimmed side keeps one clear pixel, so that it is filtered as the whole frame would be.
-		kept := f.Kept().Inset(-1).Intersect(image.Rectangle{Max: f.Size})
+		kept := cut.Kept(f).Inset(-1).Intersect(image.Rectangle{Max: f.Size})
 		if max(kept.Dx(), kept.Dy()) > MaxAtlasSide-2 {
 			return s, fmt.Errorf("a frame is past the limit of %d pixels a side", MaxAtlasSide-2)
 		}

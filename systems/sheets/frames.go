@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/systems/internal/cut"
 )
 
 func (r *reader) corner(at place, name string, b *box) image.Point {
@@ -90,7 +91,7 @@ func (r *reader) placeFrame(f *frame) components.Frame {
 	if pivot := cmp.Or(f.Pivot, f.Anchor); pivot != nil {
 		placed.PivotX, placed.PivotY = float32(r.number(f.at, "pivot.x", pivot.X)-0.5), float32(r.number(f.at, "pivot.y", pivot.Y)-0.5)
 	}
-	alone, err := components.Picture{Image: f.page.pixels, Packed: []components.Frame{placed}}.Cut()
+	alone, err := cut.Frames(components.Picture{Image: f.page.pixels, Packed: []components.Frame{placed}})
 	if err != nil {
 		r.failf(f.at, "the frame %.200q does not fit: %w; export the sheet again", f.Filename, cmp.Or(errors.Unwrap(err), err))
 		return placed

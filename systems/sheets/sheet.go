@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/systems/internal/cut"
 )
 
 // Sheet is a sprite sheet that has been loaded.
@@ -66,7 +67,7 @@ func Load(files fs.FS, name string) (*Sheet, error) {
 func LoadGrid(files fs.FS, name string, grid components.Grid) (components.Picture, error) {
 	r := &reader{files: files}
 	picture := components.Picture{Name: pictureName(name), Image: r.image(place{}, name), Grid: grid}
-	frames, err := picture.Cut()
+	frames, err := cut.Frames(picture)
 	if err != nil {
 		r.failf(place{}, "%s: %w", name, err)
 	}

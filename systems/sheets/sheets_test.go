@@ -22,6 +22,7 @@ import (
 
 	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/systems/internal/cut"
 	"github.com/respawn-ecs/respawn/systems/sheets"
 )
 
@@ -326,7 +327,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		for _, p := range s.Pictures {
-			must(p.Cut())
+			must(cut.Frames(p))
 		}
 		for _, c := range s.Clips {
 			if len(c.Frames) == 0 || slices.ContainsFunc(c.Frames, func(f components.ClipFrame) bool {

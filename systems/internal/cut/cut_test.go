@@ -1,4 +1,4 @@
-package components_test
+package cut_test
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/respawn-ecs/respawn/components"
+	"github.com/respawn-ecs/respawn/systems/internal/cut"
 )
 
 func TestAPictureIsCutIntoItsFramesOrSaysWhyNot(t *testing.T) {
@@ -30,7 +31,7 @@ func TestAPictureIsCutIntoItsFramesOrSaysWhyNot(t *testing.T) {
 		"frame 1: its pivot is not finite":                  {Packed: []components.Frame{{Region: region}, {Region: region, PivotY: float32(math.NaN())}}},
 	} {
 		p.Image = image.Rect(5, 5, 17, 14)
-		frames, err := p.Cut()
+		frames, err := cut.Frames(p)
 		var got strings.Builder
 		for _, f := range frames {
 			fmt.Fprint(&got, f.Region, " of ", f.Size, ";")
