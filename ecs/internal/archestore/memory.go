@@ -5,6 +5,12 @@
 // Arche moves and zeroes rows as raw bytes, which hides pointers from the
 // collector. So it is only ever asked to append rows, which copies safely, and
 // to drop rows from the end that are already zero.
+//
+// These other facts about Arche shape the code, and the tests pin them:
+//   - Growth moves columns without notice, so their addresses are read again afterwards.
+//   - It never shrinks, so shrinking moves to a fresh Arche world.
+//   - Its queries lock the world and its relations allocate, so neither is used.
+//   - It takes 240 component types, and a column past 4 GiB would alias earlier rows.
 package archestore
 
 import (

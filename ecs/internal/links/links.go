@@ -4,6 +4,11 @@
 //
 // It may not know of tables, components, hooks or loops. An entity is an ID
 // here, and ID 0 stands for none.
+//
+// To add a State, put it in the world's list, linked, and set the Linked flag on the
+// entities that it concerns. Despawn has a short path for those with no flags, so the
+// rest pay nothing. Each keeps its order in [Lists]. The hierarchy is not a relation,
+// since a child can be its own link, with no value to store.
 package links
 
 import (

@@ -2,12 +2,26 @@
 // only as labels, and keeps nothing from one tick to the next.
 //
 // A mover is a solid that gives way, and an obstacle is a fixed solid or a grid of
-// walls. Every change to a mover's place is swept against the obstacles, which is
-// why no speed and no crowd gets it through one. Movers push each other by their
-// overlap alone, a few times over, and a crowd is braked as a whole. Lastly those
-// that stand on something are set exactly on it, from the bottom up, so that a stack
-// does not sink, and those cradled in a heap are stopped, so that it does not shake.
-// Any two that would have sunk too far into each other are then moved back.
+// walls. The stages of a step are:
+//
+//  1. Each mover is carried by its ground, if its path still begins on that. It follows
+//     the path, and slides along the obstacles that it meets.
+//  2. Movers push each other apart by their overlap, at most eight times. The pushes are
+//     swept against the obstacles too, which is why no crowd gets one through.
+//  3. Those that touch share their velocities, so a crowd is braked as a whole. Those
+//     cradled in a heap are stopped, so that it does not shake.
+//  4. One that is against an obstacle acts as fixed to those that push it that way.
+//  5. Riders keep up with the movers under them. Those that stand on something are set
+//     exactly on it, from the bottom up, so that a stack does not sink.
+//  6. Any two that would have sunk too far into each other are moved back. Fast movers
+//     get the same test before stage 2.
+//
+// A float32 cannot hold the place where two solids exactly touch, so they count as
+// touching within a few roundings.
+//
+// One search for pairs, with the movers a little enlarged, serves both the contacts and
+// the step, which searches again only if a mover ends up where that did not cover. The
+// fixed solids have an index of their own, since paths are followed before pairs can be found.
 package solve
 
 import (
