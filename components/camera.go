@@ -22,9 +22,10 @@ type CameraTarget struct {
 
 // Camera is a resource that says what is on screen. The zero Camera shows the
 // world from its origin at the top left. It is saved and rolled back, but left out of
-// checksums, since each player may look elsewhere.
+// checksums, since each player may look elsewhere. A netplay session keeps what the game
+// writes to it between ticks, such as a zoom, through its rollbacks and when it joins a match.
 type Camera struct {
-	_ struct{} `ecs:"unsummed"`
+	_ struct{} `ecs:"unsummed,own"`
 	// X and Y are the point of the world at the screen's top left.
 	X, Y float32
 	// Zoom is pixels for each world unit; 0 is 1.

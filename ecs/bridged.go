@@ -2,9 +2,11 @@ package ecs
 
 import (
 	"reflect"
+	"unsafe"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/ecs/internal/digest"
+	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
@@ -15,6 +17,15 @@ func init() {
 	bridge.EachPart = func(w any, sum func(string, uint64, bool)) {
 		eachPart(w.(*World), func(name string, piece uint64) { sum(name, piece, true) })
 		eachOrder(w.(*World), func(name string, part uint64) { sum(name, part, false) })
+	}
+	bridge.OwnWords = func(w any, after int, found func(*uint32)) int {
+		list := w.(*World).resources.list
+		for _, r := range list[after:] {
+			if !r.Local {
+				ownWords(r.Reflect, r.At, found)
+			}
+		}
+		return len(list)
 	}
 	bridge.SumPools = func(w any) uint64 { return sumSetUp(w.(*World)) }
 	bridge.ReserveSnapshot = func(w, s any) { reserveSnapshot(w.(*World), s.(*Snapshot)) }
@@ -49,6 +60,25 @@ func eachOrder(w *World, sum func(name string, part uint64)) {
 		ids += digest.Key(uint64(slots.Handle(id)) + uint64(i+1)*apart)
 	}
 	sum("the order of free IDs", ids)
+}
+
+// ownWords is sound since a type marked Own is made of numbers, at least one of four bytes.
+func ownWords(t reflect.Type, at unsafe.Pointer, found func(*uint32)) {
+	switch {
+	case t.Kind() == reflect.Array && t.Elem().Kind() == reflect.Struct && t.Len() <= 16:
+		for i := range t.Len() {
+			ownWords(t.Elem(), unsafe.Add(at, uintptr(i)*t.Elem().Size()), found)
+		}
+	case t.Kind() != reflect.Struct || t.Size() == 0:
+	case layout.Of(t).Marked(layout.Own):
+		for words, i := unsafe.Slice((*uint32)(at), t.Size()/4), 0; i < len(words); i++ {
+			found(&words[i])
+		}
+	default:
+		for f := range t.Fields() {
+			ownWords(f.Type, unsafe.Add(at, f.Offset), found)
+		}
+	}
 }
 
 func sumSetUp(w *World) (sum uint64) {

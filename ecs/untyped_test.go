@@ -186,7 +186,7 @@ func TestSetValueAllocatesNothing(t *testing.T) {
 	w := ecs.NewWorld()
 	e := w.Spawn(ecs.Value(image.Point{}))
 	points := ecs.NewAccessor[image.Point](w)
-	if n := ecstest.Allocs(func() { w.SetValue(e, ecs.Value(image.Pt(int(e.Index()), 7))) }); n != 0 && !testing.Short() || points.Get(e).Y != 7 {
+	if n := ecstest.Allocs(func() { w.SetValue(e, ecs.Value(image.Pt(e.Index(), 7))) }); n != 0 && !testing.Short() || points.Get(e).Y != 7 {
 		t.Errorf("%d allocations", n)
 	}
 }

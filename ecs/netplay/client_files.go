@@ -105,7 +105,7 @@ func (t *timeline) start() ([]byte, error) {
 	for i := range t.seats {
 		start.Write(t.seats[i].before(t.confirmed))
 	}
-	err := t.atConfirmed(func() error { return t.world.Save(start) })
+	err := t.atConfirmed(func() error { return t.save(start) })
 	return start.Bytes(), err
 }
 
@@ -123,7 +123,7 @@ func (t *timeline) loadStart(seats int, start []byte) error {
 	if !made || len(start) < end {
 		return fmt.Errorf("a player could not save the match: %.500s", printable(string(start[min(4, len(start)):min(len(start), 1000)])))
 	}
-	if err := t.world.Load(bytes.NewReader(start[end:])); err != nil {
+	if err := t.load(start[end:]); err != nil {
 		return fmt.Errorf("the state of the match: %w", err)
 	}
 	t.begin(seats, ticks, start[4:end])

@@ -7,6 +7,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
@@ -19,15 +20,15 @@ const helloEvery = 100 * time.Millisecond
 
 // helloOf describes a game, before its first tick.
 func helloOf(t *timeline, c *Config) wire.Hello {
-	setUp := bridge.SumPools(t.world)
+	var systems uint64
 	for system := range t.schedule.Timings() {
-		setUp = digest.Mix(setUp, digest.String(system.Name))
+		systems = digest.Mix(systems, digest.String(system.Name))
 	}
 	key := sha256.Sum256([]byte(cmp.Or(c.Key, rand.Text())))
 	return wire.Hello{
 		Version: wire.Version, Spectate: c.Spectate, Players: c.Players, Quorum: c.Quorum, About: c.About, Key: [16]byte(key[:]),
 		InputSize: t.inputs.size, Step: t.schedule.Step(), Start: t.sums.of(t.world).whole, Loaded: t.world.Tick() > 0,
-		Name: digest.String(c.Name), Build: buildSum(), Input: digest.String(t.inputs.shape), SetUp: setUp,
+		Name: c.Name, Build: buildSum(), Input: digest.String(t.inputs.shape), Systems: systems, Pools: bridge.SumPools(t.world),
 	}
 }
 
@@ -44,19 +45,27 @@ func buildSum() uint64 {
 func unlike(ours, theirs *wire.Hello) string {
 	switch {
 	case ours.Name != theirs.Name:
-		return "the match is of another game or version"
+		return fmt.Sprintf("the match is of another game or version: %q, not %q", brief(ours.Name), brief(theirs.Name))
 	case ours.Build != theirs.Build && ours.Build != 0 && theirs.Build != 0:
 		return "the match is of another build of the game"
 	case ours.Input != theirs.Input || ours.InputSize != theirs.InputSize:
 		return "the match has another input type"
 	case ours.Step != theirs.Step:
 		return fmt.Sprintf("the match has a step of %v, not %v", ours.Step, theirs.Step)
-	case ours.SetUp != theirs.SetUp:
-		return "the match was set up with other systems, pools or prefabs"
+	case ours.Systems != theirs.Systems:
+		return "the match was set up with other systems, by name and order; add those of one machine alone after Start"
+	case ours.Pools != theirs.Pools:
+		return "the match was set up with other pools or prefabs"
 	case ours.Start != theirs.Start && !ours.Loaded && !theirs.Loaded:
 		return "the match was set up with other entities or resources, as from another seed"
 	}
 	return ""
+}
+
+// brief cuts a name so that two fit in a refusal, quoted.
+func brief(name string) string {
+	name = printable(name)
+	return strings.ToValidUTF8(name[:min(len(name), 40)], "")
 }
 
 // Ask returns how many seats the room at the end of conn has, and its [Config].About, so

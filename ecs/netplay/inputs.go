@@ -19,10 +19,18 @@ type Seats struct {
 	Present [MaxPlayers]bool
 }
 
+// supplier is a local resource by which package input knows that a session fills a resource.
+type supplier struct{ resource any }
+
+// Supplies reports whether the running tick is a session's, which has filled the resource.
+func (s *supplier) Supplies(resource any) bool { return s.resource == resource }
+
 // inputs turns a game's input type into records and back, so that nothing else is generic.
 type inputs struct {
-	size  int
-	shape string // the type's fields and their kinds
+	supplier *supplier
+	resource any
+	size     int
+	shape    string // the type's fields and their kinds
 	// take writes the input of a player of this machine.
 	take func(player int, to []byte)
 	// next writes what follows an input if the player changes nothing.
@@ -42,12 +50,13 @@ func inputsOf[R ~[MaxPlayers]I, I any](w *ecs.World, take func(player int) I) (*
 		return nil, fmt.Errorf("%T cannot be an input: %w", *value, err)
 	}
 	resource, seats := ecs.Resource[R](w), ecs.Resource[Seats](w)
+	ecs.Register[supplier](w, ecs.Local())
 	follower, follows := any(value).(interface{ Next() I })
 	// These cannot fail, since the type and the sizes have been checked.
 	encode := func(to []byte) { _, _ = binary.Encode(to, binary.LittleEndian, value) }
 	decode := func(from []byte) { _, _ = binary.Decode(from, binary.LittleEndian, value) }
 	return &inputs{
-		size: size, shape: shape,
+		supplier: ecs.Resource[supplier](w), resource: resource, size: size, shape: shape,
 		take: func(player int, to []byte) {
 			*value = take(player)
 			encode(to)

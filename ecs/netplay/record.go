@@ -59,7 +59,7 @@ func (r *recorder) begin(t *timeline) {
 		return
 	}
 	var head, save bytes.Buffer
-	if t.world.Save(&save) != nil || save.Len() > maxPart {
+	if t.save(&save) != nil || save.Len() > maxPart {
 		save.Reset() // a replay starts from its own set-up, and checks that
 	}
 	sums, step := t.sums.of(t.world), t.schedule.Step()

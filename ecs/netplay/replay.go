@@ -1,7 +1,6 @@
 package netplay
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -78,7 +77,7 @@ func (p *replayer) open(name string) error {
 	switch sums := p.sums.of(p.world); {
 	case sums.whole == r.facts.Whole:
 	case len(r.save) > 0:
-		if err := p.world.Load(bytes.NewReader(r.save)); err != nil {
+		if err := p.load(r.save); err != nil {
 			return fmt.Errorf("the start of the recording: %w", err)
 		}
 	case r.Checked && sums.checksum != r.facts.Checksum:
@@ -135,7 +134,7 @@ func (p *replayer) mark() {
 func (p *replayer) seek(ticks int) (err error) {
 	if len(p.marks) > 0 {
 		if m := p.marks[min((ticks-p.recording.First)/p.spacing, len(p.marks)-1)]; ticks < p.now || m.ticks > p.now {
-			if err := p.world.Restore(&m.state); err != nil {
+			if err := p.view.replace(false, func() error { return p.world.Restore(&m.state) }); err != nil {
 				return err
 			}
 			p.at = m.at

@@ -55,7 +55,7 @@ func (c *Config) check(step time.Duration) error {
 		return errors.New("a spectator needs a Conn")
 	}
 	return errors.Join(within("Players", c.Players, MaxPlayers), within("Quorum", c.Quorum, MaxPlayers), within("Delay", c.Delay, maxDelay),
-		within("SyncTest", c.SyncTest, maxSyncTest), within("the length of About", len(c.About), wire.MaxText))
+		within("SyncTest", c.SyncTest, maxSyncTest), within("the length of About", len(c.About), wire.MaxText), within("the length of Name", len(c.Name), wire.MaxText))
 }
 
 // Session runs a game's ticks, alone or in step with other peers. Only one goroutine may use it.

@@ -72,10 +72,10 @@ func TestABadInputTypeOrConfigIsAnError(t *testing.T) {
 
 func TestAPeerOfAnotherGameIsRefusedAsItJoins(t *testing.T) {
 	for want, change := range map[string]func(*game, *netplay.Config){
-		"another game or version": func(_ *game, c *netplay.Config) { c.Name = "2.0" },
-		"for 2 players, not 3":    func(_ *game, c *netplay.Config) { c.Players = 3 },
-		"other systems":           func(g *game, _ *netplay.Config) { g.schedule.Add("cheat", ecs.SystemFunc(func(ecs.Tick) {})) },
-		"pools":                   func(g *game, _ *netplay.Config) { _ = g.shots.Tune(pools.Config{Max: 300}) },
+		`or version: "", not "2.0"`: func(_ *game, c *netplay.Config) { c.Name = "2.0" },
+		"for 2 players, not 3":      func(_ *game, c *netplay.Config) { c.Players = 3 },
+		"other systems":             func(g *game, _ *netplay.Config) { g.schedule.Add("cheat", ecs.SystemFunc(func(ecs.Tick) {})) },
+		"pools":                     func(g *game, _ *netplay.Config) { _ = g.shots.Tune(pools.Config{Max: 300}) },
 		"prefabs": func(g *game, _ *netplay.Config) {
 			_ = g.shots.SetPrefab(ecs.Prefab{ecs.Value(place{}), ecs.Value(shot{41})})
 		},

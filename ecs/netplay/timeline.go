@@ -2,6 +2,7 @@ package netplay
 
 import (
 	"bytes"
+	"io"
 	"time"
 
 	"github.com/respawn-ecs/respawn/ecs"
@@ -24,6 +25,7 @@ type timeline struct {
 	seats    []track
 	sums     *sums
 	effects  []effects
+	view     *view
 	recorder *recorder // or nil
 
 	// It began with first ticks played, has now played, and confirmed of those with the true records.
@@ -58,7 +60,7 @@ type track struct {
 }
 
 func newTimeline(w *ecs.World, s *ecs.Schedule, in *inputs) *timeline {
-	return &timeline{world: w, schedule: s, inputs: in, sums: newSums(), guess: make([]byte, 1+in.size)}
+	return &timeline{world: w, schedule: s, inputs: in, sums: newSums(), view: newView(w), guess: make([]byte, 1+in.size)}
 }
 
 // reserve makes the states for guessing some ticks ahead.
@@ -131,6 +133,7 @@ func (t *timeline) best(seat, tick int) []byte {
 func (t *timeline) play() error {
 	t.recorder.begin(t) // not sooner, since a peer may yet be sent another start
 	tick := t.now
+	t.view.look(tick)
 	if state := &t.states[tick%history]; *state == nil && (t.held > 0 || !t.knowsAll(tick)) {
 		*state, t.free = t.free[len(t.free)-1], t.free[:len(t.free)-1]
 		if err := t.world.Snapshot(*state); err != nil {
@@ -142,8 +145,12 @@ func (t *timeline) play() error {
 		copy(record, t.best(i, tick))
 		t.inputs.give(i, record)
 	}
+	t.inputs.supplier.resource = t.inputs.resource
 	t.schedule.Tick()
+	t.inputs.supplier.resource = nil
 	t.now++
+	t.view.played()
+	t.view.redo(t.now)
 	t.witnessed = t.witnessed || !t.silent
 	for _, e := range t.effects {
 		e.played(tick, t.silent, t.witnessed)
@@ -166,9 +173,11 @@ func (t *timeline) correct() error {
 }
 
 func (t *timeline) replay(from int) error {
+	t.view.look(t.now)
 	if err := t.world.Restore(t.states[from%history]); err != nil {
 		return err
 	}
+	t.view.redo(from)
 	end := t.now
 	t.now, t.rollbacks, t.depth = from, t.rollbacks+1, end-from
 	for tick := from + 1; tick < end; tick++ {
@@ -199,11 +208,21 @@ func (t *timeline) confirm() {
 		t.known[tick%history] = 0
 		t.confirmed++
 		t.sums.confirm(t.confirmed, t.first)
+		t.view.confirmed(tick)
 		t.recorder.confirmed(t, tick)
 		for _, e := range t.effects {
 			e.confirmed(tick)
 		}
 	}
+}
+
+// save writes the world for another peer, or a recording.
+func (t *timeline) save(out io.Writer) error {
+	return t.view.share(func() error { return t.world.Save(out) })
+}
+
+func (t *timeline) load(save []byte) error {
+	return t.view.replace(true, func() error { return t.world.Load(bytes.NewReader(save)) })
 }
 
 // atConfirmed calls fn while the world is as the confirmed ticks left it.

@@ -116,9 +116,15 @@ func (c *Controls) Take(player int) (in components.Input) {
 
 // System returns a system that takes every player's input into the resource
 // [components.Inputs]. Add it before those that read that.
+// In the ticks of a netplay session it does nothing, since the session fills that.
 func (c *Controls) System(w *ecs.World) ecs.System {
 	inputs := ecs.Resource[components.Inputs](w)
 	return ecs.SystemFunc(func(ecs.Tick) {
+		for r := range w.Resources() { // package netplay's, which a game that is offline need not link
+			if session, ok := r.(interface{ Supplies(resource any) bool }); ok && session.Supplies(inputs) {
+				return
+			}
+		}
 		for player := range inputs {
 			inputs[player] = c.Take(player)
 		}

@@ -22,3 +22,7 @@ var SumPools func(world any) uint64
 
 // ReserveSnapshot gives an *ecs.Snapshot of a world room for all the entities and events that the world has room for.
 var ReserveSnapshot func(world, snapshot any)
+
+// OwnWords calls found with each four bytes of the values marked layout.Own, in the resources of an
+// *ecs.World after the first few and in their fields. It returns how many resources there are.
+var OwnWords func(world any, after int, found func(*uint32)) int

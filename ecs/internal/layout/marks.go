@@ -12,6 +12,8 @@ const (
 	Local = "local"
 	// Unsummed leaves a value out of checksums, wherever it lies, and out of nothing else.
 	Unsummed = "unsummed"
+	// Own is for a struct of numbers that each player may change between ticks. See netplay's view.
+	Own = "own"
 )
 
 // Marked reports whether t is a struct that has one of the marks above.

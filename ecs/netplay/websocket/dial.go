@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"net"
+	"strings"
 
 	ws "github.com/coder/websocket"
 
@@ -20,6 +21,9 @@ import (
 // Dial connects to a room of a relay, such as wss://example.com/CODE or ws://127.0.0.1:7000.
 // It gives up after 10 seconds, or when ctx ends. The connection outlives ctx.
 func Dial(ctx context.Context, url string) (netplay.Conn, error) {
+	if !strings.Contains(url, "://") {
+		return nil, fmt.Errorf("websocket: the URL %q must begin with ws:// or wss://", url)
+	}
 	ctx, cancel := context.WithTimeout(ctx, pump.Handshake)
 	defer cancel()
 	socket, _, err := ws.Dial(ctx, url, nil)

@@ -42,11 +42,11 @@ type Hello struct {
 	Step            time.Duration
 	Key             [16]byte
 	// These are hashes, on which peers must agree. Build is 0 if it is not known.
-	Name, Build, Input, SetUp uint64
+	Build, Input, Systems, Pools uint64
 	// Start is a digest of the world, which is Loaded if it has ever ticked.
-	Start  uint64
-	Loaded bool
-	About  string
+	Start       uint64
+	Loaded      bool
+	Name, About string
 }
 
 // Refusal ends a connection.
@@ -139,10 +139,11 @@ func (m *Hello) code(c *Coder) {
 	number(c, &m.InputSize, MaxInput)
 	number(c, &m.Step, time.Hour)
 	c.fixed(m.Key[:])
-	for _, h := range [...]*uint64{&m.Name, &m.Build, &m.Input, &m.SetUp, &m.Start} {
+	for _, h := range [...]*uint64{&m.Build, &m.Input, &m.Systems, &m.Pools, &m.Start} {
 		c.hash(h)
 	}
 	c.flag(&m.Loaded)
+	c.text(&m.Name)
 	c.text(&m.About)
 }
 
