@@ -5,6 +5,8 @@ import "github.com/respawn-ecs/respawn/ecs"
 // Teleported is an event that has the renderer show Entity where this tick leaves it,
 // without gliding there. If Entity is zero or has a [CameraTarget], the cameras do not
 // glide or ease either. It needs no renderer. It is always [ecs.Local].
+//
+// Up to 64 in a tick allocate nothing.
 type Teleported struct {
 	_      struct{} `ecs:"local"`
 	Entity ecs.Entity
@@ -47,6 +49,9 @@ type CameraMotion struct {
 
 // Shake has the CameraFollow system shake the camera by up to a distance in world
 // units, fading over some seconds. A stronger shake that is under way goes on instead.
+//
+// It uses no random numbers, and rolls back. It leaves the target's Bounds only where the view
+// has no room to swing either way.
 func (c *Camera) Shake(distance, seconds float32) {
 	if distance >= c.Motion.Strength && seconds > 0 && distance*0 == seconds*0 {
 		c.Motion.Strength, c.Motion.Left = distance, seconds

@@ -19,6 +19,8 @@ func (a Actions) Has(actions Actions) bool { return a&actions != 0 }
 
 // Input is what one player does in one tick. It is 14 bytes of integers, so it
 // can be compared, recorded and sent as it is. Package input makes it from devices.
+//
+// In the tick of a click, the pointer is where that was made.
 type Input struct {
 	// Pressed and Released are the changes since the last tick. What is Pressed is
 	// also Held, however short the tap. What is both was let go and pressed again.

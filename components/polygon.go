@@ -12,6 +12,8 @@ import (
 //
 // Make one with [NewPolygon]. Points that are written in some other way, as in a
 // prefab file, count as the least convex shape around them.
+//
+// It has one angle for the whole of a tick, so its turning is not swept.
 type Polygon struct {
 	_ struct{}
 	// The first Count of Points are the corners, measured from Position.

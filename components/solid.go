@@ -8,6 +8,8 @@ import (
 
 // Swept makes a [Collider] count along the whole of the path that Movement took it
 // in this tick. So a fast bullet cannot skip a thin target.
+//
+// Unless it is solid, it meets what is one-way only as it comes onto its top.
 type Swept struct{}
 
 // Solid makes a [Collider] an obstacle: the Solids system pushes it apart from the
@@ -22,6 +24,11 @@ type Solid struct {
 }
 
 // Gravity adds to an entity's Velocity each second, in the Solids system.
+//
+// A solid can stand on walls, on a fixed solid, or on a solid that itself stands on something,
+// where the surface slopes by up to about 45 degrees. The level top of a solid that walks or
+// is pushed carries it too. An entity that the options of Movement leave out, as when it is
+// frozen, keeps its Velocity until it moves again.
 type Gravity struct {
 	_    struct{}
 	X, Y float32
@@ -34,6 +41,10 @@ type Gravity struct {
 // Walls is a grid whose top left corner is its entity's Position. Its filled cells
 // act as one fixed solid, and a contact or hit names its entity. A change to a
 // cell takes effect at the next update of Collisions.
+//
+// The entity needs no Collider or Solid. No crowd can push a solid into walls, and one that
+// starts inside leaves by the nearest side. Outside the grid there are no walls. A grid may
+// move, but is not swept, so move it slowly.
 type Walls struct {
 	Columns               int
 	CellWidth, CellHeight float32
@@ -49,6 +60,9 @@ type Walls struct {
 }
 
 // CellShape is what fills some cells of [Walls], such as a slope or a ledge.
+//
+// A polygon may reach out of its cell, but the further it does, the more cells every test of
+// that grid has to look at.
 type CellShape struct {
 	_ struct{}
 	// Polygons are measured from the cell's top left corner. With none, it is the whole cell.

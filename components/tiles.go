@@ -4,6 +4,9 @@ import "image/color"
 
 // TileLayer draws a grid of pictures, whose top left corner is its entity's
 // Position. Only the cells on screen cost anything.
+//
+// A cell that names no tile is left empty. Animated tiles run while the Animation system does,
+// or in every tick if the world has none, and rewind with the world.
 type TileLayer struct {
 	_                     struct{}
 	Columns               int

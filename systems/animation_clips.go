@@ -17,6 +17,8 @@ import (
 //
 // Play returns the entity's Animation, which it adds if need be, or nil if the entity
 // is dead or has no Sprite. It panics if there is no such clip.
+//
+// An unknown clip that comes from a prefab or a save is logged once instead, and ends at once.
 func (s *Animation) Play(e ecs.Entity, name string) *components.Animation {
 	sprite := s.sprites.Get(e)
 	if sprite == nil {

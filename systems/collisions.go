@@ -43,6 +43,11 @@ type Overlap struct {
 //
 // If the world has a [Solids], it sees each solid where walls and fixed solids
 // let it go, though it is Solids that puts it there.
+//
+// It also sees a rider where its platform carries it. A solid has a contact with what it rests
+// on, bounces off or slides along, and none with what lies beyond something that stops it. If
+// two dense crowds match and stand just apart, every pair between them is compared. The
+// queries find nothing before the first Update.
 type Collisions struct {
 	world    *ecs.World
 	query    *ecs.Query5[components.Position, components.Collider, components.Velocity, components.Swept, components.Solid]
@@ -126,6 +131,10 @@ func NewCollisions(w *ecs.World, colliders int) *Collisions {
 // [Touches] and [Solids] that use c. A packed crowd of equal circles has three for
 // each collider, and one that is being crushed has more. It also makes room
 // for the walls and polygons that there are now, which is of use after a Load.
+//
+// Walls otherwise get their room when they are spawned. Polygons take about 350 bytes for each
+// collider that there is room for: when the first is spawned, or here or in [NewCollisions] if
+// a pool's prefab has one.
 func (c *Collisions) Reserve(contacts int) {
 	mustBeReservable("Reserve", "contacts", contacts)
 	r := c.room

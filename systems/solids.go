@@ -20,6 +20,15 @@ import (
 // velocities that closes the gap. A solid follows its path until it meets a wall or
 // a fixed solid, and slides along that. No speed or push gets one through another, up
 // to a million times its size in a tick. A collision turns nothing, and there is no friction.
+//
+// Any faster, a float32 is too coarse to tell where the path began. No solid goes through
+// a gap that it does not fit, and one that is against a wall stops whatever pushes it that
+// way. If a moving fixed solid crushes it, it overlaps that one and stays out of the rest.
+//
+// Solids that are not fixed are pushed apart only a few times in a tick. One that is squeezed
+// on its way loses some of its path, so a crowd queues and does not collapse. With no friction
+// a heap can creep for tens of seconds, and a stack with a Bounce near 1 and very unequal
+// masses may never rest.
 type Solids struct {
 	collisions *Collisions
 	falling    *ecs.Query2[components.Gravity, components.Velocity]

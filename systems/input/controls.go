@@ -34,6 +34,8 @@ type player struct {
 
 // Update reads the devices. Call it once a frame, before the ticks: it fits
 // render.Game's Input. Its error is always nil.
+//
+// Losing the focus, or a pad, releases what was held.
 func (c *Controls) Update() error {
 	c.devices.Read()
 	c.Feed(&c.devices)

@@ -26,6 +26,8 @@ func (c *Controls) Save(path string) error {
 
 // Load reads a file that Save wrote, or a person did. What it leaves out stays as it is, and
 // after an error everything does. If there is no file, the error is fs.ErrNotExist.
+//
+// A file may have 1 MiB and 1,000 keys.
 func (c *Controls) Load(path string) error {
 	text, err := tomlfile.ReadFile(path)
 	if err == nil {

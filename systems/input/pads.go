@@ -12,6 +12,8 @@ import (
 func (c *Controls) HasPad(player int) bool { return c.has(player) && c.players[player].hasPad }
 
 // DeadZone returns how much of the travel of a stick or a trigger counts as none.
+//
+// Half of the rest holds an action.
 func (c *Controls) DeadZone() float32 { return c.deadZone }
 
 // SetDeadZone changes it. It is an error unless share is from 0 to 0.9.

@@ -78,6 +78,9 @@ type packer struct {
 }
 
 // NewAtlas packs the pictures. It needs no window.
+//
+// If they need several pages it fills those in order, so list together the pictures that are
+// drawn together.
 func NewAtlas(pictures ...components.Picture) (*Atlas, error) {
 	a := &Atlas{strips: map[components.Image]strip{}}
 	p := packer{Atlas: a, known: map[piece]*placement{}}

@@ -25,6 +25,8 @@ const (
 // right, with kerning but no shaping, and shows a character that it lacks as the
 // font's own mark. It draws each glyph once, when first written or measured, and
 // allocates only then.
+//
+// A font has its own texture, so write all text together rather than between shapes.
 type Font struct {
 	outlines       *sfnt.Font
 	face           font.Face

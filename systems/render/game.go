@@ -57,6 +57,9 @@ func NewGame(w *ecs.World, schedule *ecs.Schedule, atlas *Atlas, width, height i
 
 // Update runs Input, then the ticks that are due. It makes up for slow frames, but
 // time away, as in another scene or one long stall, counts as one tick.
+//
+// A slow frame counts for at most a quarter of a second. Several games may take turns on one
+// schedule, as with one for each level.
 func (g *Game) Update() error {
 	if !g.sprites.seated {
 		ebiten.SetTPS(ebiten.SyncWithFPS)
@@ -83,6 +86,9 @@ func (g *Game) Update() error {
 
 // Draw paints Under; then WorldUnder, the tiles and sprites, and WorldOver in each
 // view; then Over.
+//
+// Like a [Canvas] and an [Overlay], it counts pixels from the top left of screen, even a
+// SubImage, and is clipped to it.
 func (g *Game) Draw(screen *ebiten.Image) {
 	g.canvas.Draw(screen, func(c *Canvas) {
 		if g.aim(screen); g.Under != nil {

@@ -205,6 +205,14 @@ func (t *track) leapt(leap float32) bool {
 // ticks; [ecs.Schedule.Advance] returns that. A sprite that moved more than a
 // quarter of the canvas's shorter side in one tick, as by wrapping, does not glide.
 // A child with an Attachment stays on its parent, wherever that is drawn.
+//
+// If the child was attached, or its parent leapt, after the Follow system ran, it is drawn
+// where Follow is going to put it.
+//
+// Pixel art is drawn on whole pixels, as are a canvas's sprites and text. So is the camera
+// unless it is zooming, so still things move as one, and attached sprites step with their
+// parent. The CameraTarget nearest the middle of a view keeps its pixel while the camera keeps
+// pace with it. The Camera resource is never rounded.
 func (s *Sprites) Draw(c *Canvas, alpha float64) {
 	c.mustBeDrawing()
 	s.readTeleports()

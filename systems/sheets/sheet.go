@@ -36,6 +36,10 @@ func (s *Sheet) Clip(name string) (components.Clip, bool) {
 // of the one Aseprite slice that has a pivot; among several, the slice named "pivot".
 //
 // A missing file is [fs.ErrNotExist], and a sheet past a limit is ecs.ErrLimit.
+//
+// One pixel of the image is one unit, whatever the export's scale. A tag keeps its direction
+// and repeat, and an anchor counts as a pivot. Tags are refused in a sheet that leaves out
+// empty frames or holds several sprites or layers, since they count other frames.
 func Load(files fs.FS, name string) (*Sheet, error) {
 	r := &reader{files: files}
 	r.readAll(r.locate(place{}, name))

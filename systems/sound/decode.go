@@ -13,6 +13,9 @@ const maxFile = 512 << 20
 
 // Decode returns the clip in the bytes of a WAV file (PCM of 8 to 32 bits, or float), an Ogg
 // Vorbis file or an MP3, mono or stereo, of up to 512 MiB. It does not keep file.
+//
+// An MP3 must be at 11,025 Hz or more. It loops with no gap if it says how much silence its
+// encoder added, as those from LAME, Audacity and ffmpeg do.
 func Decode(file []byte) (*Clip, error) {
 	c, err := decode(file)
 	if err != nil {

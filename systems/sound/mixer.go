@@ -22,6 +22,10 @@ const (
 
 // Mixer plays clips on a fixed pool of voices, and allocates nothing to do so.
 // Its methods, and those of its voices, may be called from any goroutine.
+//
+// Stops, evictions, pauses and changes of volume fade over a few milliseconds. It does not
+// pause when the window loses focus. When all voices are busy, [pools.Reject] drops the new
+// sound, and [pools.EvictOldest] ends the oldest that is no loop.
 type Mixer struct {
 	mu     sync.Mutex
 	budget core.Budget[pools.Config]
@@ -82,6 +86,8 @@ func (m *Mixer) reserve() {
 // Plays of one clip that would begin at the same instant, as those of one tick
 // do, take one voice, each side of which is as loud as the loudest of them. Each
 // has its own Voice, so stopping one leaves the rest. Past 256 the Voice is zero.
+//
+// The plays of one tick take two voices if the device asks for samples between them.
 func (m *Mixer) Play(c *Clip, volume, pan float32) Voice {
 	return m.play(voice{clip: c, wanted: gains(volume, pan)})
 }

@@ -50,6 +50,11 @@ type output struct{ stop, done chan struct{} }
 // A game that has an [audio.Context] of its own must make it before any Start,
 // since a process can open the device only once. The mixer then plays through
 // that context, whose errors end RunGame as they always do.
+//
+// Making a context after Start ends RunGame too. Since a context can end the game, a mixer
+// never makes one. It uses Oto, the driver under Ebitengine's audio. On Linux that looks for
+// PulseAudio and then for ALSA's library, which may print its own complaints, both at run
+// time. While a browser waits for a click or a key, clips end in silence and loops wait.
 func (m *Mixer) Start() {
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -14,4 +14,10 @@
 //
 // A load has two steps. The first reads and checks every file, and makes a plan
 // (map.go) without touching the world. The second spawns the plan (spawn.go).
+//
+// The tests compare the renderer's picture with that of Tiled's tmxrasterizer, in each
+// orientation and render order. The pixels are equal, or within 3 of 255 where layers are
+// tinted or translucent, except that turned hexagons are filtered otherwise. That program, at
+// 1.8, has no parallax or blend modes, so those are tested against their formulas. The tests
+// also have Tiled export each map as JSON, and require the same world.
 package tiled

@@ -10,6 +10,10 @@ import (
 
 // Level describes a map that has been loaded. Its entities are in snapshots and
 // saves, but it is not. One pixel of the map is one unit of the world.
+//
+// So that saves survive a repainting of the map, Pictures has the unused tiles of its tilesets
+// too. Those are added until the pictures have as many pixels as four pages of an atlas, which
+// is some 200,000 tiles of 16 pixels.
 type Level struct {
 	_ struct{}
 	// Root is the parent of all that was spawned, so despawning it unloads the level.
@@ -41,6 +45,16 @@ type Layer struct {
 }
 
 // Object is an object of the map, with what it inherits from its template and its tile.
+//
+// One from a pool keeps the Collider and Solid that it has, and its layer does not make it
+// solid. As a collider, an upright rectangle is a box, an upright ellipse a capsule, and
+// anything else a polygon. If that is cut into pieces, each but the entity's own is a child,
+// with an Attachment and a copy of its collision layers, Solid and Velocity. Pieces whose
+// layers match make contacts with each other. A Solid that is not Fixed gets one convex shape
+// in place of them all.
+//
+// An animated tile object has frames of one length, so the longer ones are repeated. If that
+// takes more than 64, their times are rounded.
 type Object struct {
 	_ struct{}
 	// ID is the number by which properties refer to it.
@@ -87,6 +101,24 @@ const (
 // used up a pool's room part of the way through; what was spawned is then despawned.
 //
 // A missing file is [fs.ErrNotExist], and a map past a limit is [ecs.ErrLimit].
+//
+// A file may be from any version of Tiled and have any extension, and its paths are relative
+// to itself. Letter case counts only between files, or pools, that differ in nothing else.
+// Spawn hooks see an object's final place, angle, flips and shape. In a world made without
+// [ecs.WithHierarchy], the first load allocates the hierarchy.
+//
+// Layers and grids of walls are children of the root, and objects of their layers, whose
+// parallax and blend mode they inherit. FollowX is 1 minus Tiled's parallax factor. The
+// drawing Layer rises by one after each layer that has an image or tile objects, and tile
+// layers that share one are kept in order by their Order. The property "layer" may be on a
+// group.
+//
+// Layers with the same offset share one [components.Walls], whose cells may be changed. On an
+// isometric map those are not numbered as the layers' are. Parallax does not move walls. A
+// tile's collision shapes are flipped, turned and scaled with it: an ellipse has 16 sides, a
+// polyline is a line, and a point is nothing. An animated tile has its own shapes, and not its
+// frames'. "solid" that is false on a tile, a shape or a layer drops those shapes, and on an
+// object, all of its wall.
 func Load(w *ecs.World, files fs.FS, name string, options ...Option) (*Level, error) {
 	p, err := read(files, name, options...)
 	if err != nil {
