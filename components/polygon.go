@@ -18,7 +18,7 @@ type Polygon struct {
 	_ struct{}
 	// The first Count of Points are the corners, measured from Position.
 	Points [8]Vec
-	Count  uint8
+	Count  uint8 `ecs:"max=8"`
 }
 
 // NewPolygon takes 3 to 8 points in order round a convex shape, either way.

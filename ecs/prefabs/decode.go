@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/codec"
 	"github.com/respawn-ecs/respawn/pools/core/tomlfile"
 )
 
@@ -16,6 +17,7 @@ type decoder struct {
 	shared     int64 // the bytes spent in fields that entities share
 	structs    map[reflect.Type]*fields
 	parsed     map[text]reflect.Value
+	within     codec.Range // of the field being decoded
 	metNewPool bool
 }
 
@@ -40,7 +42,10 @@ func (d *decoder) decode(n *tomlfile.Node, v reflect.Value) error {
 		return n.Blame(err)
 	}
 	if done, err := d.decodeText(n, v); done {
-		return err
+		if err != nil {
+			return err
+		}
+		return n.Blame(d.within.Check(v))
 	}
 	switch v.Kind() {
 	case reflect.Struct:
@@ -59,6 +64,13 @@ func (d *decoder) decode(n *tomlfile.Node, v reflect.Value) error {
 		return d.decode(n, v.Elem())
 	}
 	return n.Errorf("a file cannot give a value of type %v; set it in code", v.Type())
+}
+
+// decodeWithin is decode for a value whose numbers have a range of their own.
+func (d *decoder) decodeWithin(r codec.Range, n *tomlfile.Node, v reflect.Value) error {
+	defer func(outer codec.Range) { d.within = outer }(d.within)
+	d.within = r
+	return d.decode(n, v)
 }
 
 // repoint makes v point to a copy of what it did, or to a zero value.
@@ -119,7 +131,7 @@ func (d *decoder) decodeMap(n *tomlfile.Node, v reflect.Value) error {
 	}
 	for _, entry := range n.Sorted() {
 		key, value := reflect.New(typ.Key()).Elem(), reflect.New(typ.Elem()).Elem()
-		if err := d.decode(keyOf(entry, typ.Key()), key); err != nil {
+		if err := d.decodeWithin(codec.Range{}, keyOf(entry, typ.Key()), key); err != nil {
 			return err
 		}
 		if err := seen.note(key.Interface(), entry.Key); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/codec"
 	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 	"github.com/respawn-ecs/respawn/pools/core/tomlfile"
 )
@@ -75,7 +76,8 @@ func (f *fields) find(key string, given []givenField) ([]int, error) {
 
 // decodeField follows a path through embedded structs, and pointers to them.
 func (d *decoder) decodeField(n *tomlfile.Node, v reflect.Value, path []int) error {
-	if slices.Contains(layout.Options(v.Type().FieldByIndex(path).Tag), "shared") {
+	options := layout.Options(v.Type().FieldByIndex(path).Tag)
+	if slices.Contains(options, "shared") {
 		defer func(before int64) { d.shared += d.owned() - before }(d.owned())
 	}
 	for _, i := range path[:len(path)-1] {
@@ -93,9 +95,9 @@ func (d *decoder) decodeField(n *tomlfile.Node, v reflect.Value, path []int) err
 	last := path[len(path)-1]
 	if n.Kind == tomlfile.String && slices.Contains(inSeconds[v.Type()], v.Type().Field(last).Name) {
 		var span time.Duration
-		err := d.decode(n, reflect.ValueOf(&span).Elem())
+		err := d.decodeWithin(codec.Range{}, n, reflect.ValueOf(&span).Elem())
 		v.Field(last).SetFloat(span.Seconds())
 		return err
 	}
-	return d.decode(n, v.Field(last))
+	return d.decodeWithin(codec.RangeOf(options), n, v.Field(last))
 }

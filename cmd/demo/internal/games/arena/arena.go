@@ -41,7 +41,7 @@ type state struct {
 	Round        int
 	Clock        int // ticks since the round was set up
 	Cheering     int // ticks since it was decided
-	Winner       int // a seat, or nobody
+	Winner       int `ecs:"min=-1,max=3"` // a seat, or nobody
 }
 
 const nobody = -1

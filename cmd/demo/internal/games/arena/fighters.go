@@ -25,7 +25,7 @@ type fighter struct {
 
 // A slug bounces off one wall, and bursts on anything else.
 type slug struct {
-	Seat    int
+	Seat    int `ecs:"min=0,max=3"`
 	Bounced bool
 }
 

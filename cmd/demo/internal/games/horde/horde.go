@@ -47,19 +47,21 @@ const (
 )
 
 type state struct {
-	Size, Best int
-	Levels     [2]loadedLevel
+	Size   int `ecs:"min=0,max=50000"` // maxMonsters
+	Best   int
+	Levels [2]loadedLevel
 	run
 }
 
 // run is what a new game forgets.
 type run struct {
 	Hero, Warden       ecs.Entity
-	Stage, Clock       int // Clock is the ticks played in this stage
+	Stage              int `ecs:"min=0,max=1000"`
+	Clock              int // the ticks played in this stage
 	Kills, Shards      int
 	Hunters            int // the monsters that are within huntingRange
 	Rank               int
-	Powers             [len(powers)]int
+	Powers             [len(powers)]int `ecs:"min=0,max=1000"`
 	Facing             vec
 	Shield, Dash, Rest int // ticks left
 	Beam               beam

@@ -61,10 +61,12 @@ const cardLeft, cardTop, cardWidth, cardHeight, cardStep = 120, 170, scene.Width
 
 // menu stops the fight while it is open.
 type menu struct {
-	Kind, Cursor, Ticks int
-	Offers              [offers]int // powers
-	Steer               float32     // the last tick's menuSteer, so that a held key moves the cursor once
-	Grabbed             bool        // the pointer went down on the cursor's card
+	Kind    int `ecs:"min=0,max=3"`
+	Cursor  int `ecs:"min=0,max=2"`
+	Ticks   int
+	Offers  [offers]int `ecs:"min=0,max=8"` // powers
+	Steer   float32     // the last tick's menuSteer, so that a held key moves the cursor once
+	Grabbed bool        // the pointer went down on the cursor's card
 }
 
 func (m *menu) length() int { return len(menus[m.Kind].choices) }

@@ -20,7 +20,9 @@ var loot = [...]struct {
 	lure  float32
 }{shardLoot: {components.ImageNamed("shard"), 1}, heartLoot: {components.ImageNamed("heart"), 4}, portalLoot: {components.ImageNamed("portal"), 1000}}
 
-type pickup struct{ Kind uint8 }
+type pickup struct {
+	Kind uint8 `ecs:"max=2"`
+}
 
 type pickups struct {
 	drop, open *ecs.Spawner3[position, pickup, sprite]

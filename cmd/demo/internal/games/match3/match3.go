@@ -37,8 +37,8 @@ var (
 type state struct {
 	Kinds    board
 	Gems     [len(board{})]ecs.Entity
-	Selected cell
-	Swapped  [2]cell // a swap that has yet to be judged
+	Selected cell    `ecs:"min=-1,max=63"`
+	Swapped  [2]cell `ecs:"min=-1,max=63"` // a swap that has yet to be judged
 	// Cascade counts the matches that the last swap has led to, and multiplies their points.
 	Score, Cascade int
 	Still          int // ticks since the board came to rest

@@ -26,7 +26,7 @@ const (
 )
 
 type hero struct {
-	Player              int
+	Player              int     `ecs:"min=0,max=1"`
 	Facing, WallSide    float32 // -1 is left, and 1 is right
 	Press, Ground, Wall int     // the ticks for which each still counts towards a jump
 	Kick, Guard         int     // ticks left

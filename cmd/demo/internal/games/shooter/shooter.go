@@ -43,11 +43,12 @@ const (
 var shipImage = components.ImageNamed("ship")
 
 type state struct {
-	Ship, Boss         ecs.Entity
-	Score, Best, Lives int
-	Wave, NextWave     int // NextWave is in ticks
-	Shield, Shake      int // ticks left
-	Ending             scene.Ending
+	Ship, Boss     ecs.Entity
+	Score, Best    int
+	Lives          int `ecs:"min=0,max=5"`
+	Wave, NextWave int // NextWave is in ticks
+	Shield, Shake  int // ticks left
+	Ending         scene.Ending
 }
 
 // armour is what an enemy can take, and what it is worth.
