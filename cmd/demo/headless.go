@@ -35,7 +35,9 @@ func runHeadless(interrupted context.Context, s *session, inspector *inspect.Ins
 			continue
 		}
 		start := time.Now()
-		s.Schedule.Tick()
+		if inspector.Guard(s.Schedule.Tick) {
+			s.jumped()
+		}
 		end := time.Now()
 		s.meter.record(end.Sub(start))
 		bar.update(end, s.meter.ticks)

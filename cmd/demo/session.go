@@ -12,6 +12,7 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/games"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/local"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
+	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs/inspect"
 	"github.com/respawn-ecs/respawn/ecs/netplay"
 	"github.com/respawn-ecs/respawn/pools/sizes"
@@ -129,6 +130,11 @@ func (s *session) showIn(in *inspect.Inspector) {
 	}
 	for _, picture := range s.Pictures() {
 		in.NameImages(picture.Name)
+	}
+	if animated, is := s.Game.(interface{ Clips() []components.Clip }); is {
+		for _, clip := range animated.Clips() {
+			in.NameClips(clip.Name)
+		}
 	}
 }
 

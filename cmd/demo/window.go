@@ -179,13 +179,24 @@ func (w *window) Update() error {
 	if err := errors.Join(w.readControls(), w.rewinder.record()); err != nil {
 		return err
 	}
-	if err := w.overlay.Update(); err != nil {
+	var err error
+	if w.guard(func() { err = w.overlay.Update() }); err != nil {
 		return err
 	}
 	if w.rewinding {
 		return w.rewind()
 	}
 	return w.rewinder.record()
+}
+
+// guard lets the inspector undo an edit that makes fn panic. A match cannot go back alone.
+func (w *window) guard(fn func()) {
+	if w.match != nil {
+		fn()
+	} else if w.inspector.Guard(fn) {
+		w.rewinder, w.rewinding = newRewinder(w.World), false
+		w.jumped()
+	}
 }
 
 // elapsed never pays for more ticks than are left.
@@ -224,7 +235,7 @@ func (w *window) Draw(screen *ebiten.Image) {
 	if w.overlay == nil {
 		return
 	}
-	w.host.draw(w, screen)
+	w.guard(func() { w.host.draw(w, screen) })
 	if w.finished() && !w.done {
 		if w.done = true; w.options.screenshot != "" {
 			w.failure = writePNG(w.options.screenshot, screen)

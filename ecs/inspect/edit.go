@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/respawn-ecs/respawn/ecs/internal/codec"
 	"github.com/respawn-ecs/respawn/ecs/internal/layout"
 )
 
@@ -44,42 +45,60 @@ func (in *Inspector) edit(r *http.Request) (any, error) {
 	case len(c.Path) > maxDepth:
 		return nil, bad("a path has at most %d steps", maxDepth)
 	}
-	return ask(in, r, func() (map[string]string, error) {
-		among, what := in.world.Resources(), "a resource"
-		if c.Entity != "" {
-			e, err := in.liveEntity(c.Entity)
-			if err != nil {
-				return nil, err
-			}
-			among, what = in.world.Components(e), "a component of "+e.String()
+	return ask(in, r, func() (map[string]string, error) { return in.apply(c) })
+}
+
+func (in *Inspector) apply(c change) (map[string]string, error) {
+	v, err := in.subject(c)
+	if err != nil {
+		return nil, err
+	}
+	place := nameOf(v.Type()).Name
+	for _, step := range c.Path {
+		place += "." + clip(string(step))
+	}
+	e := &editor{in: in, text: string(*c.Value)}
+	e.write = e.writeText
+	putBack := func() {
+		if v, err := in.subject(c); err == nil {
+			e.write = e.writeOld
+			_ = e.set(v, c.Path, 0) // the field may have gone
 		}
-		v, err := in.pick(among, c.Type, what)
-		if err != nil {
-			return nil, err
-		}
-		e := editor{in: in, text: string(*c.Value)}
-		if err := e.set(v, c.Path, 0); err != nil {
-			place := nameOf(v.Type()).Name
-			for _, step := range c.Path {
-				place += "." + clip(string(step))
-			}
-			return nil, bad("%s: %v", place, err)
-		}
-		return map[string]string{"text": clip(e.text)}, nil
-	})
+	}
+	if err := in.undoable("the edit of "+place, func() error { return e.set(v, c.Path, 0) }, putBack); err != nil {
+		return nil, bad("%s: %v", place, err)
+	}
+	return map[string]string{"text": clip(e.text)}, nil
+}
+
+// subject returns the component or resource that a change is to.
+func (in *Inspector) subject(c change) (reflect.Value, error) {
+	if c.Entity == "" {
+		return in.pick(in.world.Resources(), c.Type, "a resource")
+	}
+	e, err := in.liveEntity(c.Entity)
+	if err != nil {
+		return reflect.Value{}, err
+	}
+	return in.pick(in.world.Components(e), c.Type, "a component of "+e.String())
 }
 
 // editor carries the text of an edit down to its leaf, and back as that shows it.
 type editor struct {
-	in   *Inspector
-	text string
+	in     *Inspector
+	write  func(reflect.Value, leaf) error
+	text   string
+	within codec.Range   // of the last field on the path
+	old    reflect.Value // a copy of the leaf as it was
 }
 
 // set reaches what a describer does, by the same names. hops is how many pointers and
 // interfaces it has come through since the last step.
 func (e *editor) set(v reflect.Value, path []scalar, hops int) error {
-	if l, is := e.in.leafOf(v); is {
-		return e.setLeaf(v, l, path)
+	if l, is := e.in.leafOf(v); is && len(path) > 0 {
+		return fmt.Errorf("a %v has no part %q", v.Type(), clip(string(path[0])))
+	} else if is {
+		return e.write(v, l)
 	}
 	if text := closed(v); text != "" {
 		return fmt.Errorf("this %v cannot be edited: %s", v.Type(), text)
@@ -98,6 +117,7 @@ func (e *editor) set(v reflect.Value, path []scalar, hops int) error {
 		if err != nil {
 			return err
 		}
+		e.within = codec.RangeOf(layout.Options(f.Tag))
 		return e.set(addressable(v.Field(f.Index[0])), path[1:], 0)
 	case kind == reflect.Map:
 		for _, entry := range e.in.entriesOf(v) {
@@ -124,10 +144,9 @@ func (e *editor) setCopy(v reflect.Value, path []scalar, hops int, store func(re
 	return err
 }
 
-func (e *editor) setLeaf(v reflect.Value, l leaf, path []scalar) error {
-	if len(path) > 0 {
-		return fmt.Errorf("a %v has no part %q", v.Type(), clip(string(path[0])))
-	}
+func (e *editor) writeText(v reflect.Value, l leaf) error {
+	e.old = reflect.New(v.Type()).Elem()
+	e.old.Set(v)
 	// What is shown can always be typed back, even a dead entity or one NaN among many.
 	if e.text == safely(l.show) {
 		return nil
@@ -135,8 +154,19 @@ func (e *editor) setLeaf(v reflect.Value, l leaf, path []scalar) error {
 	if err := l.set(e.text); err != nil {
 		return err
 	}
+	if err := e.within.Check(v); err != nil {
+		v.Set(e.old)
+		return err
+	}
 	l, _ = e.in.leafOf(v)
 	e.text = safely(l.show)
+	return nil
+}
+
+func (e *editor) writeOld(v reflect.Value, _ leaf) error {
+	if v.Type() == e.old.Type() { // an interface may hold something else by now
+		v.Set(e.old)
+	}
 	return nil
 }
 

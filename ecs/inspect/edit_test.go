@@ -151,3 +151,45 @@ func FuzzEdit(f *testing.F) {
 		})
 	})
 }
+
+func TestAnEditKeepsToItsFieldsRange(t *testing.T) {
+	type Limited struct {
+		Kind   int              `ecs:"min=0,max=3"`
+		Share  float32          `ecs:"min=0, max=0.1"`
+		Wait   time.Duration    `ecs:"min=1s"`
+		Offers [2]uint8         `ecs:"max=8"`
+		Prices map[string]int64 `ecs:"min=1"`
+		Slip   int              `ecs:"max=ten"`
+		Name   string           `ecs:"max=3"`
+	}
+	play(t, func(t *testing.T, g *game) {
+		l := ecs.Resource[Limited](g.world)
+		l.Prices = map[string]int64{"axe": 5}
+		const edit = `{"type": "Limited", "path": [%s], "value": %q}`
+		for _, c := range [][3]string{
+			{`"Kind"`, "-1", "Limited.Kind: must be from 0 to 3, not -1"}, {`"Kind"`, "4", "from 0 to 3"}, {`"Share"`, "NaN", "from 0 to 0.1"},
+			{`"Wait"`, "999ms", "at least 1s"}, {`"Offers", 1`, "9", "at most 8"}, {`"Prices", "axe"`, "0", "at least 1"},
+			{`"Slip"`, "1", `"ten" in its tag`}, {`"Name"`, "x", "not a number"},
+		} {
+			g.refuses(400, c[2], "POST /api/edit", edit, c[0], c[1])
+		}
+		for path, value := range map[string]string{`"Kind"`: "3", `"Share"`: "0.1", `"Wait"`: "1s", `"Offers", 1`: "8", `"Prices", "axe"`: "1"} {
+			call[any](g, "POST /api/edit", edit, path, value)
+		}
+		prints(t, "the ends", *l, "{3 0.1 1s [0 8] map[axe:1] 0 }")
+	})
+}
+
+func TestAClipIsShownAndChosenByItsName(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		a := ecs.Resource[components.Animation](g.world)
+		a.Clip = components.ClipNamed("run")
+		g.NameClips("run", "jump")
+		g.NameImages("bat")
+		clip := call[node](g, "GET /api/resource?type=Animation").at("Clip")
+		prints(t, "the field", []any{clip.Kind, clip.Text, clip.Choices}, "[clip run [jump run]]")
+		g.refuses(400, `no clip named "bat"`, "POST /api/edit", `{"type": "Animation", "path": ["Clip"], "value": "bat"}`)
+		call[any](g, "POST /api/edit", `{"type": "Animation", "path": ["Clip"], "value": "jump"}`)
+		equal(t, "the clip", a.Clip, components.ClipNamed("jump"))
+	})
+}

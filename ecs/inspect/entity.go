@@ -87,7 +87,8 @@ func (d *describer) relatives(all iter.Seq2[ecs.Entity, any]) relatives {
 // act does something to a live entity, and returns the entity to answer with.
 type act func(*ecs.World, ecs.Entity) (ecs.Entity, error)
 
-func action(do act) func(*Inspector, *http.Request) (any, error) {
+// action takes what a message calls it, such as "despawning".
+func action(doing string, do act) func(*Inspector, *http.Request) (any, error) {
 	return func(in *Inspector, r *http.Request) (any, error) {
 		body, err := readBody[struct{ Entity string }](r)
 		if err != nil {
@@ -96,7 +97,10 @@ func action(do act) func(*Inspector, *http.Request) (any, error) {
 		return ask(in, r, func() (map[string]ecs.Entity, error) {
 			e, err := in.liveEntity(body.Entity)
 			if err == nil {
-				e, err = do(in.world, e)
+				err = in.undoable(doing+" "+e.String(), func() (err error) {
+					e, err = do(in.world, e)
+					return err
+				}, nil)
 			}
 			return map[string]ecs.Entity{"id": e}, err
 		})

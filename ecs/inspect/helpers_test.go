@@ -187,9 +187,10 @@ func prints(t testing.TB, what string, got any, want string) {
 }
 
 type status struct {
-	World, Entities int
-	Tick            uint64
-	Paused          bool
+	World    int64
+	Entities int
+	Tick     uint64
+	Paused   bool
 }
 
 type node struct {

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 const maxBody = 64 << 10
@@ -40,10 +41,10 @@ var routes = map[string]route{
 	"archetypes": {http.MethodGet, (*Inspector).getArchetypes},
 	"entities":   {http.MethodGet, (*Inspector).getEntities},
 	"entity":     {http.MethodGet, (*Inspector).getEntity},
-	"enable":     {http.MethodPost, action(setEnabled(true))},
-	"disable":    {http.MethodPost, action(setEnabled(false))},
-	"clone":      {http.MethodPost, action(clone)},
-	"despawn":    {http.MethodPost, action(despawn)},
+	"enable":     {http.MethodPost, action("enabling", setEnabled(true))},
+	"disable":    {http.MethodPost, action("disabling", setEnabled(false))},
+	"clone":      {http.MethodPost, action("cloning", clone)},
+	"despawn":    {http.MethodPost, action("despawning", despawn)},
 	"resources":  {http.MethodGet, (*Inspector).getResources},
 	"resource":   {http.MethodGet, (*Inspector).getResource},
 	"edit":       {http.MethodPost, (*Inspector).edit},
@@ -86,7 +87,9 @@ func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name strin
 	}
 	limited := *r
 	limited.Body = http.MaxBytesReader(w, cmp.Or[io.ReadCloser](r.Body, http.NoBody), maxBody)
+	restart := stopWriteTimeout(w, r)
 	answer, err := to.answer(in, &limited)
+	restart()
 	if err != nil {
 		return err
 	}
@@ -98,6 +101,17 @@ func (in *Inspector) serveAPI(w http.ResponseWriter, r *http.Request, name strin
 		writeJSON(w, http.StatusOK, answer)
 	}
 	return nil
+}
+
+// stopWriteTimeout keeps the wait for the game, or for a profile, from counting against
+// the server's WriteTimeout. A writer with no deadlines is left as it is.
+func stopWriteTimeout(w http.ResponseWriter, r *http.Request) (restart func()) {
+	server, _ := r.Context().Value(http.ServerContextKey).(*http.Server)
+	control := http.NewResponseController(w)
+	if server == nil || server.WriteTimeout <= 0 || control.SetWriteDeadline(time.Time{}) != nil {
+		return func() {}
+	}
+	return func() { _ = control.SetWriteDeadline(time.Now().Add(server.WriteTimeout)) }
 }
 
 func servePage(w http.ResponseWriter, r *http.Request) error {
@@ -161,7 +175,11 @@ func readBody[T any](r *http.Request) (body T, err error) {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff"))))
 	decoder.DisallowUnknownFields()
-	if err = cmp.Or(err, decoder.Decode(&body)); err != nil {
+	err = cmp.Or(err, decoder.Decode(&body))
+	if wrong, is := errors.AsType[*json.UnmarshalTypeError](err); is { // whose own text is about Go's types
+		err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(wrong.Field, "it"), wrong.Value)
+	}
+	if err != nil {
 		return body, bad("the body is not the JSON object that this takes: %v", err)
 	}
 	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {

@@ -3,6 +3,7 @@ package inspect_test
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -167,4 +168,19 @@ func TestAProfileIsDownloadedUnlessOneIsRunning(t *testing.T) {
 	profile, err := io.ReadAll(unzipped)
 	ok(t, err)
 	equal(t, "it has a profile's units", bytes.Contains(profile, []byte("nanoseconds")), true)
+}
+
+func TestAProfileOutlastsTheServersTimeouts(t *testing.T) {
+	for _, http2 := range []bool{false, true} {
+		server := httptest.NewUnstartedServer(newGame(t))
+		server.EnableHTTP2, server.Config.WriteTimeout, server.Config.ReadTimeout = http2, 900*time.Millisecond, 900*time.Millisecond
+		server.StartTLS()
+		t.Cleanup(server.Close)
+		answer, err := server.Client().Get(server.URL + "/api/profile?seconds=1")
+		ok(t, err)
+		if answer.StatusCode != http.StatusConflict { // as it is if the test itself is being profiled
+			_, err = gzip.NewReader(answer.Body)
+		}
+		ok(t, errors.Join(err, answer.Body.Close()))
+	}
 }

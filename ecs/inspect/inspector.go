@@ -2,12 +2,10 @@ package inspect
 
 import (
 	"fmt"
-	"maps"
+	"math/rand/v2"
 	"net/http"
-	"slices"
 	"time"
 
-	"github.com/respawn-ecs/respawn/components"
 	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 )
@@ -30,11 +28,14 @@ type Inspector struct {
 	// The rest belongs to the game's goroutine.
 	world    *ecs.World
 	schedule *ecs.Schedule
-	attached int // how many worlds there have been, which tells them apart
+	attached int64 // tells worlds apart, even those of two runs of the game
 	watched  map[string]Pool
+	budgets  map[string]budgetRun
 
-	images       map[components.Image]string
-	imageChoices []string // replaced, never written, since answers share it
+	suspects []suspect // oldest first
+	undone   undone
+
+	images, clips hashedNames
 
 	paused   bool
 	steps    int    // the ticks to let through while paused
@@ -52,7 +53,7 @@ func WithToken(token string) Option { return Option{token} }
 // New returns an inspector of a world and the schedule that ticks it. It starts no
 // goroutine and listens on no port.
 func New(w *ecs.World, s *ecs.Schedule, options ...Option) *Inspector {
-	in := &Inspector{jobs: make(chan *job, queueLength), patience: patience, images: map[components.Image]string{}}
+	in := &Inspector{jobs: make(chan *job, queueLength), patience: patience, attached: rand.Int64N(1 << 48)} // which JavaScript holds exactly
 	for _, o := range options {
 		in.token = o.token
 	}
@@ -68,6 +69,7 @@ func (in *Inspector) Attach(w *ecs.World, s *ecs.Schedule) {
 		panic("inspect: an inspector needs a world and a schedule, and one is nil")
 	}
 	in.world, in.schedule, in.watched, in.steps = w, s, map[string]Pool{}, 0
+	in.budgets, in.suspects = map[string]budgetRun{}, nil
 	in.attached++
 }
 
@@ -88,22 +90,22 @@ func (in *Inspector) Watch(name string, pool Pool) {
 	in.watched[name] = pool
 }
 
-// NameImages adds to the names that a [components.Image] is shown and chosen by. An
+// NameImages adds to the names that a components.Image is shown and chosen by. An
 // image holds only a hash of its name, so any other is shown as that number.
-func (in *Inspector) NameImages(names ...string) {
-	for _, name := range names {
-		in.images[components.ImageNamed(name)] = name
-	}
-	in.imageChoices = slices.Sorted(maps.Values(in.images))[:min(len(in.images), maxChoices)]
-}
+func (in *Inspector) NameImages(names ...string) { in.images.add(names) }
+
+// NameClips is NameImages for a components.ClipName.
+func (in *Inspector) NameClips(names ...string) { in.clips.add(names) }
 
 // Poll answers the requests that are waiting, and reports whether the game should
 // tick now. Call it between ticks, and go on calling it while it returns false: the
-// game is then paused, and each such call sleeps for a millisecond.
+// game is then paused, and each such call sleeps for a millisecond. For a step it
+// returns true once. A pause lasts until someone resumes, even if the browser has closed.
 func (in *Inspector) Poll() bool {
 	if in.steps > 0 && in.world.Tick() != in.stepFrom {
 		in.steps, in.stepFrom = in.steps-1, in.world.Tick()
 	}
+	in.acquit()
 	if waiting := len(in.jobs); waiting > 0 {
 		// A job that arrives meanwhile waits, so a request's next one follows a tick.
 		for start := time.Now(); waiting > 0 && time.Since(start) < pollBudget; waiting-- {

@@ -2,6 +2,7 @@ package inspect_test
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"net/http"
 	"net/http/httptest"
@@ -43,7 +44,7 @@ func TestPauseStepAndResumeWorkInEveryKindOfLoop(t *testing.T) {
 				paused := call[status](g, "POST /api/pause")
 				equal(t, "paused", paused.Paused, true)
 				equal(t, "the tick while paused", run(), paused.Tick)
-				equal(t, "the answer to a step", call[status](g, "POST /api/step"), status{1, 3, paused.Tick + 1, true})
+				equal(t, "the answer to a step", call[status](g, "POST /api/step"), status{paused.World, 3, paused.Tick + 1, true})
 				first, second := start(g, local("POST /api/step", "")), start(g, local("POST /api/step", ""))
 				g.finish(first)
 				g.finish(second)
@@ -190,13 +191,13 @@ func TestAPanicInAHookIsAnsweredAndLoggedAndLeavesTheWorldUsable(t *testing.T) {
 func TestAttachTurnsToAnotherWorldAndRefusesWhatWasMeantForTheLast(t *testing.T) {
 	play(t, func(t *testing.T, g *game) {
 		g.Watch("voice", voices{})
-		call[status](g, "POST /api/pause")
-		late := start(g, local("POST /api/despawn?world=1", `{"entity": "1v1"}`))
+		first := call[status](g, "POST /api/pause").World
+		late := start(g, local(fmt.Sprint("POST /api/despawn?world=", first), `{"entity": "1v1"}`))
 		next := newGame(t)
 		g.Attach(next.world, next.schedule)
 		refused(t, g.finish(late), http.StatusConflict, "another world")
-		call[any](g, "POST /api/despawn?world=2", `{"entity": "2v1"}`)
-		equal(t, "status", call[status](g, "GET /api/status"), status{World: 2, Entities: 2, Paused: true})
+		call[any](g, fmt.Sprint("POST /api/despawn?world=", first+1), `{"entity": "2v1"}`)
+		equal(t, "status", call[status](g, "GET /api/status"), status{World: first + 1, Entities: 2, Paused: true})
 		equal(t, "the old world's entities", g.world.Len(), 3)
 		equal(t, "pools", len(call[[]pool](g, "GET /api/pools")), 1)
 	})
@@ -240,5 +241,23 @@ func TestReadersAreListedWithWhatTheyHaveMissed(t *testing.T) {
 		}
 		answer := call[struct{ Readers []map[string]any }](g, "GET /api/systems")
 		prints(t, "readers", answer.Readers, "[map[event:int missed:699 name:asleep unread:1]]")
+	})
+}
+
+func TestWhatWasMeantForAnEarlierRunOfTheGameIsRefused(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		earlier := call[status](newGame(t), "GET /api/status").World
+		g.refuses(http.StatusConflict, "another world", fmt.Sprint("POST /api/edit?world=", earlier), heavier)
+	})
+}
+
+func TestARequestThatIsReadAfterItsDeadlineIsNotDone(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		edit := fmt.Sprint("POST /api/edit?deadline=", call[struct{ Clock int64 }](g, "GET /api/status").Clock+3000)
+		time.Sleep(3 * time.Second)
+		call[any](g, edit, `{"type": "Rules", "path": ["Cheats"], "value": true}`)
+		time.Sleep(time.Millisecond)
+		g.refuses(http.StatusServiceUnavailable, "too late", edit, heavier)
+		g.refuses(http.StatusBadRequest, "whole number", "POST /api/edit?deadline=soon", heavier)
 	})
 }

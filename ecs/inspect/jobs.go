@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"net/http"
@@ -49,12 +50,20 @@ func (j *job) do(w *ecs.World) {
 
 // ask has the game call work between ticks. What that returns must share no memory
 // that the game may change. If the request names a world, it must be the one attached.
+// A deadline is for a request that lay unread in a suspended process while its sender gave up.
 func ask[T any](in *Inspector, r *http.Request, work func() (T, error)) (T, error) {
 	var result, none T
 	world := r.URL.Query().Get("world")
+	deadline, err := strconv.ParseInt(cmp.Or(r.URL.Query().Get("deadline"), "0"), 10, 64)
+	if err != nil {
+		return none, bad("deadline must be a whole number, like the status's clock")
+	}
 	j := &job{done: make(chan error, 1), work: func() (err error) {
-		if world != "" && world != strconv.Itoa(in.attached) {
+		if world != "" && world != strconv.FormatInt(in.attached, 10) {
 			return errOtherWorld
+		}
+		if deadline != 0 && time.Now().UnixMilli() > deadline {
+			return refuse(http.StatusServiceUnavailable, "the game came to this request too late, so nothing was done")
 		}
 		result, err = work()
 		return err

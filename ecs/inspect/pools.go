@@ -1,11 +1,14 @@
 package inspect
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
+	"reflect"
 	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/codec"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/sizes"
 )
@@ -53,19 +56,29 @@ type poolCopy struct {
 	entities, editable bool
 	config             pools.Config
 	stats              pools.Stats
+	run                budgetRun
 }
 
 func (p poolCopy) Config() pools.Config { return p.config }
 func (p poolCopy) Stats() pools.Stats   { return p.stats }
 
-func copyPool(name string, p Pool) poolCopy {
+// Advice is for sizes.Marshal. A budget that was set here goes into the file as it is.
+func (p poolCopy) Advice() pools.Advice {
+	a := p.run.advise(p.stats)
+	if p.run.setHere {
+		a.Config, a.Reason = p.config, a.Reason+" These sizes were set in the inspector."
+	}
+	return a
+}
+
+func (in *Inspector) copyPool(name string, p Pool) poolCopy {
 	_, entities := p.(*ecs.Pool)
 	_, editable := p.(sizes.Pool)
-	return poolCopy{nil, name, entities, editable, p.Config(), p.Stats()}
+	return poolCopy{nil, name, entities, editable, p.Config(), p.Stats(), in.runOf(name, p)}
 }
 
 func (p poolCopy) report() poolReport {
-	s, a := p.stats, pools.Advise(p.config, p.stats)
+	s, a := p.stats, p.run.advise(p.stats)
 	return poolReport{
 		p.name, p.entities, p.editable, budgetOf(p.config), p.config.Overflow.String(),
 		s.Live, s.Idle, s.Peak, s.Hits, s.Misses, s.Rejected, s.Evicted, s.Disposed,
@@ -75,11 +88,11 @@ func (p poolCopy) report() poolReport {
 
 func (in *Inspector) copyPools() (all []poolCopy, _ error) {
 	for p := range in.world.Pools() {
-		all = append(all, copyPool(p.Name(), p))
+		all = append(all, in.copyPool(p.Name(), p))
 	}
 	for _, name := range slices.Sorted(maps.Keys(in.watched)) {
 		if in.world.PoolNamed(name) == nil {
-			all = append(all, copyPool(name, in.watched[name]))
+			all = append(all, in.copyPool(name, in.watched[name]))
 		}
 	}
 	return all, nil
@@ -112,7 +125,7 @@ func (in *Inspector) getSizes(r *http.Request) (any, error) {
 // budgetChange leaves what is nil as it is.
 type budgetChange struct {
 	Pool               string
-	Warm, Max, MaxIdle *int
+	Warm, Max, MaxIdle *scalar
 }
 
 func (in *Inspector) setBudget(r *http.Request) (any, error) {
@@ -136,10 +149,8 @@ func (in *Inspector) configure(change budgetChange) (poolCopy, error) {
 		return poolCopy{}, bad("the budget of pool %q is fixed", change.Pool)
 	}
 	c, s := p.Config(), p.Stats()
-	for field, to := range map[*int]*int{&c.Warm: change.Warm, &c.Max: change.Max, &c.MaxIdle: change.MaxIdle} {
-		if to != nil {
-			*field = *to
-		}
+	if err := cmp.Or(setSize("warm", &c.Warm, change.Warm), setSize("max", &c.Max, change.Max), setSize("max idle", &c.MaxIdle, change.MaxIdle)); err != nil {
+		return poolCopy{}, err
 	}
 	if most := s.Live + s.Idle + maxWarming; c.Warm > most {
 		return poolCopy{}, bad("one change makes at most %d more, so warm can rise to %d now, not %d", maxWarming, most, c.Warm)
@@ -147,5 +158,13 @@ func (in *Inspector) configure(change budgetChange) (poolCopy, error) {
 	if err := p.Configure(c); err != nil {
 		return poolCopy{}, bad("%v", err)
 	}
-	return copyPool(change.Pool, p), nil
+	in.budgets[change.Pool] = budgetRun{p.Config(), p.Stats(), true}
+	return in.copyPool(change.Pool, p), nil
+}
+
+func setSize(name string, size *int, to *scalar) error {
+	if v := reflect.ValueOf(size).Elem(); to != nil && codec.For(v.Type()).Set(v, string(*to)) != nil {
+		return bad("%s must be a whole number from 0 to %d, not %s", name, pools.MaxSize, clip(string(*to)))
+	}
+	return nil
 }

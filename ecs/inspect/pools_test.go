@@ -3,8 +3,10 @@ package inspect_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
+	"github.com/respawn-ecs/respawn/ecs"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/pools/sizes"
 )
@@ -61,7 +63,10 @@ func TestABudgetChangesOnlyWhereItIsGivenAndValid(t *testing.T) {
 		equal(t, "idle paths", paths.Stats().Idle, 5)
 		g.refuses(400, "Warm (10) is above Max (9)", "POST /api/budget", `{"pool": "ship", "warm": 10}`)
 		g.refuses(400, "negative", "POST /api/budget", `{"pool": "ship", "max": -1}`)
-		g.refuses(400, "not the JSON", "POST /api/budget", `{"pool": "ship", "max": 1.5}`)
+		for _, size := range []string{"1.5", "99999999999999999999", "1e20", `"many"`} {
+			g.refuses(400, "max must be a whole number from 0 to 33554432, not", "POST /api/budget", `{"pool": "ship", "max": %s}`, size)
+		}
+		g.refuses(400, "cannot be a JSON number", "POST /api/budget", `{"pool": 7}`)
 		g.refuses(400, "at most 1048576 more", "POST /api/budget", `{"pool": "ship", "max": 0, "warm": 30000000}`)
 		g.refuses(400, "fixed", "POST /api/budget", `{"pool": "voice", "max": 9}`)
 		g.refuses(404, `no pool named "boat"`, "POST /api/budget", `{"pool": "boat", "max": 9}`)
@@ -78,5 +83,37 @@ func TestTheDownloadedSizesFileLoads(t *testing.T) {
 		ok(t, os.WriteFile(file, g.send(local("GET /api/sizes", "")).Body.Bytes(), 0o600))
 		ok(t, sizes.Load(file, map[string]sizes.Pool{"ship": g.pool, "path": paths}))
 		equal(t, "budget", g.pool.Config(), pools.Config{Warm: 6, Max: 6})
+	})
+}
+
+func TestTheSizesFileHasABudgetAsItWasApplied(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		file := func() string { return g.send(local("GET /api/sizes", "")).Body.String() }
+		call[pool](g, "POST /api/budget", `{"pool": "ship", "warm": 4000, "max": 4000}`)
+		equal(t, "the applied sizes are in "+file(), strings.Contains(file(), "warm = 4000\nmax = 4000\n"), true)
+		ok(t, g.pool.Configure(pools.Config{Warm: 3000, Max: 3000}))
+		equal(t, "advice for the game's own budget is in "+file(), strings.Contains(file(), "warm = 4\nmax = 3000\n"), true)
+	})
+}
+
+func TestAdviceCountsFromTheLastChangeOfBudget(t *testing.T) {
+	play(t, func(t *testing.T, g *game) {
+		sparks := g.newPool("spark", pools.Config{Warm: 100, Max: 100, Overflow: pools.EvictOldest})
+		advice := func() any { return call[[]pool](g, "GET /api/pools")[1].Advice }
+		spawn(sparks, 150)
+		prints(t, "at first", advice(), "{too small 150 150}")
+		call[pool](g, "POST /api/budget", `{"pool": "spark", "warm": 150, "max": 150}`)
+		for range 40 {
+			g.world.Despawn(spawn(sparks, 1)[0])
+		}
+		prints(t, "with room", advice(), "{right size 150 150}")
+		var roomy ecs.Snapshot
+		ok(t, g.world.Snapshot(&roomy))
+		spawn(sparks, 60)
+		prints(t, "after 10 more evictions", advice(), "{too small 160 160}")
+		ok(t, sparks.Configure(pools.Config{Warm: 160, Max: 160, Overflow: pools.EvictOldest}))
+		prints(t, "after the game's own change", advice(), "{right size 160 160}")
+		ok(t, g.world.Restore(&roomy))
+		prints(t, "after a rewind", advice(), "{right size 150 150}")
 	})
 }

@@ -2,7 +2,9 @@ package inspect
 
 import (
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,7 +24,9 @@ func (in *Inspector) stockLeaf(pointer any) (leaf, bool) {
 	case **ecs.Pool:
 		return in.poolLeaf(p), true
 	case *components.Image:
-		return in.imageLeaf(p), true
+		return in.images.leaf("image", (*uint32)(p)), true
+	case *components.ClipName:
+		return in.clips.leaf("clip", (*uint32)(p)), true
 	case *components.Edge:
 		return codecLeaf(codec.Edge, reflect.ValueOf(p).Elem()), true
 	case *components.Layout:
@@ -75,22 +79,38 @@ func (in *Inspector) poolLeaf(p **ecs.Pool) leaf {
 	return l
 }
 
-func (in *Inspector) imageLeaf(p *components.Image) leaf {
+// hashedNames is the known names of images, or of clips, which are hashed alike.
+type hashedNames struct {
+	byHash  map[uint32]string
+	choices []string // replaced, never written, since answers share it
+}
+
+func (h *hashedNames) add(names []string) {
+	if h.byHash == nil {
+		h.byHash = map[uint32]string{}
+	}
+	for _, name := range names {
+		h.byHash[uint32(components.ImageNamed(name))] = name
+	}
+	h.choices = slices.Sorted(maps.Values(h.byHash))[:min(len(h.byHash), maxChoices)]
+}
+
+func (h *hashedNames) leaf(kind string, p *uint32) leaf {
 	show := func() string {
-		if name, known := in.images[*p]; known || *p == 0 {
+		if name, known := h.byHash[*p]; known || *p == 0 {
 			return name
 		}
-		return fmt.Sprintf("0x%08x", uint32(*p))
+		return fmt.Sprintf("0x%08x", *p)
 	}
-	return leaf{kind: "image", show: show, choices: in.imageChoices, set: func(name string) error {
-		image := components.ImageNamed(name)
-		_, known := in.images[image]
+	return leaf{kind: kind, show: show, choices: h.choices, set: func(name string) error {
+		hash := uint32(components.ImageNamed(name))
+		_, known := h.byHash[hash]
 		if n, err := strconv.ParseUint(name, 0, 32); !known && err == nil {
-			image = components.Image(n)
-		} else if !known && name != "" && len(in.images) > 0 {
-			return fmt.Errorf("there is no image named %q", clip(name))
+			hash = uint32(n)
+		} else if !known && name != "" && len(h.byHash) > 0 {
+			return fmt.Errorf("there is no %s named %q", kind, clip(name))
 		}
-		*p = image
+		*p = hash
 		return nil
 	}}
 }

@@ -10,18 +10,26 @@ import (
 // This file pauses and steps the game, and measures where its time goes.
 
 type status struct {
-	World    int     `json:"world"`
+	World    int64   `json:"world"`
 	Tick     uint64  `json:"tick"`
 	Step     float64 `json:"step"`
 	Paused   bool    `json:"paused"`
 	Entities int     `json:"entities"`
+	Clock    int64   `json:"clock"` // what a request's deadline is measured by
+	Undone   undone  `json:"undone"`
+}
+
+// undone is how many changes Guard has undone, and why it undid the last.
+type undone struct {
+	Count   int    `json:"count"`
+	Message string `json:"message"`
 }
 
 // statusAfter makes a change on the game's goroutine, and answers with the status.
 func (in *Inspector) statusAfter(r *http.Request, change func()) (any, error) {
 	return ask(in, r, func() (status, error) {
 		change()
-		return status{in.attached, in.world.Tick(), in.schedule.Step().Seconds(), in.paused, in.world.Len()}, nil
+		return status{in.attached, in.world.Tick(), in.schedule.Step().Seconds(), in.paused, in.world.Len(), time.Now().UnixMilli(), in.undone}, nil
 	})
 }
 

@@ -39,7 +39,8 @@ type entry struct {
 }
 
 // Write replaces the file at path with what [pools.Advise] recommends for each
-// named pool. It writes the whole file or leaves the old one. As with
+// named pool, or with what its method Advice() pools.Advice returns, if it has one.
+// It writes the whole file or leaves the old one. As with
 // [os.Create], symbolic links are followed and an existing file keeps its mode.
 func Write(path string, named map[string]Pool) error {
 	file, err := Marshal(named)
@@ -58,13 +59,20 @@ func Marshal(named map[string]Pool) ([]byte, error) {
 	out.WriteString("# Pool sizes. warm: made at start. max: most live at once.\n" +
 		"# max_idle: most kept for reuse. A max or max_idle of 0 is no limit.\n")
 	for _, name := range slices.Sorted(maps.Keys(named)) {
-		a := pools.Advise(named[name].Config(), named[name].Stats())
+		a := advise(named[name])
 		fmt.Fprintf(&out, "\n# %v: %s\n", a.Verdict, a.Reason)
 		if err := toml.NewEncoder(&out).Encode(map[string]entry{name: {a.Config.Warm, a.Config.Max, a.Config.MaxIdle}}); err != nil {
 			return nil, fmt.Errorf("sizes: pool %q: %w", name, err)
 		}
 	}
 	return out.Bytes(), nil
+}
+
+func advise(p Pool) pools.Advice {
+	if own, has := p.(interface{ Advice() pools.Advice }); has {
+		return own.Advice()
+	}
+	return pools.Advise(p.Config(), p.Stats())
 }
 
 // Load configures the named pools from the file at path, and trims each that it

@@ -2,7 +2,10 @@
 import { h, toast } from './dom.js';
 
 // session.world names the world on screen, so that nothing meant for it reaches the next.
-export const session = { world: '', paused: false };
+export const session = { world: '', paused: false, clockAhead: 0 };
+
+// patience is the seconds after which the game counts as stalled.
+export const patience = 3;
 
 async function request(name, query, options, seconds = 20) {
   // Not document.baseURI, which may hold a password, and fetch refuses those.
@@ -11,7 +14,8 @@ async function request(name, query, options, seconds = 20) {
   let response;
   try {
     response = await fetch(url, { ...options, signal: AbortSignal.timeout(seconds * 1000) });
-  } catch {
+  } catch ({ name: cause }) {
+    if (cause === 'TimeoutError') throw Object.assign(new Error('The game has not answered, and will not begin on this later.'), { status: 503 });
     throw Object.assign(new Error('The game cannot be reached.'), { status: 0 });
   }
   if (response.ok) return response;
@@ -19,10 +23,13 @@ async function request(name, query, options, seconds = 20) {
   throw Object.assign(new Error(error), { status: response.status });
 }
 
-export const get = async (name, query = {}) => (await request(name, query)).json();
+export const get = async (name, query = {}, seconds) => (await request(name, query, {}, seconds)).json();
 
 export async function post(name, body = {}) {
-  const answer = await (await request(name, { world: session.world }, { method: 'POST', body: JSON.stringify(body) })).json();
+  // A suspended game reads the request when it wakes, however long ago the page gave up.
+  const deadline = Math.round(performance.now() + session.clockAhead + patience * 1000);
+  const options = { method: 'POST', body: JSON.stringify(body) };
+  const answer = await (await request(name, { world: session.world, deadline }, options, 2 * patience + 1)).json();
   refresh();
   return answer;
 }
@@ -47,8 +54,9 @@ export function link({ view, ...choices }) {
   return `#${view}${query && '?'}${query}`;
 }
 
-export function choose(changes) {
-  location.hash = link({ ...route(), ...changes });
+// choose leaves a correction out of the history, or Back would only lead to it again.
+export function choose(changes, correction = false) {
+  location[correction ? 'replace' : 'assign'](link({ ...route(), ...changes }));
 }
 
 export const entityLink = id => link({ ...(route().view === 'entities' ? route() : {}), view: 'entities', id });

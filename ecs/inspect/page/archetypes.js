@@ -1,7 +1,7 @@
 import { $, bytes, h, pager, setText, sync, whole } from './dom.js';
 import { choose, follow, get } from './api.js';
 
-const showPage = pager($('archetype-pager'), 500, offset => choose({ offset }));
+const showPage = pager($('archetype-pager'), 500, (offset, correction) => choose({ offset }, correction));
 
 follow('archetypes', 500, at => get('archetypes', { offset: at.offset ?? 0 }), ({ total, archetypes }, at) => {
   showPage(Number(at.offset ?? 0), total);

@@ -55,6 +55,7 @@ export function toast(text, failed = false) {
 }
 
 // pager fills el with a count and the buttons for pages of a size, and returns its update.
+// goTo takes an offset, and whether that corrects one that is past the end.
 export function pager(el, size, goTo) {
   const label = h('span');
   let offset = 0, last = 0;
@@ -63,7 +64,7 @@ export function pager(el, size, goTo) {
   el.append(label, ...buttons);
   return (at, total) => {
     [offset, last] = [at, Math.max(0, Math.ceil(total / size) - 1) * size];
-    if (offset > last) return goTo(last);
+    if (offset > last) return goTo(last, true);
     setText(label, total ? `${whole(offset + 1)}–${whole(Math.min(total, offset + size))} of ${whole(total)}` : 'None');
     buttons.forEach((b, i) => { b.ariaDisabled = i < 2 ? offset === 0 : offset === last; });
   };

@@ -4,7 +4,7 @@ import { choose, entityLink, follow, get, route, session } from './api.js';
 import './entity.js';
 
 const pageSize = 50, rows = $('entity-rows');
-const showPage = pager($('entity-pager'), pageSize, offset => choose({ offset }));
+const showPage = pager($('entity-pager'), pageSize, (offset, correction) => choose({ offset }, correction));
 const filterOf = ({ pool = '', component = '', offset = 0 }) => ({ pool, component, offset, limit: pageSize });
 
 // Rows move as entities come and go, so they keep still while one is being picked.
@@ -52,11 +52,3 @@ follow('entities', 2000, () => Promise.all([get('pools'), get('archetypes')]), (
 $('by-pool').onchange = event => choose({ pool: event.target.value, offset: 0 });
 $('by-component').onchange = event => choose({ component: event.target.value, offset: 0 });
 $('go-to').onkeydown = event => { if (event.key === 'Enter') choose({ id: event.target.value.trim() }); };
-
-rows.onkeydown = event => {
-  const to = { ArrowDown: event.target.nextSibling, ArrowUp: event.target.previousSibling }[event.key];
-  if (!to) return;
-  event.preventDefault();
-  to.focus();
-  to.click();
-};

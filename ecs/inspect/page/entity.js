@@ -1,22 +1,22 @@
 // The chosen entity.
 import { $, h, message, only, setText, sync, toast } from './dom.js';
 import { choose, entityLink, follow, get, link, post, reporting, session } from './api.js';
+import { split } from './split.js';
 import { brief, showValues } from './values.js';
 
 const keyOf = at => `${session.world} ${at.id}`;
 let shown; // the key of the entity that was last seen alive
+const showDetail = split($('entities-view'));
 
-follow('entities', 200, at => at.id && get('entity', { id: at.id }), (entity, at) => {
-  $('entities-view').classList.toggle('chosen', Boolean(entity));
+follow('entities', 200, at => at.id && get('entity', { id: at.id }), (entity, at) => showDetail(Boolean(entity), () => {
   shown = entity && keyOf(at);
   if (entity) only($('entity'), shown, view, entity);
   else message($('entity'), 'Choose an entity to see its components.');
-}, (error, at) => {
-  $('entities-view').classList.add('chosen');
+}), (error, at) => showDetail(true, () => {
   if (error.status === 404 && shown === keyOf(at)) return only($('entity'), shown, view, null);
   shown = null;
   message($('entity'), error.status === 404 ? `${error.message}. Pause the game to catch one that lives briefly.` : error.message, link({ ...at, id: '' }));
-});
+}));
 
 function view({ id, pool }) {
   scrollTo(0, 0);

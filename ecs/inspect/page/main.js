@@ -1,6 +1,6 @@
 // The header, the keys, and the refresh that feeds the graphs whichever view is open.
-import { $, setText, toast, whole } from './dom.js';
-import { get, post, refresh, repeat, reporting, route, session } from './api.js';
+import { $, setText, sync, toast, whole } from './dom.js';
+import { get, patience, post, refresh, repeat, reporting, route, session } from './api.js';
 import { showPools } from './pools.js';
 import { showSystems } from './systems.js';
 import './entities.js';
@@ -34,12 +34,15 @@ function showStatus(status) {
   if (session.world && session.world !== status.world) {
     // Handles and filters mean nothing in another world.
     location.replace(`#${route().view}`);
-    toast('The game has moved on to another world.');
+    for (const id of ['entity', 'resource', 'pool-cards']) sync($(id), []);
+    toast('The game has restarted, or moved on to another world.');
     ticks = [];
+  } else if (status.undone.count > session.undone?.count) {
+    toast(status.undone.message, true);
   }
   if (session.world !== status.world) refresh();
-  Object.assign(session, status);
   const now = performance.now();
+  Object.assign(session, status, { clockAhead: status.clock - now });
   ticks = [...ticks.slice(-7), { now, tick: status.tick }];
   const [first] = ticks;
   setText($('rate'), now > first.now ? whole(Math.max(0, status.tick - first.tick) * 1000 / (now - first.now)) : '–');
@@ -53,10 +56,10 @@ repeat(250, async () => {
   const before = commands;
   let status, pools, systems;
   try {
-    [status, pools, systems] = await Promise.all([get('status'), get('pools'), get('systems')]);
+    [status, pools, systems] = await Promise.all(['status', 'pools', 'systems'].map(name => get(name, {}, patience)));
   } catch (error) {
     const state = { 0: 'Disconnected', 503: 'Stalled' }[error.status] ?? 'Failed';
-    const reason = state === 'Stalled' ? 'The game is not calling Poll or Elapsed; it may be loading, stuck or at a breakpoint.' : error.message.replace(/\.?$/, '.');
+    const reason = state === 'Stalled' ? 'The game is not calling Poll or Elapsed; it may be loading, stuck, suspended or at a breakpoint.' : error.message.replace(/\.?$/, '.');
     return showState(state, `${reason} What you see is out of date, and the page keeps trying.`);
   }
   if (commands !== before) return; // a pause or step has overtaken these answers

@@ -40,16 +40,17 @@ function budgetForm(name, editable) {
   const summary = h('summary'), error = h('p.error', { role: 'alert' });
   let latest, typed = false;
   const fill = from => keys.forEach(key => { if (inputs[key].value !== String(from[key])) inputs[key].value = from[key]; });
-  const advise = h('button', { type: 'button', onclick() { typed = true; fill(latest.advice); } }, 'Fill in the advice');
+  const advise = h('button', { type: 'button', onclick() { typed = true; fill(latest.advice); inputs.warm.focus(); } }, 'Fill in the advice');
+  const abandon = () => { typed = false; fill(latest); setText(error, ''); };
   const form = h('form.budget', {
     oninput() { typed = true; },
-    onkeydown(event) {
-      if (event.key === 'Escape') { typed = false; fill(latest); setText(error, ''); }
-    },
+    onkeydown(event) { if (event.key === 'Escape') abandon(); },
+    // Not every browser gives a button the focus, and a click on Apply must not count as leaving.
+    onmousedown(event) { if (!event.target.matches('input')) event.preventDefault(); },
     async onsubmit(event) {
       event.preventDefault();
       try {
-        await post('budget', { pool: name, ...Object.fromEntries(keys.map(key => [key, inputs[key].valueAsNumber])) });
+        await post('budget', { pool: name, ...Object.fromEntries(keys.map(key => [key, inputs[key].value])) });
         typed = false;
         setText(error, '');
         toast(`Changed the budget of ${name}.`);
@@ -58,6 +59,9 @@ function budgetForm(name, editable) {
       }
     },
   }, ...keys.map(key => h('label', {}, sizes[key], inputs[key])), h('div.row', {}, h('button.primary', {}, 'Apply'), advise), error);
+  form.addEventListener('focusout', ({ target, relatedTarget }) => {
+    if (!form.contains(relatedTarget) && target !== document.activeElement) abandon();
+  });
   return {
     el: h('details', {}, summary, editable ? form : h('p.reason', {}, 'This pool’s budget is fixed.')),
     update(pool) {

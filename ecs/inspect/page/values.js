@@ -84,13 +84,19 @@ function textBox(node, apply, giveUp) {
     input.classList.remove('typed');
     input.value = text;
   };
-  input.onblur = input.onpointerdown = () => { released = false; };
+  const abandon = () => {
+    release(latest);
+    giveUp();
+  };
+  input.onblur = () => {
+    if (input !== document.activeElement) abandon(); // or else it is the window that has lost the focus
+  };
+  input.onfocus = input.onpointerdown = () => { released = false; };
   input.oninput = () => input.classList.add('typed');
   input.onkeydown = async ({ key, isComposing }) => {
     released = false;
     if (key === 'Escape') {
-      release(latest);
-      giveUp();
+      abandon();
     } else if (key === 'Enter' && !isComposing) {
       const sent = input.value, text = await apply(sent);
       if (text !== undefined && input.value === sent) release(text);

@@ -16,6 +16,9 @@ var white, title = neon.RGB(0xffffff), neon.NewTypeface(72)
 // Points returns the score.
 func (g *Game) Points() int { return g.Score }
 
+// Clips returns the sheet's, whose names the inspector shows.
+func (g *Game) Clips() []components.Clip { return g.sheet.Clips }
+
 // Pictures returns the level's and the sheet's.
 func (g *Game) Pictures() []components.Picture {
 	return slices.Concat(g.sheet.Pictures, g.level.Pictures)
