@@ -17,7 +17,7 @@ type (
 	}
 	Follows struct{ Gap float32 }
 	Rules   struct {
-		Gravity float64
+		Gravity float64 `ecs:"max=100"`
 		Title   string
 		Cheats  bool
 	}

@@ -43,7 +43,7 @@ func openInspector(t *testing.T, options ...inspect.Option) *inspectorTab {
 	var running sync.WaitGroup
 	running.Go(func() {
 		for clock := time.Tick(step); ctx.Err() == nil; <-clock {
-			p.between(func() { g.schedule.Advance(g.Elapsed(step)) })
+			p.between(func() { g.Guard(func() { g.schedule.Advance(g.Elapsed(step)) }) })
 		}
 	})
 	messages := chromedp.Console(ctx)

@@ -28,6 +28,12 @@ func TestTheInspectorsPage(t *testing.T) {
 		"disables, clones, despawns and follows links":          testActions,
 		"keeps the game's text as text, and fits a narrow view": testTextAndWidth,
 		"says when the game is away, and follows a new world":   testOutages,
+		"refuses a value out of range, and tells of an undoing": testBadEdits,
+		"drops its selection when the game restarts":            testRestart,
+		"leaves undone what a suspended game did not answer":    testSuspension,
+		"goes back from a list that has shrunk":                 testBack,
+		"keeps the focus in view on a phone":                    testFocus,
+		"puts back what was typed and left":                     testLeaving,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, openInspector(t)) })
 	}
