@@ -20,7 +20,9 @@ const (
 	padding     = 8
 	nameWidth   = 11 * GlyphWidth
 	cellWidth   = 6 * GlyphWidth
-	innerWidth  = nameWidth + 7*cellWidth
+	maxColumn   = 3              // among a pool's cells
+	maxExtra    = 3 * GlyphWidth // its room for "no limit"
+	innerWidth  = nameWidth + 7*cellWidth + maxExtra
 	lineHeight  = GlyphHeight + 1
 	gaugeHeight = lineHeight + 6
 	graphHeight = 40
@@ -44,7 +46,7 @@ func (o *Overlay) paint(c *Canvas) {
 	for range o.schedule.Timings() {
 		systems++
 	}
-	// A screen too short for everything shows the first of each list.
+	// A short screen has the systems in two columns, and a shorter one shows the first of each list.
 	const fixed = 6*padding + 3*lineHeight + graphHeight
 	room := max(0, int(height)-fixed)
 	// Readers take room only if they have missed events.
@@ -59,14 +61,18 @@ func (o *Overlay) paint(c *Canvas) {
 		missing = padding + (1+shownReaders)*lineHeight
 	}
 	room = max(0, room-missing)
-	gauges := min(len(o.gauges), max(room/2, room-systems*lineHeight)/gaugeHeight)
-	lines := min(systems, (room-gauges*gaugeHeight)/lineHeight)
+	columns, lines := 1, systems
+	if len(o.gauges)*gaugeHeight+lines*lineHeight > room {
+		columns, lines = 2, (systems+1)/2
+	}
+	gauges := min(len(o.gauges), max(room/2, room-lines*lineHeight)/gaugeHeight)
+	lines = min(lines, (room-gauges*gaugeHeight)/lineHeight)
 
 	p := panel{c, max(2*padding, width-innerWidth-2*padding), 2 * padding}
 	c.Rect(p.x-padding, padding, innerWidth+2*padding, float32(fixed-2*padding+gauges*gaugeHeight+lines*lineHeight+missing), panelColour)
 	o.paintPools(&p, gauges)
 	p.y += padding
-	o.paintSystems(&p, lines, systems)
+	o.paintSystems(&p, lines, columns, systems)
 	p.y += padding
 	if shownReaders > 0 {
 		o.paintReaders(&p, shownReaders, readers)
@@ -77,23 +83,33 @@ func (o *Overlay) paint(c *Canvas) {
 
 func (o *Overlay) paintPools(p *panel, shown int) {
 	p.heading("pools", shown, len(o.gauges))
-	p.Pen(p.x+nameWidth, p.y, 1, dimColour).Text("  live  idle  peak   max  miss  rej. evict")
+	p.Pen(p.x+nameWidth, p.y, 1, dimColour).Text("  live  idle  peak      max  miss  rej. evict")
 	p.y += lineHeight
 	for _, g := range o.gauges[:shown] {
 		s, limit := g.stats, g.pool.Config().Max
 		p.name(g.name)
-		for i, n := range [...]int{s.Live, s.Idle, s.Peak, limit} {
+		for i, n := range [...]int{s.Live, s.Idle, s.Peak} {
 			p.cell(i, uint64(n), textColour)
+		}
+		if limit == 0 {
+			p.Pen(p.x+nameWidth+maxColumn*cellWidth, p.y, 1, dimColour).Text(" no limit")
+		} else {
+			p.cell(maxColumn, uint64(limit), textColour)
 		}
 		for i, n := range troubles(s) {
 			colour := dimColour
 			if o.lastFrame.Sub(g.rose[i]) < alarmTime {
 				colour = alarmColour
 			}
-			p.cell(4+i, n, colour)
+			p.cell(maxColumn+1+i, n, colour)
 		}
-		unit, y := innerWidth/float32(max(1, limit, s.Peak, s.Live+s.Idle)), p.y+lineHeight
-		p.Rect(p.x, y, innerWidth, 3, trackColour)
+		size, y := max(limit, s.Peak, s.Live+s.Idle), p.y+lineHeight
+		if limit == 0 { // it cannot be full, so it has no track, and its bar stops half way
+			size *= 2
+		} else {
+			p.Rect(p.x, y, innerWidth, 3, trackColour)
+		}
+		unit := innerWidth / float32(max(1, size))
 		p.Rect(p.x, y, unit*float32(s.Live+s.Idle), 3, idleColour)
 		p.Rect(p.x, y, unit*float32(s.Live), 3, liveColour)
 		p.Rect(p.x+unit*float32(s.Peak)-1, y-1, 2, 5, textColour)
@@ -101,7 +117,8 @@ func (o *Overlay) paintPools(p *panel, shown int) {
 	}
 }
 
-func (o *Overlay) paintSystems(p *panel, shown, all int) {
+func (o *Overlay) paintSystems(p *panel, lines, columns, all int) {
+	shown, width := min(all, lines*columns), float32(innerWidth/columns)
 	total := 0.0
 	for _, cost := range o.costs {
 		total += cost
@@ -115,12 +132,13 @@ func (o *Overlay) paintSystems(p *panel, shown, all int) {
 			break
 		}
 		const left = nameWidth + cellWidth + GlyphWidth
-		p.name(t.Name)
-		p.cell(0, uint64(o.costs[i]+0.5), textColour)
-		p.Rect(p.x+left, p.y+3, float32((innerWidth-left)*o.costs[i]/max(total, 1)), 7, idleColour)
-		p.y += lineHeight
+		row := panel{p.Canvas, p.x + float32(i/lines)*width, p.y + float32(i%lines*lineHeight)}
+		row.name(t.Name)
+		row.cell(0, uint64(o.costs[i]+0.5), textColour)
+		row.Rect(row.x+left, row.y+3, (width-left-GlyphWidth)*float32(o.costs[i]/max(total, 1)), 7, idleColour)
 		i++
 	}
+	p.y += float32(lines * lineHeight)
 }
 
 func (o *Overlay) paintReaders(p *panel, shown, all int) {
@@ -186,5 +204,9 @@ func (p *panel) cell(column int, n uint64, colour color.NRGBA) {
 	for rest := n; rest >= 10; rest /= 10 {
 		length++
 	}
-	p.Pen(p.x+float32(nameWidth+(column+1)*cellWidth-length*GlyphWidth), p.y, 1, colour).Int(int(n)).Text(unit)
+	right := nameWidth + (column+1)*cellWidth
+	if column >= maxColumn {
+		right += maxExtra
+	}
+	p.Pen(p.x+float32(right-length*GlyphWidth), p.y, 1, colour).Int(int(n)).Text(unit)
 }

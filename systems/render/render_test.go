@@ -261,7 +261,7 @@ func TestOverlayShowsPoolsAndSystemsAndFitsTheScreen(t *testing.T) {
 		p.Spawn()
 	}
 	overlay.Visible = true
-	for _, want := range []string{"bullet 3 0 3 3 1 2 0", "voice 0 123k 0 0", "physics", "GC cycles"} {
+	for _, want := range []string{"bullet 3 0 3 3 1 2 0", "voice 0 123k 0 no limit 0", "physics", "GC cycles"} {
 		if got := shown(); !strings.Contains(got, want) {
 			t.Errorf("%q is not in %q", want, got)
 		}
@@ -271,6 +271,25 @@ func TestOverlayShowsPoolsAndSystemsAndFitsTheScreen(t *testing.T) {
 	}
 	if got := shown(); !strings.Contains(got, "/102") || slices.ContainsFunc(s.quads, func(q quad) bool { return q[3].DstY > 400 }) {
 		t.Errorf("with too many pools it wrote %q, or left the screen", got)
+	}
+}
+
+func TestOverlayShowsEveryRowOfAScreenThatOneColumnWouldOverfill(t *testing.T) {
+	s := newStudio(t)
+	overlay := NewOverlay(s.Game, s.world, s.schedule)
+	overlay.Visible = true
+	s.record(overlay.canvas)
+	voices, _ := pools.New(pools.Config{}, pools.Hooks[int]{})
+	for range 8 {
+		overlay.Watch("voice", voices)
+	}
+	for i := range 13 {
+		s.schedule.Add("step"+string(rune('a'+i)), ecs.SystemFunc(func(ecs.Tick) {}))
+	}
+	overlay.Draw(s.screen)
+	if got := s.text(overlay.canvas.atlas); strings.Count(got, "voice") != 8 || strings.Count(got, "step") != 13 ||
+		slices.ContainsFunc(s.quads, func(q quad) bool { return q[3].DstY > 400 }) {
+		t.Errorf("it wrote %q, or left the screen", got)
 	}
 }
 
