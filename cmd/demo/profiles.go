@@ -80,7 +80,7 @@ func servePprof(address string) error {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "demo: pprof is at http://%s/debug/pprof/\n", listener.Addr())
-	serve("-pprof", listener, http.DefaultServeMux)
+	serve("-pprof", listener, local.Guard(address, http.DefaultServeMux))
 	return nil
 }
 
