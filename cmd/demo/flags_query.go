@@ -11,7 +11,8 @@ import (
 	"strings"
 )
 
-// browserEntities is the most that a web page accepts. docs/runner.md gives the memory that it takes.
+// browserEntities is the most that a web page accepts. WebAssembly has at most 4 GiB, and in
+// Chromium a swarm of this size takes 720 MB, or 1,180 MB after a save, a load and a restart.
 const browserEntities = 500_000
 
 // parseQuery reads the flags in a web page's query string. Links gather other

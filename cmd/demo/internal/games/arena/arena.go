@@ -1,4 +1,11 @@
 // Package arena is a quick fight for up to four players, alone or online.
+//
+//   - arena.go has the state and the order of the systems. All that it knows of the players is
+//     components.Inputs and netplay.Seats.
+//   - fighters.go moves and shoots, rounds.go decides who wins, and floor.go has the walls.
+//   - autopilot.go only reads the world, so it can play empty seats inside a tick, and the player's from outside.
+//   - sounds.go plays a shot when it is predicted, and a fanfare when it is confirmed.
+//   - paint.go draws the floor and the scores, and online the round trip and the last rollback.
 package arena
 
 import (

@@ -1,5 +1,15 @@
 // Package horde is a survivors-like: the hero's weapons fire by themselves, and the
 // player moves, dashes and picks upgrades.
+//
+//   - horde.go has the state and the order of the systems, which ecs.When stops under a menu.
+//   - hero.go and autopilot.go move and dash.
+//   - monsters.toml and kinds.go make each kind of monster a pool, with its share of the crowd.
+//   - monsters.go chases, burns, slows and kills them, with solids and spares.
+//   - flow.go finds the way round the walls, over the 65,536 cells nearest the hero.
+//   - weapons.go has swept bolts, missiles that hold their target by a relation, the laser and frost.
+//   - pickups.go has shards, hearts and the portal, and menu.go the three menus.
+//   - levels.go loads every level at the start and enables one, so that changing level allocates nothing and rewinds.
+//   - paint.go draws health bars from a watcher, the beam and text; sounds.go sets volume and pan.
 package horde
 
 import (

@@ -1,4 +1,12 @@
 // Package platformer is a short run to a star, for one or two players.
+//
+//   - platformer.go has the state, the controls and the order of the systems.
+//   - hero.go runs, jumps and climbs, and has the numbers that decide how they feel.
+//   - things.go has a pool for each kind of object in the map.
+//   - party.go lets a second player join, and brings one who is left behind to the other.
+//   - autopilot.go heads right, and sees by casts; show.go has the score and the sounds.
+//   - assets has the level, for Tiled, and the sprite sheet, in Aseprite's format. The backdrops are
+//     wide enough not to repeat, because Tiled 1.8.2 forgets that an image repeats when it opens JSON.
 package platformer
 
 import (
