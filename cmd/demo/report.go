@@ -109,7 +109,11 @@ func (r report) write(out io.Writer, asJSON bool) error {
 	}
 	text.WriteString("\npool\toverflow\tmax\tlive\tidle\tpeak\thits\tmisses\trejected\tevicted\tdisposed\n")
 	for _, p := range r.Pools {
-		fmt.Fprintf(&text, "%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%d\t%d\t%d\n", p.Name, p.Overflow, p.Max, p.Live, p.Idle, p.Peak, p.Hits, p.Misses, p.Rejected, p.Evicted, p.Disposed)
+		limit := "no limit"
+		if p.Max > 0 {
+			limit = fmt.Sprint(p.Max)
+		}
+		fmt.Fprintf(&text, "%s\t%s\t%s\t%d\t%d\t%d\t%d\t%d\t%d\t%d\t%d\n", p.Name, p.Overflow, limit, p.Live, p.Idle, p.Peak, p.Hits, p.Misses, p.Rejected, p.Evicted, p.Disposed)
 	}
 	text.WriteString("\npool\tverdict\tadvice\n")
 	for _, p := range r.Pools {

@@ -33,6 +33,7 @@ func readOptions() (options, error) {
 type page struct {
 	pointers
 	buttons []pageButton
+	begun   bool
 
 	// What the page shows, so that a frame writes only what has changed.
 	session     *session
@@ -66,6 +67,10 @@ func (*page) explain(err error) error {
 }
 
 func (p *page) read(w *window) gestures {
+	if !p.begun {
+		p.begun = true
+		rescue(w)
+	}
 	g := p.take(&w.devices)
 	g.paused = shell.Get("paused").Bool()
 	return g

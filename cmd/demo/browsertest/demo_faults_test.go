@@ -10,6 +10,9 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/playtest"
+	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 )
 
 func sending(data []byte) http.HandlerFunc {
@@ -107,4 +110,22 @@ func TestDemoPlaysSoundOnAPageThatIsNotSecure(t *testing.T) {
 	}
 	b.do(chromedp.KeyEvent("x"))
 	b.wait("loudest > 0")
+}
+
+func TestDemoKeepsTheGameWhenTheWebGLContextIsLost(t *testing.T) {
+	const lose = `document.querySelector("canvas").getContext("webgl2").getExtension("WEBGL_lose_context").loseContext()`
+	b := openDemo(t, desktop).skipDrawing()
+	b.play("?scene=match3")
+	playtest.Until(b, func(s *scene.Scene) bool { return s.Points() > 0 })
+	before := b.Look()
+	b.run(lose)
+	b.waitForText("The picture was lost", "Your game is kept", "Go on")
+	b.play("?scene=match3")
+	b.waitForText("use any control to play on")
+	equal(t, "the game goes on from where it was", b.Look().World.Tick() >= before.World.Tick() && b.Look().Points() >= before.Points(), true)
+	equal(t, "saves in the store, with the one of Look", eval[int](b.tab, `useSaves("readonly", saves => saves.count())`), 1)
+
+	b.run(`void Object.defineProperty(window, "indexedDB", { get() { throw new DOMException("", "SecurityError") } })`)
+	b.run(lose)
+	b.waitForText("The picture was lost", "could not be kept")
 }

@@ -118,11 +118,12 @@ func TestDemoSavesTheLargestScenes(t *testing.T) {
 }
 
 // misfits lists what is off the page, too small to read or to touch, or under something else.
-const misfits = `[...document.querySelectorAll("main button, #help p, #gauges p")].filter(e => e.checkVisibility()).filter(e => {
-	const r = e.getBoundingClientRect(), button = e.matches("button")
+const misfits = `[...document.querySelectorAll("main button, #help p, #gauges p")].filter(e => e.checkVisibility({visibilityProperty: true})).filter((e, _, all) => {
+	const r = e.getBoundingClientRect(), button = e.matches("button"), box = e.parentElement.getBoundingClientRect()
+	const overlaps = o => o != e && (s => Math.min(r.right, s.right) - Math.max(r.left, s.left) > 1 && Math.min(r.bottom, s.bottom) - Math.max(r.top, s.top) > 1)(o.getBoundingClientRect())
 	return r.left < 0 || r.top < 0 || r.right > %d || r.bottom > %d || e.scrollWidth > e.clientWidth ||
-		parseFloat(getComputedStyle(e).fontSize) < 12 ||
-		button && (Math.min(r.width, r.height) < 44 || !e.contains(document.elementFromPoint(r.x + r.width/2, r.y + r.height/2)))
+		parseFloat(getComputedStyle(e).fontSize) < 12 || all.some(overlaps) || r.top < box.top - 1 || r.bottom > box.bottom + 1 || overlaps($("stage")) && !e.matches("#gauges p") ||
+		button && (Math.min(r.width, r.height) < (matchMedia("(pointer: coarse)").matches ? 44 : 24) || !e.contains(document.elementFromPoint(r.x + r.width/2, r.y + r.height/2)))
 }).map(e => e.textContent).join()`
 
 func TestDemoFitsAPhoneEitherWayUp(t *testing.T) {
@@ -136,8 +137,10 @@ func TestDemoFitsAPhoneEitherWayUp(t *testing.T) {
 			b.frames()
 			equal(t, name+": misfits", eval[string](b.tab, misfits, d.width, d.height), "")
 		}
+		b.run(`void ($("gauges").hidden = true)`) // whose letters are white too
 		file, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 		ok(t, err)
+		b.run(`void ($("gauges").hidden = false)`)
 		picture, err := png.Decode(bytes.NewReader(file))
 		ok(t, err)
 		// Each scene's score is white, and at this size only large letters keep their colour.
@@ -149,6 +152,47 @@ func TestDemoFitsAPhoneEitherWayUp(t *testing.T) {
 		}
 		equal(t, name+" is drawn, with its score", white > 60, true)
 	}
+}
+
+func TestDemoFitsSmallWindows(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
+	b.play("?entities=100&overlay")
+	for _, name := range games.Names {
+		b.resize(desktop)
+		playtest.ClickButton(b, name)
+		for _, size := range [][2]int64{{360, 560}, {640, 360}, {600, 540}, {540, 600}, {390, 844}, {800, 530}} {
+			for _, d := range []device{{size[0], size[1], false}, {size[0], size[1], true}} {
+				b.resize(d)
+				b.wait(`$("gauges").children.length`)
+				if unfit := eval[string](b.tab, misfits, d.width, d.height); unfit != "" {
+					t.Errorf("%s on %v: misfits: %s", name, d, unfit)
+				}
+			}
+		}
+	}
+}
+
+func TestDemoALoadedGameWaitsForThePlayer(t *testing.T) {
+	b := openDemo(t, desktop).skipDrawing()
+	b.play("")
+	b.key("F5", 0)
+	b.waitForNotice("saved shooter")
+	b.play("")
+	playtest.ClickButton(b, "Load")
+	b.waitForText("use any control to play on")
+	playtest.Waits(t, b)
+	from := b.Look().World.Tick()
+	b.key("ArrowLeft", 0)
+	playtest.Until(b, func(s *scene.Scene) bool { return s.World.Tick() > from })
+	const autopilot = `document.querySelector("[name=Autopilot]").ariaPressed`
+	equal(t, "the autopilot", eval[string](b.tab, autopilot), "false")
+
+	b.key("F2", 0)
+	b.wait(autopilot + `== "true"`)
+	playtest.Until(b, func(s *scene.Scene) bool { return s.Points() > 0 })
+	b.key("F2", 0)
+	b.key("F8", 0)
+	playtest.Until(b, func(s *scene.Scene) bool { return s.Points() == 0 && *s.BestScore > 0 })
 }
 
 func TestDemoFingerAlonePlaysEveryScene(t *testing.T) {
