@@ -10,7 +10,7 @@ import (
 	"github.com/respawn-ecs/respawn/ecs/internal/value"
 )
 
-// This file has what ecstest and netplay see of a world beyond the API.
+// This file has what ecstest, inspect and netplay see of a world beyond the API.
 
 func init() {
 	bridge.Unsummed = func(w any) map[string]uint64 { return unsummed(w.(*World)) }
@@ -27,6 +27,7 @@ func init() {
 		}
 		return len(list)
 	}
+	bridge.GuardTicks = func(s any, guard func(func())) { s.(*Schedule).guard = guard }
 	bridge.SumPools = func(w any) uint64 { return sumSetUp(w.(*World)) }
 	bridge.ReserveSnapshot = func(w, s any) { reserveSnapshot(w.(*World), s.(*Snapshot)) }
 }

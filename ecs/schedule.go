@@ -97,6 +97,7 @@ type Schedule struct {
 	job        systemsJob
 	periodLock sync.Mutex                          // parallel systems may each have an Every
 	audit      func(system string, parts []string) // see bridge.Audit
+	guard      func(tick func())                   // see bridge.GuardTicks
 }
 
 type scheduled struct {
@@ -204,8 +205,15 @@ func (s *Schedule) TickFunc(after func(system string)) {
 	if s.interrupted() || s.world.ticking == 0 {
 		s.finishOthers()
 	}
-	s.run(after)
+	if s.guard != nil && s.world.ticking == 0 {
+		s.runGuarded(after)
+	} else {
+		s.run(after)
+	}
 }
+
+// runGuarded is apart so that only a guarded tick allocates its closure.
+func (s *Schedule) runGuarded(after func(system string)) { s.guard(func() { s.run(after) }) }
 
 func (s *Schedule) run(after func(system string)) {
 	w, systems, ends := s.world, s.systems, s.ends

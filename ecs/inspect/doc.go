@@ -9,7 +9,7 @@
 //	go func() { log.Print(http.ListenAndServe("localhost:6060", in)) }()
 //	for range time.Tick(schedule.Step()) {
 //		if in.Poll() {
-//			in.Guard(schedule.Tick)
+//			schedule.Tick()
 //		}
 //	}
 //

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 	"github.com/respawn-ecs/respawn/pools"
 )
 
@@ -33,6 +34,7 @@ type Inspector struct {
 	budgets  map[string]budgetRun
 
 	suspects []suspect // oldest first
+	guards   int       // how many calls of Guard are open
 	undone   undone
 
 	images, clips hashedNames
@@ -67,6 +69,9 @@ func New(w *ecs.World, s *ecs.Schedule, options ...Option) *Inspector {
 func (in *Inspector) Attach(w *ecs.World, s *ecs.Schedule) {
 	if w == nil || s == nil {
 		panic("inspect: an inspector needs a world and a schedule, and one is nil")
+	}
+	if in.schedule != nil {
+		bridge.GuardTicks(in.schedule, nil)
 	}
 	in.world, in.schedule, in.watched, in.steps = w, s, map[string]Pool{}, 0
 	in.budgets, in.suspects = map[string]budgetRun{}, nil

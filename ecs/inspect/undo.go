@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/respawn-ecs/respawn/ecs"
+	"github.com/respawn-ecs/respawn/ecs/internal/bridge"
 )
 
 const (
@@ -35,6 +36,7 @@ func (in *Inspector) undoable(what string, change func() error, putBack func()) 
 		return err
 	}
 	in.suspects = append(in.suspects, s)
+	bridge.GuardTicks(in.schedule, in.guardTick)
 	if i := len(in.suspects) - maxSnapshots; i > 0 {
 		in.suspects[i].before = nil
 	}
@@ -47,9 +49,21 @@ func (in *Inspector) acquit() {
 	in.suspects = slices.DeleteFunc(in.suspects, func(s suspect) bool {
 		return now < s.tick || now-s.tick > suspectTicks || s.before == nil && s.putBack == nil
 	})
+	if len(in.suspects) == 0 {
+		bridge.GuardTicks(in.schedule, nil)
+	}
 }
 
-// Guard calls fn, which ticks or draws the game. If that panics within 3,600 ticks of
+// guardTick leaves a panic to the game's own Guard, if there is one, so that it hears of the undo.
+func (in *Inspector) guardTick(tick func()) {
+	if in.guards > 0 {
+		tick()
+	} else {
+		in.Guard(tick)
+	}
+}
+
+// Guard calls fn, such as one that draws the game; the schedule's ticks are guarded without it. If that panics within 3,600 ticks of
 // an edit, despawn, clone, enabling or disabling, the world goes back to just before
 // the latest of those, the page and the log say so, and Guard returns true. Each
 // further panic undoes one more, and with none left it is an ordinary panic.
@@ -57,7 +71,9 @@ func (in *Inspector) acquit() {
 // In a world that [ecs.World.Snapshot] refuses, only an edit is undone, by putting its
 // field back, and the systems that had run in the broken tick run again.
 func (in *Inspector) Guard(fn func()) (undone bool) {
+	in.guards++
 	defer func() {
+		in.guards--
 		if in.acquit(); len(in.suspects) == 0 {
 			return
 		}

@@ -67,6 +67,17 @@ func TestAChangeThatMakesASystemPanicIsUndoneWithAllThatFollowed(t *testing.T) {
 	}
 }
 
+func TestTheSchedulesTicksAreGuardedWithoutAsking(t *testing.T) {
+	fragile(t, func(t *testing.T, g *game) {
+		call[any](g, "POST /api/edit", upwards)
+		for range 60 {
+			g.schedule.Tick()
+		}
+		equal(t, "undone", call[map[string]any](g, "GET /api/status")["undone"].(map[string]any)["count"], any(1.0))
+		equal(t, "the tick", g.world.Tick(), 50)
+	})
+}
+
 func TestUndoingGoesBackThroughLaterEditsToTheOneAtFault(t *testing.T) {
 	fragile(t, func(t *testing.T, g *game) {
 		call[any](g, "POST /api/edit", upwards)

@@ -1,4 +1,4 @@
-// Package bridge lets packages ecstest and netplay see state that package ecs does not export.
+// Package bridge lets packages ecstest, inspect and netplay see state that package ecs does not export.
 // It may not know any of them.
 package bridge
 
@@ -26,3 +26,6 @@ var ReserveSnapshot func(world, snapshot any)
 // OwnWords calls found with each four bytes of the values marked layout.Own, in the resources of an
 // *ecs.World after the first few and in their fields. It returns how many resources there are.
 var OwnWords func(world any, after int, found func(*uint32)) int
+
+// GuardTicks has an *ecs.Schedule run each tick through guard, unless it is inside another. A nil guard ends that.
+var GuardTicks func(schedule any, guard func(tick func()))
