@@ -123,7 +123,7 @@ func parseOptions(args []string) (options, error) {
 	if err := o.checkOnline(given); err != nil {
 		return o, err
 	}
-	o.waits = o.load != "" && o.ticks < 0 && o.screenshot == "" && !(o.autopilot && slices.Contains(given, "autopilot"))
+	o.waits = o.load != "" && o.ticks < 0 && o.screenshot == "" && (!o.autopilot || !slices.Contains(given, "autopilot"))
 	if o.Level != "" || o.Prefabs != "" {
 		if slices.Contains(given, "scene") && o.scene != "horde" {
 			return o, fmt.Errorf("-level and -prefabs are for horde, so they cannot go with -scene %s", o.scene)
