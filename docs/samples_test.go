@@ -44,7 +44,7 @@ func withImports(code string) string {
 	head, uncommented := "package page\n", regexp.MustCompile(`(?m)(^|\s)//.*`).ReplaceAllString(code, "")
 	for _, full := range imports {
 		name := path.Base(strings.TrimSuffix(strings.Replace(full, "arche/ecs", "arche", 1), "/v2"))
-		if regexp.MustCompile(`\b` + name + `\.[A-Z]`).MatchString(uncommented) && !strings.Contains(uncommented, " "+name+" := ") {
+		if regexp.MustCompile(`\b`+name+`\.[A-Z]`).MatchString(uncommented) && !strings.Contains(uncommented, " "+name+" := ") {
 			head += fmt.Sprintf("import %s %q\n", name, full)
 		}
 	}
