@@ -13,10 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
-	"github.com/respawn-ecs/respawn/ecs/inspect"
 )
 
-func runHeadless(interrupted context.Context, s *session, inspector *inspect.Inspector, o options) {
+func runHeadless(interrupted context.Context, s *session, inspector *inspector, o options) {
 	ticks := o.ticksOr(headlessTicks)
 	bar := newProgress(ticks)
 	var clock <-chan time.Time

@@ -14,8 +14,6 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
-
-	"github.com/respawn-ecs/respawn/ecs/inspect"
 )
 
 func main() {
@@ -79,7 +77,7 @@ func run(o options) error {
 }
 
 // play returns the session that was running at the end.
-func play(interrupted context.Context, s *session, inspector *inspect.Inspector, o options) (*session, error) {
+func play(interrupted context.Context, s *session, inspector *inspector, o options) (*session, error) {
 	if !o.headless {
 		last, err := runWindow(interrupted, s, inspector, o)
 		if !errors.Is(err, errNoWindow) || o.screenshot != "" {

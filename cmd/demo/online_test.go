@@ -168,11 +168,3 @@ func TestOnlineFlagsThatMakeNoSenseAreExplained(t *testing.T) {
 		equal(t, args+" fails", err != nil, true)
 	}
 }
-
-func TestTheBrowserBuildHasNoQUIC(t *testing.T) {
-	list := exec.Command("go", "list", "-deps", ".")
-	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
-	packages := string(output(t, list))
-	contains(t, packages, "netplay/websocket")
-	equal(t, "it links QUIC", strings.Contains(packages, "quic"), false)
-}

@@ -1,3 +1,5 @@
+//go:build !js
+
 package main
 
 import (
@@ -59,19 +61,6 @@ func startProfiles(o options) (stop func() error, err error) {
 		}
 	}
 	return stop, nil
-}
-
-// checkedWriter keeps the first error of its writes, for the callers that drop
-// it: the CPU profiler, the tracer and package flag.
-type checkedWriter struct {
-	to  io.Writer
-	err error
-}
-
-func (w *checkedWriter) Write(data []byte) (int, error) {
-	n, err := w.to.Write(data)
-	w.err = cmp.Or(w.err, err)
-	return n, err
 }
 
 func servePprof(address string) error {

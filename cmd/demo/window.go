@@ -14,7 +14,6 @@ import (
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/art"
 	"github.com/respawn-ecs/respawn/cmd/demo/internal/scene"
 	"github.com/respawn-ecs/respawn/ecs"
-	"github.com/respawn-ecs/respawn/ecs/inspect"
 	"github.com/respawn-ecs/respawn/pools"
 	"github.com/respawn-ecs/respawn/systems/input"
 	"github.com/respawn-ecs/respawn/systems/render"
@@ -36,7 +35,7 @@ type window struct {
 	overlay     *render.Overlay
 	options     options
 	mixer       *sound.Mixer // silent with no audio device
-	inspector   *inspect.Inspector
+	inspector   *inspector
 	interrupted context.Context
 	rewinder    *rewinder
 	devices     input.Devices  // in this frame
@@ -55,7 +54,7 @@ type window struct {
 	failure      error
 }
 
-func runWindow(interrupted context.Context, s *session, inspector *inspect.Inspector, o options) (*session, error) {
+func runWindow(interrupted context.Context, s *session, inspector *inspector, o options) (*session, error) {
 	mixer, err := sound.NewMixer(pools.Config{Warm: voices, Max: voices, Overflow: pools.EvictOldest})
 	if err != nil {
 		return nil, err
