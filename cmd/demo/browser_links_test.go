@@ -13,7 +13,7 @@ func TestTheBrowserBuildLinksNothingThatAPageCannotUse(t *testing.T) {
 	list.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm")
 	packages := string(output(t, list))
 	contains(t, packages, "netplay/websocket")
-	for _, unwanted := range []string{"quic", "ecs/inspect", "internal/local", "net/http/pprof", "runtime/trace"} {
+	for _, unwanted := range []string{"quic", "ecs/inspect", "internal/local", "net/http", "crypto/tls", "runtime/trace"} {
 		equal(t, "it links "+unwanted, strings.Contains(packages, unwanted), false)
 	}
 }

@@ -7,12 +7,8 @@ package websocket
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"net"
 	"strings"
-
-	ws "github.com/coder/websocket"
 
 	"github.com/respawn-ecs/respawn/ecs/netplay"
 	"github.com/respawn-ecs/respawn/ecs/netplay/internal/pump"
@@ -26,11 +22,9 @@ func Dial(ctx context.Context, url string) (netplay.Conn, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, pump.Handshake)
 	defer cancel()
-	socket, _, err := ws.Dial(ctx, url, nil)
-	if errors.Is(err, net.ErrClosed) { // which is all that a browser tells a page
-		return nil, fmt.Errorf("websocket: the relay at %s cannot be reached, or refused the connection", url)
-	} else if err != nil {
+	conn, err := dial(ctx, url)
+	if err != nil {
 		return nil, fmt.Errorf("websocket: %w", err)
 	}
-	return start(socket, nil), nil
+	return conn, nil
 }

@@ -1,10 +1,11 @@
+//go:build !js
+
 package websocket
 
 import (
 	"bytes"
 	"context"
 	"io"
-	"runtime"
 
 	ws "github.com/coder/websocket"
 
@@ -17,6 +18,14 @@ type wire struct {
 	socket  *ws.Conn
 	under   io.Closer // a server's TCP connection
 	message bytes.Buffer
+}
+
+func dial(ctx context.Context, url string) (netplay.Conn, error) {
+	socket, _, err := ws.Dial(ctx, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	return start(socket, nil), nil
 }
 
 func start(socket *ws.Conn, under io.Closer) *pump.Conn {
@@ -48,10 +57,6 @@ func (w *wire) Write(packet []byte) error {
 func (w *wire) Finish([]byte) { _ = w.socket.Close(ws.StatusNormalClosure, "") }
 
 func (w *wire) Abort() {
-	if runtime.GOOS == "js" {
-		w.Finish(nil) // browsers refuse the status that CloseNow gives
-		return
-	}
 	if w.under != nil {
 		// CloseNow does not interrupt a Close, which a client can hold up with half a frame.
 		_ = w.under.Close()
