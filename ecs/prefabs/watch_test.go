@@ -40,6 +40,9 @@ func (g *game) link(name, target string) {
 	if err := os.Symlink(target, g.at("new link")); err != nil {
 		g.Skip(err)
 	}
+	if _, err := os.Lstat(g.at("new link")); err != nil { // Wine reports success, and makes none
+		g.Skip(err)
+	}
 	ok(g, os.Rename(g.at("new link"), g.at(name)))
 }
 
