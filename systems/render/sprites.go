@@ -2,7 +2,6 @@ package render
 
 import (
 	"image/color"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -61,15 +60,6 @@ func (s *sighting) find(e ecs.Entity) *placed {
 	return nil
 }
 
-type pose struct{ x, y, angle float32 }
-
-// track is where the last two ticks left an entity.
-type track struct {
-	entity       ecs.Entity
-	before, last pose
-	update       uint64 // the one that last found it, counted from 1
-}
-
 type placed struct {
 	entity                ecs.Entity
 	pose                          // of its pivot, on screen
@@ -93,112 +83,6 @@ func NewSprites(w *ecs.World) *Sprites {
 	s.listen(w)
 	s.trackOf(ecs.Resource[components.Camera](w))
 	return s
-}
-
-func poseOf(at *components.Position, rotation *components.Rotation) pose {
-	if rotation == nil {
-		return pose{x: at.X, y: at.Y}
-	}
-	return pose{at.X, at.Y, rotation.Angle}
-}
-
-// Update notes where this tick has left each sprite.
-func (s *Sprites) Update(tick ecs.Tick) {
-	s.readTeleports()
-	for i := range s.cameras {
-		s.cameras[i].note()
-	}
-	for e, row := range s.query.All() {
-		at, _, rotation := row.Get()
-		s.tracks = reaching(s.tracks, e.Index())
-		t, now := &s.tracks[e.Index()], poseOf(at, rotation)
-		if !t.follows(e, s.riders.updates) {
-			t.entity, t.last = e, now
-		}
-		t.before, t.last, t.update = t.last, now, s.riders.updates+1
-	}
-	s.tiles.step = tick.Dt
-	for e, row := range s.tiles.query.All() {
-		at, _ := row.Get()
-		s.tracks = reaching(s.tracks, e.Index())
-		t, now := &s.tracks[e.Index()], poseOf(at, nil)
-		if t.follows(e, s.riders.updates+1) { // it has a sprite too
-			continue
-		}
-		if !t.follows(e, s.riders.updates) {
-			t.entity, t.last = e, now
-		}
-		t.before, t.last, t.update = t.last, now, s.riders.updates+1
-	}
-	s.riders.update()
-}
-
-// Position returns where in the world the last Draw showed e, even if that was off
-// screen, or false if e has no Position. Only sprites and tile layers glide.
-func (s *Sprites) Position(e ecs.Entity) (components.Position, bool) {
-	at, ok := s.glided(e)
-	if ok && s.parallax.of(e) != nil {
-		own := s.parallax.camera(e)
-		at.X, at.Y = at.X+(s.parallax.view.X-own.X), at.Y+(s.parallax.view.Y-own.Y)
-	}
-	return at, ok
-}
-
-// glided is Position without parallax.
-func (s *Sprites) glided(e ecs.Entity) (components.Position, bool) {
-	at := s.riders.Positions.Get(e)
-	if at == nil {
-		return components.Position{}, false
-	}
-	i, now := e.Index(), poseOf(at, s.riders.Rotations.Get(e))
-	if n := s.riders.reached(i); n != nil && n.now.x == now.x && n.now.y == now.y {
-		now = n.shown
-	} else if i < len(s.tracks) && s.tracks[i].follows(e, s.riders.updates) {
-		if !s.riders.sprites.Has(e) {
-			now.angle = 0
-		}
-		now = s.tracks[i].between(now, s.alpha, s.view.leap)
-		if s.view.pins(e, s.riders.sprites.Get(e), now.angle) {
-			now = now.onPixel(s.view.Zoom)
-		}
-	}
-	return components.Position{X: now.x, Y: now.y}, true
-}
-
-// follows reports whether the given update found e. None does while e is disabled.
-func (t *track) follows(e ecs.Entity, update uint64) bool { return t.entity == e && t.update == update }
-
-// reaching returns list with an element i.
-func reaching[T any](list []T, i int) []T {
-	if i < len(list) {
-		return list
-	}
-	return append(list, make([]T, i+i/4+64-len(list))...)
-}
-
-// between returns the pose alpha of the way through the last tick. It is now
-// itself for a thing that leapt, or that has been moved since that tick.
-func (t *track) between(now pose, alpha, leap float32) pose {
-	if !t.glides(now, leap) {
-		return now
-	}
-	return t.back(1 - alpha)
-}
-
-// back returns the pose a share of the way from the last to the one before. It turns the short way round.
-func (t *track) back(by float32) pose {
-	return pose{
-		t.last.x - (t.last.x-t.before.x)*by, t.last.y - (t.last.y-t.before.y)*by,
-		t.last.angle - fraction((t.last.angle-t.before.angle)*(0.5/math.Pi))*(2*math.Pi)*by,
-	}
-}
-
-func (t *track) glides(now pose, leap float32) bool { return t.last == now && !t.leapt(leap) }
-
-// leapt reports whether the last tick moved it further than leap.
-func (t *track) leapt(leap float32) bool {
-	dx, dy := t.last.x-t.before.x, t.last.y-t.before.y
-	return !(dx*dx+dy*dy <= leap*leap)
 }
 
 // Draw paints the sprites alpha of the way, from 0 to 1, between the last two
@@ -321,100 +205,3 @@ func (s *Sprites) OnScreen(e ecs.Entity) (x, y float32, ok bool) {
 	}
 	return 0, 0, false
 }
-
-// place fills placed and visible, and counts the sprites of each layer.
-func (s *Sprites) place(c *Canvas, counts *[256]uint32) {
-	// The loop's body loads each variable that it uses for every sprite, so these are one.
-	var screen struct {
-		width, height float32
-		left, top     float64          // in pixels from the world's origin
-		image         components.Image // of the last sprite, and its frames
-		frames        strip
-		filled        components.Sprite
-	}
-	screen.width, screen.height = c.Size()
-	screen.left, screen.top = pixelOf(s.view.X, s.view.Zoom), pixelOf(s.view.Y, s.view.Zoom)
-	stripOf := func(image components.Image) strip {
-		frames := c.atlas.strip(image)
-		frames.shifted = frames.shifted || len(s.parallax.heirs) > 0 // so a plain sprite has one thing less to test
-		return frames
-	}
-	screen.frames = stripOf(0)
-	clear(s.visible)
-	for e, row := range s.query.All() {
-		at, sprite, rotation := row.Get()
-		if !sprite.Filled { // drawing must not change the world
-			screen.filled, sprite = *sprite, &screen.filled
-			sprite.FillDefaults()
-		}
-		if unseen(sprite) {
-			continue
-		}
-		i, now := e.Index(), poseOf(at, rotation)
-		if n := s.riders.reached(i); n != nil {
-			if now = n.shown; rotation == nil {
-				now.angle = 0
-			}
-		} else if i < len(s.tracks) && s.tracks[i].follows(e, s.riders.updates) && s.tracks[i].glides(now, s.view.leap) {
-			now = s.tracks[i].back(1 - s.alpha) // between is too long to inline
-		}
-		if sprite.Image != screen.image {
-			screen.image, screen.frames = sprite.Image, stripOf(sprite.Image)
-		}
-		zoom := s.view.Zoom
-		frame, half := screen.frames.pick(sprite.Frame), sprite.Scale*zoom/2
-		f := &c.atlas.frames[frame]
-		x, y, halfWidth, halfHeight := (now.x-s.view.X)*zoom, (now.y-s.view.Y)*zoom, f.width*half, f.height*half
-		if sprite.FlipX {
-			halfWidth = -halfWidth
-		}
-		if sprite.FlipY {
-			halfHeight = -halfHeight
-		}
-		var dx, dy float32
-		if screen.frames.shifted || shaped(sprite) || now.angle != 0 && square(now.angle) {
-			x, y, halfWidth, halfHeight, dx, dy = s.shape(c.atlas, e, sprite, frame, now)
-		} else if now.angle == 0 && whole(half+half) && s.view.steady {
-			x, y = float32(pixelOf(now.x, zoom)-screen.left), float32(pixelOf(now.y, zoom)-screen.top)
-			dx, dy = odd(halfWidth), odd(halfHeight)
-		}
-		// Written so that a NaN or an infinity anywhere leaves the sprite out.
-		if x, y, reach := x+dx, y+dy, abs(halfWidth)+abs(halfHeight)+now.angle*0; !(x+reach > 0 && x-reach < screen.width && y+reach > 0 && y-reach < screen.height && reach <= math.MaxFloat32) &&
-			(s.parallax.repeats(e) == repeats{} || !finite(x+reach, y)) {
-			continue
-		}
-		if i >= len(s.placed) {
-			s.grow(i + i/4 + 64)
-		}
-		p := &s.placed[i]
-		p.entity, p.pose, p.halfWidth, p.halfHeight = e, pose{x, y, now.angle}, halfWidth, halfHeight
-		p.frame, p.tint, p.flash, p.layer = frame, sprite.Tint, sprite.Flash, rank(sprite.Layer)
-		p.dx, p.dy, p.worldY, p.additive = dx, dy, now.y, sprite.Additive
-		s.visible[uint(i)/64] |= 1 << (uint(i) % 64)
-		counts[p.layer]++
-	}
-	if p := s.find(s.view.hero); p != nil && !p.entity.IsZero() { // crisp or not; see pins
-		at, _ := s.glided(p.entity)
-		camera := s.parallax.camera(p.entity)
-		p.x, p.y = pixel(&camera, poseOf(&at, nil))
-	}
-}
-
-// shape gives any sprite's pivot on screen, and then what [Atlas.shape] does, in pixels.
-func (s *Sprites) shape(atlas *Atlas, e ecs.Entity, sprite *components.Sprite, frame uint32, at pose) (x, y, halfWidth, halfHeight, dx, dy float32) {
-	camera := &s.view.Camera
-	if len(s.parallax.heirs) > 0 {
-		own := s.parallax.camera(e)
-		camera = &own
-	}
-	zoom := camera.Zoom
-	halfWidth, halfHeight, dx, dy = atlas.shape(sprite, frame, sprite.Scale*zoom, at.angle)
-	if !s.view.steady || !crisp(sprite, zoom, at.angle) {
-		return (at.x - camera.X) * zoom, (at.y - camera.Y) * zoom, halfWidth, halfHeight, dx, dy
-	}
-	x, y = pixel(camera, at)
-	dx, dy = cornered(dx, dy, halfWidth, halfHeight, at.angle)
-	return x, y, halfWidth, halfHeight, dx, dy
-}
-
-func abs(x float32) float32 { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }

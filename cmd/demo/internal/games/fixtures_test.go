@@ -1,6 +1,7 @@
 package games
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"testing"
@@ -108,6 +109,60 @@ var releasedSaves = map[string]struct {
 		"slow":                 0x8ac400ed66eb3366,
 		"tick":                 0x22c684adee214b7b,
 	}},
+	"platformer": {"v3", 59, 190, map[string]uint64{
+		"entities":             0x3d058db04bcb4815,
+		"eviction order":       0x34d70874979e5bfc,
+		stock + "Animation":    0x8816ef25d2f7b9f3,
+		stock + "CameraTarget": 0x4ad3fdd09ce777ef,
+		stock + "Character":    0x6e49cbc9aa0628a1,
+		stock + "Collider":     0xb48a3a41ddc80675,
+		stock + "Gravity":      0xa73da6fbcacec20d,
+		stock + "Inputs":       0x994bd38800196766,
+		stock + "Legend":       0x98136af2b7e86d50,
+		stock + "Lifetime":     0xf3f71056a2044387,
+		stock + "Parallax":     0xa743652ce8034cc6,
+		stock + "Position":     0xa408ae7438413c3d,
+		stock + "Solid":        0x6b9642b627f04228,
+		stock + "Sprite":       0x2d39cb428c349025,
+		stock + "TileLayer":    0x184c3b0e938acfd4,
+		stock + "Velocity":     0xcef74b68852ed629,
+		stock + "Walls":        0xdbc15a9bf280651c,
+		"github.com/respawn-ecs/respawn/systems.Contact": 0xc9751a67670c8556,
+		"hero":              0x61b6c4b88ed29727,
+		"hierarchy":         0x4ff9af7bfeba316f,
+		"patrol":            0xa95594293e728b9d,
+		"platformer":        0x5cf2024ce40fe49c,
+		"pools":             0xfb4116f57152465f,
+		"random":            0x5c5d087d27e0414c,
+		"respawn.colliders": 0x1c14e7613f9e685b,
+		"tick":              0xa70292757934d8c9,
+	}},
+	"arena": {"v3", 375, 190, map[string]uint64{
+		"arena":             0x7162b4d08d6a8674,
+		"barrel":            0x1740dc8b2e49b627,
+		"cues":              0xb09638db108c7510,
+		"entities":          0x9bd13ae7065c21cd,
+		"eviction order":    0xbd16da8f0895061a,
+		stock + "Animation": 0x6cf7349d520e8b55,
+		stock + "Collider":  0x773dd099ea49ae3a,
+		stock + "Inputs":    0x340cc67a1fc43c68,
+		stock + "Lifetime":  0xc4e0e8c8fcbff263,
+		stock + "Position":  0xf53ecd78ada7d33e,
+		stock + "Rotation":  0xdd1556f0298d38c3,
+		stock + "Solid":     0x2bf103ecd323de1c,
+		stock + "Sprite":    0x2bf2157dd197a2a3,
+		stock + "Velocity":  0x53146a701552bd25,
+		stock + "Walls":     0x40322bbc330c5058,
+		"github.com/respawn-ecs/respawn/ecs/netplay.Seats":  0xcc007d0e69b3d2d4,
+		"github.com/respawn-ecs/respawn/systems.Contact":    0x0b11cc4b48bac75e,
+		"github.com/respawn-ecs/respawn/systems.TouchBegan": 0x27e0988fd3e6a4b9,
+		"github.com/respawn-ecs/respawn/systems.TouchEnded": 0x8469ae182532386b,
+		"pools":             0x1358824d5db9e992,
+		"random":            0xf370e8d5edc6a1b6,
+		"respawn.colliders": 0x03efa4e09678443f,
+		"slug":              0x3a225835afafe73c,
+		"tick":              0xa70292757934d8c9,
+	}},
 }
 
 func fixture(name string) string {
@@ -144,10 +199,7 @@ func TestReleasedSavesOpenWholeAndPlayOn(t *testing.T) {
 		}
 
 		ecstest.Deterministic(t, s.World, s.Schedule, 60)
-		gain := 400
-		if name == "horde" { // whose points are single monsters
-			gain = 20
-		}
+		gain := cmp.Or(map[string]int{"horde": 20, "platformer": 100, "arena": 100}[name], 400) // points differ in worth
 		scenetest.Equal(t, "the autopilot goes on scoring", scenetest.Play(s.Game, 540).Points() > want.points+gain, true)
 		another := load(played(name, Options{Seed: 9, Entities: 70}, 300))
 		scenetest.Equal(t, "the future, when loaded over another game", scenetest.Play(another.Game, 600).World.Checksum(), s.World.Checksum())
