@@ -30,7 +30,7 @@ func TestDemoABrowserAndADesktopPlayOneMatch(t *testing.T) {
 	equal(t, "the buttons", eval[string](b.tab, `[...document.querySelectorAll("main button:not([hidden])")].map(b => b.name).sort().join()`), "Action,Autopilot,Pools")
 	equal(t, "misfits", eval[string](b.tab, misfits, upright.width, upright.height), "")
 	b.key("F9", 0)
-	b.waitForNotice("cannot change scene, rewind, save or load")
+	b.waitForNotice("cannot change scene, restart, rewind, save or load")
 	b.Press(480, 300) // which takes the fighter from the autopilot
 	b.Drag(900, 500)
 	playtest.ClickButton(b, "Pools")
