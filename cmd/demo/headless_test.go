@@ -152,7 +152,7 @@ func TestCtrlCStillWritesTheReportAndProfilesSplitBySystem(t *testing.T) {
 		info, err := os.Stat(filepath.Join(dir, name))
 		equal(t, name+" is written", err == nil && info.Size() > 100, true)
 	}
-	contains(t, output(t, exec.Command("go", "tool", "pprof", "-tags", filepath.Join(dir, "cpu"))), "system", "collisions", "pilot")
+	contains(t, output(t, exec.Command("go", "tool", "pprof", "-tags", filepath.Join(dir, "cpu"))), "system", "collisions", "input")
 }
 
 func TestAnOutputOnAFullDiskIsAnError(t *testing.T) {

@@ -63,7 +63,7 @@ func TestARunThatFailsEarlyKeepsAnOlderRecording(t *testing.T) {
 func TestWindowRecordsAPlayerAndReplaysThem(t *testing.T) {
 	p := sitDown(t, "arena", "-record", "match", "-ticks", "150")
 	p.do("keydown Down keydown space key F9")
-	p.await("cannot change scene, rewind, save or load")
+	p.await("cannot change scene, restart, rewind, save or load")
 	played, file := p.report(), filepath.Join(p.Dir, "match")
 	equal(t, "the keys changed the game", played.Checksum != headless(t, "-scene", "arena", "-ticks", "150").Checksum, true)
 	sameGame(t, decode(t, output(t, demo(t, "-replay", file, "-json"))), played)

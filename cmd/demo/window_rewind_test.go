@@ -35,7 +35,7 @@ func TestScorePopupsAreGoneAfterARewindOrALoad(t *testing.T) {
 	for name, jump := range map[string]func(*window){"rewind": func(w *window) { ok(t, w.rewind()) }, "load": (*window).quickLoad} {
 		s, err := newSession("shooter", options{autopilot: true})
 		ok(t, err)
-		w := &window{session: s, host: newHost(), rewinder: newRewinder(s.World)}
+		w := &window{session: s, host: newHost(), rewinder: newRewinder(s.World), bests: map[string]int{}}
 		ok(t, w.rewinder.record())
 		w.quickSave()
 		for s.Points() == 0 {
