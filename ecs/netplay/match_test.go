@@ -22,6 +22,9 @@ var matches = flag.Int("matches", 14, "how many random matches to play")
 
 func TestPeersAgreeWithOneMachineWhateverTheNetworkDoes(t *testing.T) {
 	for seed := range *matches {
+		if testing.Short() && seed > 2 {
+			break
+		}
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			m, players := newMatch(t, uint64(seed)), 2+seed%7
 			join := func(c netplay.Config) *peer {
