@@ -92,7 +92,7 @@ func (c *client) receive() error {
 			err = c.readFile(packet)
 		case wire.KindRefusal:
 			return c.refusal(packet)
-		case wire.KindAnswer: // to an Ask before this session
+		case wire.KindAnswer: // a repeat of one that Ask has had on this Conn
 		default:
 			err = wire.ErrBad
 		}

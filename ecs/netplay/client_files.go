@@ -24,7 +24,7 @@ type clientFiles struct {
 	wanted  []wire.Want // in this frame
 	startID int
 	start   []byte
-	startAt time.Duration // when it was made, or last wanted
+	startAt time.Duration // when it was made
 }
 
 func (c *client) readFile(packet []byte) error {
